@@ -1,0 +1,51 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+
+enum { BLOCK_SIZE = 32 << 10, ALIGNMENT = alignof(max_align_t) };
+
+struct gfxd_arena_block {
+    struct gfxd_arena_block *older;
+    alignas(max_align_t) char bytes[];
+};
+
+static char *add_block(gfxd_arena *arena, size_t size, gfxd_error *err) {
+    struct gfxd_arena_block *block = malloc(sizeof *block + size);
+    if (!block) {
+        gfxd_fail_no_memory(err);
+        return NULL;
+    }
+    block->older = arena->blocks;
+    arena->blocks = block;
+    return block->bytes;
+}
+
+void *gfxd_arena_alloc(gfxd_arena *arena, uint64_t count, size_t item_size, gfxd_error *err) {
+    if (count > SIZE_MAX / 2 / item_size) {
+        gfxd_fail_no_memory(err);
+        return NULL;
+    }
+    const size_t size = ((size_t)count * item_size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (size > BLOCK_SIZE / 4)
+        return add_block(arena, size, err);
+    if (!arena->next || size > arena->left) {
+        arena->next = add_block(arena, BLOCK_SIZE, err);
+        if (!arena->next)
+            return NULL;
+        arena->left = BLOCK_SIZE;
+    }
+    char *room = arena->next;
+    arena->next += size;
+    arena->left -= size;
+    return room;
+}
+
+void gfxd_arena_free(gfxd_arena *arena) {
+    while (arena->blocks) {
+        struct gfxd_arena_block *older = arena->blocks->older;
+        free(arena->blocks);
+        arena->blocks = older;
+    }
+    *arena = (gfxd_arena){0};
+}

@@ -1,0 +1,20 @@
+/* Allocations that are freed together. */
+#ifndef GFXD_BASE_ARENA_H
+#define GFXD_BASE_ARENA_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+/* Start from a zeroed one. */
+typedef struct {
+    struct gfxd_arena_block *blocks;
+    char *next;
+    size_t left;
+} gfxd_arena;
+
+/* Uninitialised room for `count` items, aligned for any type; NULL and an error if there is none. */
+void *gfxd_arena_alloc(gfxd_arena *arena, uint64_t count, size_t item_size, gfxd_error *err);
+void gfxd_arena_free(gfxd_arena *arena);
+
+#endif

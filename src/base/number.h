@@ -1,0 +1,15 @@
+/* Numbers as text, without printf. Each function returns the end of what it wrote. */
+#ifndef GFXD_BASE_NUMBER_H
+#define GFXD_BASE_NUMBER_H
+
+#include <stdint.h>
+
+/* The room that each function needs; it may scribble on the part past its result. */
+enum { GFXD_NUMBER_MAX = 24 };
+
+char *gfxd_put_decimal(char *at, uint64_t value);
+char *gfxd_put_signed(char *at, int64_t value);
+/* Lower case, with no prefix, padded with zeros to `digits` (at most 16). */
+char *gfxd_put_hex(char *at, uint64_t value, unsigned digits);
+
+#endif

@@ -1,0 +1,41 @@
+#include "base/out.h"
+
+#include "base/number.h"
+
+static void send(gfxd_out *out, const char *data, size_t size) {
+    if (size && !out->failed)
+        out->failed = !out->sink(out->context, data, size);
+}
+
+void gfxd_out_flush(gfxd_out *out) {
+    send(out, out->start, (size_t)(out->pos - out->start));
+    out->pos = out->start;
+}
+
+void gfxd_out_write_long(gfxd_out *out, const char *data, size_t size) {
+    enum { WORTH_ITS_OWN_WRITE = 32 << 10 };
+    if (size < WORTH_ITS_OWN_WRITE && size <= (size_t)(out->end - out->pos)) {
+        memcpy(out->pos, data, size);
+        out->pos += size;
+        return;
+    }
+    gfxd_out_flush(out);
+    send(out, data, size);
+}
+
+void gfxd_out_repeat(gfxd_out *out, char c, size_t count) {
+    while (count) {
+        const size_t step = count < GFXD_OUT_RESERVE_MAX ? count : GFXD_OUT_RESERVE_MAX;
+        memset(gfxd_out_reserve(out, step), c, step);
+        out->pos += step;
+        count -= step;
+    }
+}
+
+void gfxd_out_decimal(gfxd_out *out, uint64_t value) {
+    out->pos = gfxd_put_decimal(gfxd_out_reserve(out, GFXD_NUMBER_MAX), value);
+}
+
+void gfxd_out_hex(gfxd_out *out, uint64_t value, unsigned digits) {
+    out->pos = gfxd_put_hex(gfxd_out_reserve(out, GFXD_NUMBER_MAX), value, digits);
+}
