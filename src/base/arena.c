@@ -2,6 +2,7 @@
 
 #include <stdalign.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { BLOCK_SIZE = 32 << 10, ALIGNMENT = alignof(max_align_t) };
 
@@ -39,6 +40,15 @@ void *gfxd_arena_alloc(gfxd_arena *arena, uint64_t count, size_t item_size, gfxd
     arena->next += size;
     arena->left -= size;
     return room;
+}
+
+void *gfxd_arena_grow(gfxd_arena *arena, void *items, size_t count, size_t item_size, gfxd_error *err) {
+    if (count & (count - 1)) /* the capacity is the next power of two */
+        return items;
+    void *larger = gfxd_arena_alloc(arena, count ? 2 * (uint64_t)count : 1, item_size, err);
+    if (larger && count)
+        memcpy(larger, items, count * item_size);
+    return larger;
 }
 
 void gfxd_arena_free(gfxd_arena *arena) {

@@ -15,6 +15,9 @@ typedef struct {
 
 /* Uninitialised room for `count` items, aligned for any type; NULL and an error if there is none. */
 void *gfxd_arena_alloc(gfxd_arena *arena, uint64_t count, size_t item_size, gfxd_error *err);
+/* Makes room for one more item in an array of `count` that only this function has allocated, and returns
+ * the array, which may have moved. */
+void *gfxd_arena_grow(gfxd_arena *arena, void *items, size_t count, size_t item_size, gfxd_error *err);
 void gfxd_arena_free(gfxd_arena *arena);
 
 #endif

@@ -1,7 +1,9 @@
 #include "base/error.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 bool gfxd_fail(gfxd_error *err, uint64_t offset, const char *format, ...) {
     if (gfxd_failed(err))
@@ -16,4 +18,12 @@ bool gfxd_fail(gfxd_error *err, uint64_t offset, const char *format, ...) {
 
 bool gfxd_fail_no_memory(gfxd_error *err) {
     return gfxd_fail(err, GFXD_NO_OFFSET, "out of memory");
+}
+
+bool gfxd_fail_errno(gfxd_error *err, uint64_t offset, const char *action) {
+    return gfxd_fail(err, offset, "%s: %s", action, strerror(errno));
+}
+
+bool gfxd_pass_on(gfxd_error *err, const gfxd_error *cause) {
+    return !gfxd_failed(cause) || gfxd_fail(err, cause->offset, "%s", cause->what);
 }

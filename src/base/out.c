@@ -2,6 +2,9 @@
 
 #include "base/number.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 static void send(gfxd_out *out, const char *data, size_t size) {
     if (size && !out->failed)
         out->failed = !out->sink(out->context, data, size);
@@ -21,6 +24,16 @@ void gfxd_out_write_long(gfxd_out *out, const char *data, size_t size) {
     }
     gfxd_out_flush(out);
     send(out, data, size);
+}
+
+void gfxd_out_format(gfxd_out *out, const char *format, ...) {
+    char *at = gfxd_out_reserve(out, GFXD_OUT_RESERVE_MAX);
+    va_list args;
+    va_start(args, format);
+    const int size = vsnprintf(at, GFXD_OUT_RESERVE_MAX, format, args);
+    va_end(args);
+    if (size > 0)
+        out->pos += size < GFXD_OUT_RESERVE_MAX ? size : GFXD_OUT_RESERVE_MAX - 1;
 }
 
 void gfxd_out_repeat(gfxd_out *out, char c, size_t count) {

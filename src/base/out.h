@@ -54,6 +54,8 @@ static inline void gfxd_out_char(gfxd_out *out, char c) {
     gfxd_out_write(out, &c, 1);
 }
 
+/* For short text off the hot paths: the result is cut at GFXD_OUT_RESERVE_MAX - 1 bytes. */
+void gfxd_out_format(gfxd_out *out, const char *format, ...) GFXD_PRINTF(2, 3);
 void gfxd_out_repeat(gfxd_out *out, char c, size_t count);
 void gfxd_out_decimal(gfxd_out *out, uint64_t value);
 /* Lower case, with no prefix, padded with zeros to `digits` (at most 16). */

@@ -1,0 +1,151 @@
+#include "base/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A stream has no size to check, so an endless one is stopped here. */
+static const uint64_t stream_limit = UINT64_C(8) << 30;
+
+struct gfxd_source {
+    atomic_uint references;
+    int fd; /* -1 for memory */
+    const uint8_t *memory;
+    uint8_t *owned;
+    uint64_t size;
+};
+
+static gfxd_source *create(int fd, const void *memory, uint64_t size, gfxd_error *err) {
+    gfxd_source *source = malloc(sizeof *source);
+    if (source)
+        *source = (gfxd_source){1, fd, memory, NULL, size};
+    else
+        gfxd_fail_no_memory(err);
+    return source;
+}
+
+static bool read_stream(gfxd_source *source, int fd, gfxd_error *err) {
+    for (size_t capacity = 0;;) {
+        if (source->size == capacity) {
+            if (capacity >= stream_limit || capacity > SIZE_MAX / 2)
+                return gfxd_fail(err, GFXD_NO_OFFSET, "the stream is too long for memory; save it to a file");
+            capacity = capacity ? 2 * capacity : (size_t)1 << 20;
+            uint8_t *larger = realloc(source->owned, capacity);
+            if (!larger)
+                return gfxd_fail_no_memory(err);
+            source->memory = source->owned = larger;
+        }
+        const ssize_t got = read(fd, source->owned + source->size, capacity - (size_t)source->size);
+        if (got == 0)
+            return true;
+        if (got > 0)
+            source->size += (uint64_t)got;
+        else if (errno != EINTR)
+            return gfxd_fail_errno(err, GFXD_NO_OFFSET, "cannot read");
+    }
+}
+
+gfxd_source *gfxd_source_from_fd(int fd, gfxd_error *err) {
+    struct stat status;
+    if (fd < 0 || fstat(fd, &status) != 0) {
+        gfxd_fail_errno(err, GFXD_NO_OFFSET, "cannot open");
+        if (fd >= 0)
+            close(fd);
+        return NULL;
+    }
+    gfxd_source *source = create(-1, "", 0, err);
+    if (source && S_ISREG(status.st_mode)) {
+        source->fd = fd;
+        source->size = (uint64_t)status.st_size;
+        return source;
+    }
+    if (source && !read_stream(source, fd, err)) {
+        gfxd_source_release(source);
+        source = NULL;
+    }
+    close(fd);
+    return source;
+}
+
+gfxd_source *gfxd_source_open(const char *path, gfxd_error *err) {
+    return gfxd_source_from_fd(open(path, O_RDONLY | O_CLOEXEC), err);
+}
+
+gfxd_source *gfxd_source_from_memory(const void *data, size_t size, gfxd_error *err) {
+    return create(-1, size ? data : "", size, err);
+}
+
+gfxd_source *gfxd_source_retain(gfxd_source *source) {
+    atomic_fetch_add(&source->references, 1);
+    return source;
+}
+
+void gfxd_source_release(gfxd_source *source) {
+    if (!source || atomic_fetch_sub(&source->references, 1) != 1)
+        return;
+    if (source->fd >= 0)
+        close(source->fd);
+    free(source->owned);
+    free(source);
+}
+
+gfxd_range gfxd_source_range(gfxd_source *source) {
+    return (gfxd_range){source, 0, source->size};
+}
+
+bool gfxd_source_is_file(const gfxd_source *source) {
+    return source->fd >= 0;
+}
+
+gfxd_range gfxd_range_clip(gfxd_range range, uint64_t offset, uint64_t size) {
+    const uint64_t start = offset < range.size ? offset : range.size;
+    const uint64_t left = range.size - start;
+    return (gfxd_range){range.source, range.offset + start, size < left ? size : left};
+}
+
+gfxd_range gfxd_range_slice(gfxd_range range, uint64_t offset, uint64_t size, const char *what,
+                            gfxd_error *err) {
+    const gfxd_range part = gfxd_range_clip(range, offset, size);
+    if (part.size < size && offset > range.size)
+        gfxd_fail(err, part.offset, "%s starts %" PRIu64 " bytes past the end (truncated file?)", what,
+                  offset - range.size);
+    else if (part.size < size)
+        gfxd_fail(err, part.offset, "%s ends after %" PRIu64 " of %" PRIu64 " bytes (truncated file?)", what,
+                  part.size, size);
+    return part;
+}
+
+static gfxd_reader empty_reader(gfxd_range range, gfxd_error *err) {
+    return (gfxd_reader){(const uint8_t *)"", 0, 0, range.offset, err};
+}
+
+gfxd_reader gfxd_range_read(gfxd_range range, void *buffer, gfxd_error *err) {
+    const size_t size = (size_t)range.size;
+    if (range.source->fd < 0)
+        return (gfxd_reader){range.source->memory + range.offset, size, 0, range.offset, err};
+    for (size_t done = 0; done < size;) {
+        const uint64_t offset = range.offset + done;
+        const ssize_t got = pread(range.source->fd, (char *)buffer + done, size - done, (off_t)offset);
+        if (got > 0) {
+            done += (size_t)got;
+        } else if (got == 0) {
+            gfxd_fail(err, offset, "the file shrank while it was being read");
+            return empty_reader(range, err);
+        } else if (errno != EINTR) {
+            gfxd_fail_errno(err, offset, "cannot read");
+            return empty_reader(range, err);
+        }
+    }
+    return (gfxd_reader){buffer, size, 0, range.offset, err};
+}
+
+gfxd_reader gfxd_range_load(gfxd_range range, gfxd_arena *arena, gfxd_error *err) {
+    if (range.source->fd < 0)
+        return gfxd_range_read(range, NULL, err);
+    void *buffer = gfxd_arena_alloc(arena, range.size, 1, err);
+    return buffer ? gfxd_range_read(range, buffer, err) : empty_reader(range, err);
+}

@@ -1,0 +1,46 @@
+/* Where input bytes come from. Files are read with pread rather than mapped: only the needed bytes become
+ * resident, and a file that shrinks gives an error instead of a signal. Any thread may read. */
+#ifndef GFXD_BASE_SOURCE_H
+#define GFXD_BASE_SOURCE_H
+
+#include "base/arena.h"
+#include "base/reader.h"
+
+typedef struct gfxd_source gfxd_source;
+
+/* A part of a source, which it does not keep alive. Invariant: it lies inside the source. */
+typedef struct {
+    gfxd_source *source;
+    uint64_t offset, size;
+} gfxd_range;
+
+/* Each gives one reference, or NULL and an error. A pipe or a device is read into memory at once. */
+gfxd_source *gfxd_source_open(const char *path, gfxd_error *err);
+/* Takes over `fd`, even on failure. */
+gfxd_source *gfxd_source_from_fd(int fd, gfxd_error *err);
+/* Borrows `data`. */
+gfxd_source *gfxd_source_from_memory(const void *data, size_t size, gfxd_error *err);
+gfxd_source *gfxd_source_retain(gfxd_source *source);
+void gfxd_source_release(gfxd_source *source);
+
+gfxd_range gfxd_source_range(gfxd_source *source);
+/* False for memory, and for a pipe, which cannot be opened a second time. */
+bool gfxd_source_is_file(const gfxd_source *source);
+
+static inline bool gfxd_range_holds(gfxd_range range, uint64_t offset, uint64_t size) {
+    return offset <= range.size && size <= range.size - offset;
+}
+
+/* The part of `range` at `offset`, cut to what is there. */
+gfxd_range gfxd_range_clip(gfxd_range range, uint64_t offset, uint64_t size);
+/* The same, with an error that names `what` if it had to be cut. */
+gfxd_range gfxd_range_slice(gfxd_range range, uint64_t offset, uint64_t size, const char *what,
+                            gfxd_error *err);
+
+/* A reader over all of `range`, or an empty one and an error. `buffer` holds range.size bytes; a source in
+ * memory leaves it unused. */
+gfxd_reader gfxd_range_read(gfxd_range range, void *buffer, gfxd_error *err);
+/* The same with room from `arena`. */
+gfxd_reader gfxd_range_load(gfxd_range range, gfxd_arena *arena, gfxd_error *err);
+
+#endif

@@ -1,0 +1,94 @@
+#include "container/image.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+gfxd_image *gfxd_image_create(const gfxd_image *model, gfxd_error *err) {
+    const size_t file_size = strlen(model->file) + 1;
+    const size_t id_size = model->entry_id ? strlen(model->entry_id) + 1 : 0;
+    gfxd_image *image = malloc(sizeof *image + file_size + id_size);
+    if (!image) {
+        gfxd_fail_no_memory(err);
+        return NULL;
+    }
+    *image = *model;
+    atomic_init(&image->references, 1);
+    image->file = memcpy(image->strings, model->file, file_size);
+    if (model->entry_id)
+        image->entry_id = memcpy(image->strings + file_size, model->entry_id, id_size);
+    gfxd_source_retain(image->range.source);
+    return image;
+}
+
+gfxd_image *gfxd_image_retain(gfxd_image *image) {
+    atomic_fetch_add(&image->references, 1);
+    return image;
+}
+
+void gfxd_image_release(gfxd_image *image) {
+    if (!image || atomic_fetch_sub(&image->references, 1) != 1)
+        return;
+    gfxd_source_release(image->range.source);
+    free(image);
+}
+
+const char *gfxd_image_kind_name(gfxd_image_kind kind) {
+    static const char *const names[] = {
+        [GFXD_IMAGE_OTHER] = "other",
+        [GFXD_IMAGE_CODE_OBJECT] = "code-object",
+        [GFXD_IMAGE_BITCODE] = "bitcode",
+        [GFXD_IMAGE_SPIRV] = "spirv",
+    };
+    return names[kind];
+}
+
+gfxd_place gfxd_place_in_bundle(uint64_t bundle, const gfxd_target *target) {
+    gfxd_place place = {""};
+    if (bundle != GFXD_UNKNOWN)
+        (void)snprintf(place.text, sizeof place.text, "bundle %" PRIu64 "%s%s", bundle, target ? ", " : "",
+                       target ? gfxd_target_name(target) : "");
+    return place;
+}
+
+gfxd_place gfxd_image_place(const gfxd_image *image) {
+    return gfxd_place_in_bundle(image->bundle, &image->target);
+}
+
+gfxd_image_kind gfxd_image_get_kind(const gfxd_image *image) {
+    return image->kind;
+}
+
+const char *gfxd_image_target(const gfxd_image *image) {
+    return image->target.id[0] ? image->target.id : NULL;
+}
+
+const char *gfxd_image_entry_id(const gfxd_image *image) {
+    return image->entry_id;
+}
+
+uint64_t gfxd_image_bundle(const gfxd_image *image) {
+    return image->bundle;
+}
+
+uint64_t gfxd_image_offset(const gfxd_image *image) {
+    return image->in_file ? image->range.offset : GFXD_UNKNOWN;
+}
+
+uint64_t gfxd_image_size(const gfxd_image *image) {
+    return image->range.size;
+}
+
+bool gfxd_image_is_truncated(const gfxd_image *image) {
+    return image->truncated;
+}
+
+bool gfxd_image_read(const gfxd_image *image, uint64_t offset, void *buffer, size_t size, gfxd_error *err) {
+    if (!gfxd_range_holds(image->range, offset, size))
+        return gfxd_fail(err, GFXD_NO_OFFSET, "cannot read %zu bytes at %" PRIu64 " of an image of %" PRIu64,
+                         size, offset, image->range.size);
+    const gfxd_reader r = gfxd_range_read(gfxd_range_clip(image->range, offset, size), buffer, err);
+    if (r.size && r.data != buffer)
+        memcpy(buffer, r.data, r.size);
+    return r.size == size;
+}

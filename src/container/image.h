@@ -1,0 +1,39 @@
+/* One piece of GPU code and where it was found. It does not change once the walker has yielded it. */
+#ifndef GFXD_CONTAINER_IMAGE_H
+#define GFXD_CONTAINER_IMAGE_H
+
+#include "base/source.h"
+#include "target/target.h"
+
+#include <gfxdump/gfxdump.h>
+#include <stdatomic.h>
+
+struct gfxd_image {
+    atomic_uint references;
+    gfxd_range range;
+    gfxd_image_kind kind;
+    gfxd_target target; /* from the entry id where that names one, else from the ELF header */
+    unsigned version;   /* of the code object; 0 outside HSA */
+    bool truncated;     /* the walker has reported it, and `range` is what is left */
+    bool in_file;       /* `range` is a part of the input itself */
+    const char *file;
+    uint64_t bundle;      /* GFXD_UNKNOWN outside a bundle */
+    const char *entry_id; /* NULL outside a bundle */
+    char strings[];
+};
+
+/* A copy of `model` that owns its strings and keeps its source open; NULL and an error without memory. */
+gfxd_image *gfxd_image_create(const gfxd_image *model, gfxd_error *err);
+
+/* "code-object", "bitcode", "spirv" or "other". */
+const char *gfxd_image_kind_name(gfxd_image_kind kind);
+
+/* The way to an image inside its file, as in "bundle 3, gfx90a:xnack-". Empty for a bare code object. */
+typedef struct {
+    char text[GFXD_TARGET_ID_SIZE + 32];
+} gfxd_place;
+
+gfxd_place gfxd_place_in_bundle(uint64_t bundle, const gfxd_target *target);
+gfxd_place gfxd_image_place(const gfxd_image *image);
+
+#endif

@@ -1,0 +1,56 @@
+/* The walker behind the public interface. */
+#include "container/walk.h"
+
+#include <stdlib.h>
+
+struct gfxd_input {
+    gfxd_source *source;
+};
+
+static gfxd_input *wrap(gfxd_source *source, gfxd_error *err) {
+    gfxd_input *input = source ? malloc(sizeof *input) : NULL;
+    if (input) {
+        input->source = source;
+    } else {
+        gfxd_fail_no_memory(err);
+        gfxd_source_release(source);
+    }
+    return input;
+}
+
+gfxd_input *gfxd_input_open(const char *path, gfxd_error *err) {
+    return wrap(gfxd_source_open(path, err), err);
+}
+
+gfxd_input *gfxd_input_open_memory(const void *data, size_t size, gfxd_error *err) {
+    return wrap(gfxd_source_from_memory(data, size, err), err);
+}
+
+void gfxd_input_close(gfxd_input *input) {
+    if (input)
+        gfxd_source_release(input->source);
+    free(input);
+}
+
+typedef struct {
+    gfxd_image_visitor *visit;
+    void *context;
+    gfxd_error first;
+} public_walk;
+
+static bool pass_image(void *context, gfxd_image *image) {
+    const public_walk *walk = context;
+    return walk->visit(walk->context, image);
+}
+
+static void keep_problem(void *context, gfxd_problem problem, const char *place, const gfxd_error *err) {
+    (void)problem;
+    public_walk *walk = context;
+    gfxd_fail(&walk->first, err->offset, "%s%s%s", place, *place ? ": " : "", err->what);
+}
+
+bool gfxd_input_walk(const gfxd_input *input, gfxd_image_visitor *visit, void *context, gfxd_error *err) {
+    public_walk walk = {.visit = visit, .context = context};
+    gfxd_walk(gfxd_source_range(input->source), "", &(gfxd_visitor){NULL, pass_image, keep_problem, &walk});
+    return gfxd_pass_on(err, &walk.first);
+}

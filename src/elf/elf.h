@@ -1,0 +1,152 @@
+/* Any ELF file: either class, either byte order. Tables are decoded into the structs below, and live until
+ * gfxd_elf_close. Functions that take a non-const gfxd_elf allocate, so they need it to themselves. */
+#ifndef GFXD_ELF_ELF_H
+#define GFXD_ELF_ELF_H
+
+#include "base/source.h"
+
+#define GFXD_ELF_MAGIC "\177ELF"
+
+enum { GFXD_ELF_HEADER_MAX = 64 };
+enum { GFXD_ET_REL = 1, GFXD_ET_DYN = 3 };
+enum { GFXD_EM_AMDGPU = 224 };
+enum { GFXD_OSABI_HSA = 64, GFXD_OSABI_PAL = 65, GFXD_OSABI_MESA = 66 };
+enum { GFXD_PT_LOAD = 1, GFXD_PT_NOTE = 4 };
+enum {
+    GFXD_SHT_NULL = 0,
+    GFXD_SHT_PROGBITS = 1,
+    GFXD_SHT_SYMTAB = 2,
+    GFXD_SHT_STRTAB = 3,
+    GFXD_SHT_RELA = 4,
+    GFXD_SHT_NOTE = 7,
+    GFXD_SHT_NOBITS = 8,
+    GFXD_SHT_REL = 9,
+    GFXD_SHT_DYNSYM = 11,
+    GFXD_SHT_SYMTAB_SHNDX = 18,
+};
+enum { GFXD_SHF_WRITE = 1, GFXD_SHF_ALLOC = 2, GFXD_SHF_EXECINSTR = 4 };
+enum { GFXD_SHN_UNDEF = 0, GFXD_SHN_LORESERVE = 0xff00, GFXD_SHN_ABS = 0xfff1, GFXD_SHN_XINDEX = 0xffff };
+enum {
+    GFXD_STT_NOTYPE = 0,
+    GFXD_STT_OBJECT = 1,
+    GFXD_STT_FUNC = 2,
+    GFXD_STT_SECTION = 3,
+    GFXD_STT_FILE = 4,
+    GFXD_STT_AMDGPU_HSA_KERNEL = 10,
+};
+enum { GFXD_STB_LOCAL = 0, GFXD_STB_GLOBAL = 1, GFXD_STB_WEAK = 2 };
+
+typedef struct {
+    bool is_64_bit, big_endian;
+    uint8_t osabi, abi_version;
+    uint16_t type, machine;
+    uint32_t flags;
+    uint64_t entry, segments_offset, sections_offset;
+    /* As they are in the header, where a large number is replaced by an escape. */
+    uint16_t segment_entry_size, segment_count, section_entry_size, section_count, names_section;
+} gfxd_elf_header;
+
+/* Every name in these structs has a NUL after it. */
+typedef struct {
+    gfxd_text name;
+    uint32_t name_offset, type, link, info;
+    uint64_t flags, address, offset, size, alignment, entry_size;
+} gfxd_section;
+
+typedef struct {
+    uint32_t type, flags;
+    uint64_t offset, address, physical_address, file_size, memory_size, alignment;
+} gfxd_segment;
+
+typedef struct {
+    gfxd_text name;
+    uint64_t value, size;
+    uint32_t section;     /* a valid index into the sections; 0 if it is in none */
+    uint16_t raw_section; /* st_shndx, which tells undefined from absolute and the like */
+    uint8_t type, binding, other;
+} gfxd_symbol;
+
+/* Indexed as in the file, so the first is the null symbol. */
+typedef struct {
+    const gfxd_symbol *items;
+    size_t count;
+} gfxd_symbols;
+
+typedef struct {
+    uint64_t offset;
+    int64_t addend;  /* 0 in a REL section, where it is in the relocated bytes */
+    uint32_t symbol; /* unchecked index into the table that the section links to */
+    uint32_t type;
+} gfxd_relocation;
+
+typedef struct {
+    const gfxd_relocation *items;
+    size_t count;
+} gfxd_relocations;
+
+typedef struct {
+    gfxd_text owner; /* no NUL after this one */
+    uint32_t type;
+    gfxd_text data;
+    uint64_t offset; /* of `data` in the source */
+} gfxd_note;
+
+typedef struct {
+    const gfxd_note *items;
+    size_t count;
+} gfxd_notes;
+
+typedef struct {
+    gfxd_range range;
+    gfxd_arena arena; /* callers may allocate from it too */
+    gfxd_elf_header header;
+    const gfxd_section *sections;
+    const gfxd_segment *segments;
+    size_t section_count, segment_count;
+    bool cut;                    /* a section or a segment runs past the end */
+    gfxd_symbols symtab, dynsym; /* filled on first use */
+} gfxd_elf;
+
+/* Reads 1 to 8 bytes in the file's byte order. */
+static GFXD_ALWAYS_INLINE uint64_t gfxd_elf_read(const gfxd_elf_header *header, gfxd_reader *r,
+                                                 size_t width) {
+    return header->big_endian ? gfxd_read_be(r, width) : gfxd_read_le(r, width);
+}
+
+/* Reads an address or an offset. */
+static GFXD_ALWAYS_INLINE uint64_t gfxd_elf_read_word(const gfxd_elf_header *header, gfxd_reader *r) {
+    return header->is_64_bit ? gfxd_elf_read(header, r, 8) : gfxd_elf_read(header, r, 4);
+}
+
+bool gfxd_elf_read_header(gfxd_reader *r, gfxd_elf_header *header);
+/* Whether the tables that the header points to fit in `range`: a test for truncation that reads nothing. */
+bool gfxd_elf_check_tables(const gfxd_elf_header *header, gfxd_range range, gfxd_error *err);
+/* The code object version, or 0 outside HSA. */
+unsigned gfxd_elf_code_object_version(const gfxd_elf_header *header);
+
+/* Reads the header, segments and sections. On failure what was readable is there to use. Always close. */
+bool gfxd_elf_open(gfxd_elf *elf, gfxd_range range, gfxd_error *err);
+void gfxd_elf_close(gfxd_elf *elf);
+
+/* The first with that name or type, or NULL. */
+const gfxd_section *gfxd_elf_section_named(const gfxd_elf *elf, const char *name);
+const gfxd_section *gfxd_elf_section_of_type(const gfxd_elf *elf, uint32_t type);
+/* Its bytes, cut to those in the file (gfxd_elf_open has reported any cut). Empty for NOBITS. */
+gfxd_range gfxd_elf_section_range(const gfxd_elf *elf, const gfxd_section *section);
+
+/* A string table, less any bytes after its last NUL. */
+gfxd_reader gfxd_elf_load_strings(gfxd_elf *elf, uint64_t section_index, gfxd_error *err);
+/* The string at `offset` of such a table; empty, and an error in its reader, if that is outside. */
+gfxd_text gfxd_elf_string(const gfxd_reader *strings, uint32_t offset);
+
+/* Each of these gives what was readable, and an error if that is not all. */
+/* .symtab, or else .dynsym. */
+gfxd_symbols gfxd_elf_symbols(gfxd_elf *elf, gfxd_error *err);
+/* The symbol table with that section index, such as a relocation section's `link`. */
+gfxd_symbols gfxd_elf_symbols_in(gfxd_elf *elf, uint32_t section_index, gfxd_error *err);
+/* The entries of a RELA or REL section. */
+gfxd_relocations gfxd_elf_relocations(gfxd_elf *elf, const gfxd_section *section, gfxd_error *err);
+/* From the note sections, or from the note segments where there are no sections. */
+gfxd_notes gfxd_elf_notes(gfxd_elf *elf, gfxd_error *err);
+
+#endif

@@ -1,0 +1,13 @@
+/* C++ names as people read them. */
+#ifndef GFXD_KERNEL_DEMANGLE_H
+#define GFXD_KERNEL_DEMANGLE_H
+
+#include "base/reader.h"
+
+enum { GFXD_DEMANGLED_MAX = 64 << 10 };
+
+/* `name` has a NUL after it, and so has the result. That is in `buffer`, or is `name` itself if it is not
+ * mangled or would cost too much to demangle. */
+gfxd_text gfxd_demangle(gfxd_text name, char buffer[GFXD_DEMANGLED_MAX]);
+
+#endif

@@ -1,0 +1,77 @@
+/* The kernel descriptor of code objects v3 and later: its fields on each processor, and their faults. */
+#ifndef GFXD_KERNEL_DESCRIPTOR_H
+#define GFXD_KERNEL_DESCRIPTOR_H
+
+#include "target/processor.h"
+
+enum { GFXD_DESCRIPTOR_SIZE = 64 };
+
+typedef struct {
+    uint8_t bytes[GFXD_DESCRIPTOR_SIZE];
+    const gfxd_processor *processor; /* if NULL, only the fields that all processors have are known */
+    unsigned version;                /* of the code object */
+} gfxd_descriptor;
+
+typedef enum {
+    GFXD_FIELD_PLAIN,
+    GFXD_FIELD_SIGNED,
+    GFXD_FIELD_LAUNCH, /* set when the kernel is dispatched, so zero in a file */
+    GFXD_FIELD_ZERO,
+    GFXD_FIELD_VGPRS,
+    GFXD_FIELD_SGPRS,
+    GFXD_FIELD_UNUSED_SGPRS,
+    GFXD_FIELD_ACCUM_OFFSET,
+    GFXD_FIELD_USER_SGPR_COUNT,
+    GFXD_FIELD_DYNAMIC_STACK,
+    GFXD_FIELD_ROUNDING,
+    GFXD_FIELD_DENORMALS,
+    GFXD_FIELD_WORKITEM_IDS,
+} gfxd_field_kind;
+
+typedef struct {
+    const char *name;
+    uint8_t offset, shift, width; /* the byte at which its register starts, and its bits in that */
+    uint16_t families;
+    gfxd_field_kind kind;
+    uint8_t most;       /* the largest valid value; 0 if all are */
+    uint8_t user_sgprs; /* that each unit of its value takes */
+} gfxd_field;
+
+/* The descriptor's next field in byte order: the first for NULL, and NULL after the last. */
+const gfxd_field *gfxd_descriptor_next_field(const gfxd_descriptor *descriptor, const gfxd_field *field);
+uint64_t gfxd_field_value(const gfxd_descriptor *descriptor, const gfxd_field *field);
+/* As in "COMPUTE_PGM_RSRC1", or NULL if the field is not a part of a register. */
+const char *gfxd_field_register(const gfxd_field *field);
+
+typedef struct {
+    char text[40];
+} gfxd_meaning;
+
+/* As in "32 VGPRs"; empty where the value speaks for itself. */
+gfxd_meaning gfxd_field_meaning(const gfxd_descriptor *descriptor, const gfxd_field *field);
+
+/* What it sets aside for a wave. Register counts are upper bounds. GFXD_UNKNOWN where it does not say. */
+typedef struct {
+    uint64_t lds_bytes, scratch_bytes, kernarg_bytes, vgprs, agprs, sgprs, wave_size, dynamic_stack;
+    uint64_t entry_offset; /* from the descriptor, modulo 2^64 */
+} gfxd_reservation;
+
+gfxd_reservation gfxd_descriptor_reservation(const gfxd_descriptor *descriptor);
+
+typedef struct {
+    bool is_remark;            /* harmless, and written by compilers in use */
+    const char *register_name; /* NULL outside the registers */
+    const char *field;         /* "reserved" for bits that no processor uses */
+    unsigned byte;             /* of the descriptor, holding the first bit */
+    unsigned bit, width;       /* in the register; outside one, in the field or the reserved byte */
+    uint64_t value;
+    char reason[112];
+} gfxd_fault;
+
+typedef void gfxd_fault_visitor(void *context, const gfxd_fault *fault);
+
+/* Visits every fault in byte order. `entry_fault` is what is wrong with the entry point, or NULL. */
+void gfxd_descriptor_check(const gfxd_descriptor *descriptor, const char *entry_fault,
+                           gfxd_fault_visitor *visit, void *context);
+
+#endif

@@ -1,0 +1,261 @@
+#include "kernel/kernel.h"
+
+#include "base/text.h"
+#include "kernel/metadata.h"
+
+#include <stdlib.h>
+
+enum { ENTRY_ALIGNMENT = 256, SUFFIX_SIZE = sizeof GFXD_DESCRIPTOR_SUFFIX - 1 };
+
+/* Kernels are joined by name, and linking can leave several with one name: each is claimed once, in order. */
+typedef struct {
+    gfxd_text name;
+    const gfxd_symbol *symbol;
+    gfxd_kernel *kernel;
+    bool claimed;
+} index_entry;
+
+typedef struct {
+    gfxd_elf *elf;
+    gfxd_error *err;
+    index_entry *index;
+    gfxd_kernel_list described; /* those with a descriptor symbol */
+    gfxd_kernel_list others;    /* those that only the metadata names */
+} loader;
+
+gfxd_text gfxd_descriptor_owner(const gfxd_symbol *symbol) {
+    if (symbol->type != GFXD_STT_OBJECT || !symbol->section ||
+        !gfxd_text_ends(symbol->name, GFXD_DESCRIPTOR_SUFFIX))
+        return (gfxd_text){"", 0};
+    return (gfxd_text){symbol->name.data, symbol->name.size - SUFFIX_SIZE};
+}
+
+static int compare_numbers(uint64_t a, uint64_t b) {
+    return (a > b) - (a < b);
+}
+
+/* By size first, which spares most looks at long common prefixes. */
+static int compare_names(gfxd_text a, gfxd_text b) {
+    return a.size != b.size ? compare_numbers(a.size, b.size) : memcmp(a.data, b.data, a.size);
+}
+
+static int compare_entries(const void *left, const void *right) {
+    const index_entry *a = left, *b = right;
+    const int order = compare_names(a->name, b->name);
+    return order ? order : (a->symbol > b->symbol) - (a->symbol < b->symbol);
+}
+
+static gfxd_kernel *claim(const loader *l, gfxd_text name) {
+    size_t low = 0, high = l->described.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        const int order = compare_names(l->index[middle].name, name);
+        if (order < 0 || (order == 0 && l->index[middle].claimed))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low == l->described.count || !gfxd_text_equal(l->index[low].name, name))
+        return NULL;
+    l->index[low].claimed = true;
+    return l->index[low].kernel;
+}
+
+static void find_descriptor_symbols(loader *l, gfxd_symbols symbols) {
+    size_t count = 0;
+    for (size_t i = 0; i < symbols.count; i++)
+        count += gfxd_descriptor_owner(&symbols.items[i]).size != 0;
+    l->index = gfxd_arena_alloc(&l->elf->arena, count, sizeof *l->index, l->err);
+    l->described.items = gfxd_arena_alloc(&l->elf->arena, count, sizeof(gfxd_kernel), l->err);
+    if (!l->index || !l->described.items)
+        return;
+    for (size_t i = 0; i < symbols.count; i++) {
+        const gfxd_text name = gfxd_descriptor_owner(&symbols.items[i]);
+        if (!name.size)
+            continue;
+        gfxd_kernel *kernel = &l->described.items[l->described.count];
+        *kernel = gfxd_kernel_unknown();
+        kernel->descriptor_symbol = &symbols.items[i];
+        l->index[l->described.count++] = (index_entry){name, &symbols.items[i], kernel, false};
+    }
+    qsort(l->index, count, sizeof *l->index, compare_entries);
+}
+
+static void join_functions(const loader *l, gfxd_symbols symbols) {
+    for (size_t i = 0; i < symbols.count; i++) {
+        const gfxd_symbol *symbol = &symbols.items[i];
+        const bool is_code = symbol->type == GFXD_STT_FUNC || symbol->type == GFXD_STT_NOTYPE;
+        gfxd_kernel *kernel = is_code && symbol->section ? claim(l, symbol->name) : NULL;
+        if (!kernel)
+            continue;
+        kernel->function = symbol;
+        kernel->name = symbol->name;
+        kernel->value[GFXD_KERNEL_ADDRESS] = symbol->value;
+        if (symbol->size)
+            kernel->value[GFXD_KERNEL_CODE_BYTES] = symbol->size;
+    }
+    for (size_t i = 0; i < l->described.count; i++) {
+        index_entry *entry = &l->index[i];
+        if (!entry->claimed)
+            entry->kernel->name = gfxd_text_copy(entry->name, &l->elf->arena, l->err);
+        entry->claimed = false;
+    }
+}
+
+static gfxd_range descriptor_range(const gfxd_elf *elf, const gfxd_symbol *symbol) {
+    const gfxd_section *section = &elf->sections[symbol->section];
+    const uint64_t base = elf->header.type == GFXD_ET_REL ? 0 : section->address;
+    return gfxd_range_clip(gfxd_elf_section_range(elf, section), symbol->value - base, GFXD_DESCRIPTOR_SIZE);
+}
+
+/* Descriptors mostly lie side by side, and one read then serves them all. */
+static gfxd_reader load_if_dense(const loader *l) {
+    enum { BYTES_WORTH_A_READ = 2048 };
+    uint64_t start = UINT64_MAX, end = 0;
+    for (size_t i = 0; i < l->described.count; i++) {
+        const gfxd_range range = descriptor_range(l->elf, l->described.items[i].descriptor_symbol);
+        start = range.offset < start ? range.offset : start;
+        end = range.offset + range.size > end ? range.offset + range.size : end;
+    }
+    if (start >= end || (end - start) / BYTES_WORTH_A_READ > l->described.count)
+        return (gfxd_reader){0};
+    return gfxd_range_load((gfxd_range){l->elf->range.source, start, end - start}, &l->elf->arena, l->err);
+}
+
+static void apply_descriptor(const gfxd_elf *elf, gfxd_kernel *kernel, const gfxd_descriptor *descriptor) {
+    const gfxd_reservation r = gfxd_descriptor_reservation(descriptor);
+    kernel->descriptor = descriptor;
+    kernel->value[GFXD_KERNEL_VGPRS] = r.vgprs;
+    kernel->value[GFXD_KERNEL_AGPRS] = r.agprs;
+    kernel->value[GFXD_KERNEL_SGPRS] = r.sgprs;
+    kernel->value[GFXD_KERNEL_LDS_BYTES] = r.lds_bytes;
+    kernel->value[GFXD_KERNEL_SCRATCH_BYTES] = r.scratch_bytes;
+    kernel->value[GFXD_KERNEL_KERNARG_BYTES] = r.kernarg_bytes;
+    kernel->value[GFXD_KERNEL_WAVE_SIZE] = r.wave_size;
+    kernel->value[GFXD_KERNEL_DYNAMIC_STACK] = r.dynamic_stack;
+    if (!kernel->function && elf->header.type != GFXD_ET_REL)
+        kernel->value[GFXD_KERNEL_ADDRESS] = kernel->descriptor_symbol->value + r.entry_offset;
+}
+
+static void join_descriptors(const loader *l) {
+    gfxd_descriptor *all = gfxd_arena_alloc(&l->elf->arena, l->described.count, sizeof *all, l->err);
+    const gfxd_processor *processor = gfxd_processor_by_id(l->elf->header.flags & 0xff);
+    const gfxd_reader dense = load_if_dense(l);
+    for (size_t i = 0; all && i < l->described.count; i++) {
+        gfxd_kernel *kernel = &l->described.items[i];
+        const gfxd_range range = descriptor_range(l->elf, kernel->descriptor_symbol);
+        if (range.size < GFXD_DESCRIPTOR_SIZE) {
+            gfxd_fail(l->err, range.offset, "the descriptor of %.120s is not inside its section",
+                      kernel->name.data);
+            continue;
+        }
+        uint8_t buffer[GFXD_DESCRIPTOR_SIZE];
+        gfxd_reader r = dense.size ? dense : gfxd_range_read(range, buffer, l->err);
+        gfxd_read_bytes(&r, range.offset - r.origin);
+        const uint8_t *bytes = gfxd_read_bytes(&r, GFXD_DESCRIPTOR_SIZE);
+        if (!bytes)
+            continue;
+        all[i] = (gfxd_descriptor){.processor = processor,
+                                   .version = gfxd_elf_code_object_version(&l->elf->header)};
+        memcpy(all[i].bytes, bytes, GFXD_DESCRIPTOR_SIZE);
+        apply_descriptor(l->elf, kernel, &all[i]);
+    }
+}
+
+static gfxd_kernel *append(const loader *l, gfxd_kernel_list *list) {
+    gfxd_kernel *items = gfxd_arena_grow(&l->elf->arena, list->items, list->count, sizeof *items, l->err);
+    if (!items)
+        return NULL;
+    list->items = items;
+    items[list->count] = gfxd_kernel_unknown();
+    return &items[list->count++];
+}
+
+static void join_stated(void *context, const gfxd_kernel *stated, gfxd_text symbol) {
+    loader *l = context;
+    gfxd_text key = symbol.size ? symbol : stated->name;
+    if (gfxd_text_ends(symbol, GFXD_DESCRIPTOR_SUFFIX))
+        key.size -= SUFFIX_SIZE;
+    gfxd_kernel *kernel = claim(l, key);
+    if (!kernel)
+        kernel = append(l, &l->others);
+    if (!kernel)
+        return;
+    const gfxd_text name = stated->name.size ? stated->name : key;
+    if (!gfxd_text_equal(kernel->name, name))
+        kernel->name = gfxd_text_copy(name, &l->elf->arena, l->err);
+    /* The descriptor's figure for AGPRs is only what is left of a block, so it must not stand in here. */
+    kernel->value[GFXD_KERNEL_AGPRS] = GFXD_UNKNOWN;
+    for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
+        if (stated->value[i] != GFXD_UNKNOWN)
+            kernel->value[i] = stated->value[i];
+    kernel->args = stated->args;
+    kernel->args_offset = stated->args_offset;
+}
+
+static void join_metadata(loader *l) {
+    const gfxd_notes notes = gfxd_elf_notes(l->elf, l->err);
+    for (size_t i = 0; i < notes.count; i++)
+        if (gfxd_is_metadata_note(&notes.items[i]))
+            gfxd_metadata_kernels(&notes.items[i], join_stated, l, l->err);
+}
+
+static int compare_addresses(const void *left, const void *right) {
+    const gfxd_kernel *a = left, *b = right;
+    int order = compare_numbers(a->function ? a->function->section : 0, b->function ? b->function->section : 0);
+    if (!order)
+        order = compare_numbers(a->value[GFXD_KERNEL_ADDRESS], b->value[GFXD_KERNEL_ADDRESS]);
+    return order ? order
+                 : (a->descriptor_symbol > b->descriptor_symbol) - (a->descriptor_symbol < b->descriptor_symbol);
+}
+
+static gfxd_kernel_list concatenate(const loader *l) {
+    if (!l->others.count || !l->described.count)
+        return l->others.count ? l->others : l->described;
+    const size_t count = l->described.count + l->others.count;
+    gfxd_kernel *items = gfxd_arena_alloc(&l->elf->arena, count, sizeof *items, l->err);
+    if (!items)
+        return l->described;
+    memcpy(items, l->described.items, l->described.count * sizeof *items);
+    memcpy(items + l->described.count, l->others.items, l->others.count * sizeof *items);
+    return (gfxd_kernel_list){items, count};
+}
+
+gfxd_kernel_list gfxd_kernels_load(gfxd_elf *elf, gfxd_kernel_sources sources, gfxd_error *err) {
+    loader l = {.elf = elf, .err = err};
+    const gfxd_symbols symbols = gfxd_elf_symbols(elf, err);
+    find_descriptor_symbols(&l, symbols);
+    join_functions(&l, symbols);
+    join_descriptors(&l);
+    if (sources == GFXD_FROM_ALL)
+        join_metadata(&l);
+    if (l.described.count)
+        qsort(l.described.items, l.described.count, sizeof(gfxd_kernel), compare_addresses);
+    const gfxd_kernel_list all = concatenate(&l);
+    if (sources == GFXD_FROM_ALL && !all.count && gfxd_elf_code_object_version(&elf->header) < 3)
+        gfxd_fail(err, GFXD_NO_OFFSET, "this version cannot read the kernels of %s",
+                  elf->header.osabi == GFXD_OSABI_HSA ? "a code object v1 or v2" : "an object that is not for HSA");
+    return all;
+}
+
+static bool is_code_address(const gfxd_elf *elf, uint64_t address) {
+    for (size_t i = 0; i < elf->section_count; i++) {
+        const gfxd_section *section = &elf->sections[i];
+        if ((section->flags & GFXD_SHF_EXECINSTR) && address - section->address < section->size)
+            return true;
+    }
+    return false;
+}
+
+const char *gfxd_kernel_entry_fault(const gfxd_elf *elf, const gfxd_kernel *kernel) {
+    if (elf->header.type == GFXD_ET_REL) /* the linker has yet to fill it in */
+        return NULL;
+    const uint64_t entry =
+        kernel->descriptor_symbol->value + gfxd_descriptor_reservation(kernel->descriptor).entry_offset;
+    const bool at_symbol = kernel->function && kernel->function->value == entry;
+    if (!at_symbol && !is_code_address(elf, entry))
+        return "the entry point is outside the code";
+    if (entry % ENTRY_ALIGNMENT)
+        return "the entry point is not a multiple of 256";
+    return kernel->function && !at_symbol ? "the entry point is not at the kernel's symbol" : NULL;
+}

@@ -1,0 +1,42 @@
+/* One record for each kernel, joined from its symbols, its descriptor and its metadata. */
+#ifndef GFXD_KERNEL_KERNEL_H
+#define GFXD_KERNEL_KERNEL_H
+
+#include "elf/elf.h"
+#include "kernel/descriptor.h"
+
+#include <gfxdump/gfxdump.h>
+
+#define GFXD_DESCRIPTOR_SUFFIX ".kd"
+
+enum { GFXD_KERNEL_PROPERTY_COUNT = GFXD_KERNEL_DYNAMIC_STACK + 1 };
+
+struct gfxd_kernel {
+    gfxd_text name;                             /* with a NUL after it */
+    uint64_t value[GFXD_KERNEL_PROPERTY_COUNT]; /* by gfxd_kernel_property; each may be GFXD_UNKNOWN */
+    const gfxd_symbol *function;                /* the symbol at its code, or NULL */
+    const gfxd_symbol *descriptor_symbol;       /* NULL if only the metadata knows the kernel */
+    const gfxd_descriptor *descriptor;          /* NULL if there is none that could be read */
+    gfxd_text args;                             /* the MessagePack of .args, unchecked; empty if absent */
+    uint64_t args_offset;                       /* in the source */
+};
+
+typedef struct {
+    gfxd_kernel *items;
+    size_t count;
+} gfxd_kernel_list;
+
+typedef enum {
+    GFXD_FROM_DESCRIPTORS, /* reads no metadata: no spills, and register counts that are upper bounds */
+    GFXD_FROM_ALL,
+} gfxd_kernel_sources;
+
+/* In address order, and living in the arena of `elf`. Damage gives an error beside what was readable. */
+gfxd_kernel_list gfxd_kernels_load(gfxd_elf *elf, gfxd_kernel_sources sources, gfxd_error *err);
+
+/* The name of the kernel that `symbol` is the descriptor of, with no NUL after it; or empty text. */
+gfxd_text gfxd_descriptor_owner(const gfxd_symbol *symbol);
+/* What is wrong with where the kernel's descriptor says that it starts, or NULL. */
+const char *gfxd_kernel_entry_fault(const gfxd_elf *elf, const gfxd_kernel *kernel);
+
+#endif

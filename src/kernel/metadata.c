@@ -1,0 +1,110 @@
+#include "kernel/metadata.h"
+
+#include "base/msgpack.h"
+#include "base/text.h"
+
+enum { NT_AMDGPU_METADATA = 32 };
+
+static const struct {
+    gfxd_text key;
+    gfxd_kernel_property property;
+} numbers[] = {
+    {GFXD_TEXT(".vgpr_count"), GFXD_KERNEL_VGPRS},
+    {GFXD_TEXT(".agpr_count"), GFXD_KERNEL_AGPRS},
+    {GFXD_TEXT(".sgpr_count"), GFXD_KERNEL_SGPRS},
+    {GFXD_TEXT(".vgpr_spill_count"), GFXD_KERNEL_VGPR_SPILLS},
+    {GFXD_TEXT(".sgpr_spill_count"), GFXD_KERNEL_SGPR_SPILLS},
+    {GFXD_TEXT(".group_segment_fixed_size"), GFXD_KERNEL_LDS_BYTES},
+    {GFXD_TEXT(".private_segment_fixed_size"), GFXD_KERNEL_SCRATCH_BYTES},
+    {GFXD_TEXT(".kernarg_segment_size"), GFXD_KERNEL_KERNARG_BYTES},
+    {GFXD_TEXT(".wavefront_size"), GFXD_KERNEL_WAVE_SIZE},
+    {GFXD_TEXT(".max_flat_workgroup_size"), GFXD_KERNEL_MAX_WORKGROUP_SIZE},
+    {GFXD_TEXT(".uses_dynamic_stack"), GFXD_KERNEL_DYNAMIC_STACK},
+};
+
+bool gfxd_is_metadata_note(const gfxd_note *note) {
+    return note->type == NT_AMDGPU_METADATA && gfxd_text_is(note->owner, "AMDGPU");
+}
+
+gfxd_reader gfxd_note_reader(const gfxd_note *note, gfxd_error *err) {
+    return (gfxd_reader){(const uint8_t *)note->data.data, note->data.size, 0, note->offset, err};
+}
+
+gfxd_kernel gfxd_kernel_unknown(void) {
+    gfxd_kernel kernel = {.name = {"", 0}, .args = {"", 0}};
+    for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
+        kernel.value[i] = GFXD_UNKNOWN;
+    return kernel;
+}
+
+/* Reads the head of an array or a map, whose size goes to `count`. */
+static bool enter(gfxd_reader *r, gfxd_msgpack_type type, const char *what, uint64_t *count) {
+    const uint64_t start = gfxd_reader_offset(r);
+    const gfxd_msgpack item = gfxd_msgpack_read(r);
+    *count = item.number;
+    return item.type == type ||
+           gfxd_fail(r->err, start, "%s is not %s", what, type == GFXD_MSGPACK_MAP ? "a map" : "an array");
+}
+
+static void store_number(gfxd_kernel *kernel, gfxd_text key, gfxd_msgpack value, uint64_t offset,
+                         gfxd_error *err) {
+#pragma GCC unroll 16 /* so that each comparison is with a constant */
+    for (size_t i = 0; i < GFXD_COUNT(numbers); i++) {
+        if (!gfxd_text_equal(numbers[i].key, key))
+            continue;
+        if (value.type == GFXD_MSGPACK_UNSIGNED || value.type == GFXD_MSGPACK_BOOL)
+            kernel->value[numbers[i].property] = value.number;
+        else
+            gfxd_fail(err, offset, "a kernel's %s in the metadata is not a count", numbers[i].key.data);
+    }
+}
+
+static bool read_kernel(gfxd_reader *r, gfxd_metadata_visitor *visit, void *context) {
+    const uint64_t start = gfxd_reader_offset(r);
+    gfxd_kernel kernel = gfxd_kernel_unknown();
+    gfxd_text symbol = {"", 0};
+    uint64_t pairs = 0;
+    if (!enter(r, GFXD_MSGPACK_MAP, "a kernel in the metadata", &pairs))
+        return false;
+    for (; pairs; pairs--) {
+        const gfxd_text key = gfxd_msgpack_text(gfxd_msgpack_read_whole(r));
+        const size_t at = r->pos;
+        const gfxd_msgpack value = gfxd_msgpack_read_whole(r);
+        if (value.type == GFXD_MSGPACK_INVALID)
+            return false;
+        if (gfxd_text_is(key, ".name")) {
+            kernel.name = gfxd_msgpack_text(value);
+        } else if (gfxd_text_is(key, ".symbol")) {
+            symbol = gfxd_msgpack_text(value);
+        } else if (gfxd_text_is(key, ".args")) {
+            kernel.args = (gfxd_text){(const char *)r->data + at, r->pos - at};
+            kernel.args_offset = r->origin + at;
+        } else {
+            store_number(&kernel, key, value, r->origin + at, r->err);
+        }
+    }
+    if (kernel.name.size || symbol.size)
+        visit(context, &kernel, symbol);
+    else
+        gfxd_fail(r->err, start, "a kernel in the metadata has neither .name nor .symbol");
+    return true;
+}
+
+void gfxd_metadata_kernels(const gfxd_note *note, gfxd_metadata_visitor *visit, void *context,
+                           gfxd_error *err) {
+    gfxd_reader r = gfxd_note_reader(note, err);
+    uint64_t pairs = 0;
+    if (!enter(&r, GFXD_MSGPACK_MAP, "the metadata", &pairs))
+        return;
+    for (; pairs; pairs--) {
+        uint64_t kernels = 0;
+        if (gfxd_text_is(gfxd_msgpack_text(gfxd_msgpack_read_whole(&r)), "amdhsa.kernels")
+                ? !enter(&r, GFXD_MSGPACK_ARRAY, "amdhsa.kernels in the metadata", &kernels)
+                : !gfxd_msgpack_skip(&r, 1))
+            return;
+        for (; kernels; kernels--)
+            if (!read_kernel(&r, visit, context))
+                return;
+    }
+    gfxd_msgpack_check_end(r);
+}

@@ -1,0 +1,141 @@
+#include "target/processor.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+
+enum { X = GFXD_HAS_XNACK, S = GFXD_HAS_SRAMECC, G = GFXD_IS_GENERIC };
+
+static const gfxd_processor processors[] = {
+    {"gfx600", 0x20, 6, 0, 0, GFXD_GFX6, 0, NULL, "", "Tahiti"},
+    {"gfx601", 0x21, 6, 0, 1, GFXD_GFX6, 0, NULL, "", "Pitcairn, Verde"},
+    {"gfx602", 0x3a, 6, 0, 2, GFXD_GFX6, 0, NULL, "", "Hainan, Oland"},
+    {"gfx700", 0x22, 7, 0, 0, GFXD_GFX7, 0, NULL, "", "Kaveri"},
+    {"gfx701", 0x23, 7, 0, 1, GFXD_GFX7, 0, NULL, "", "Hawaii"},
+    {"gfx702", 0x24, 7, 0, 2, GFXD_GFX7, 0, NULL, "", ""},
+    {"gfx703", 0x25, 7, 0, 3, GFXD_GFX7, 0, NULL, "", "Kabini, Mullins"},
+    {"gfx704", 0x26, 7, 0, 4, GFXD_GFX7, 0, NULL, "", "Bonaire"},
+    {"gfx705", 0x3b, 7, 0, 5, GFXD_GFX7, 0, NULL, "", ""},
+    {"gfx801", 0x28, 8, 0, 1, GFXD_GFX8, X, NULL, "", "Carrizo"},
+    {"gfx802", 0x29, 8, 0, 2, GFXD_GFX8, 0, NULL, "", "Iceland, Tonga"},
+    {"gfx803", 0x2a, 8, 0, 3, GFXD_GFX8, 0, NULL, "RX 480, R9 Fury, MI8, MI6, R9 Nano, RX 460, RX 470, RX 570, RX 580, RX 590", "Fiji, Polaris10, Polaris11"},
+    {"gfx805", 0x3c, 8, 0, 5, GFXD_GFX8, 0, NULL, "", "TongaPro"},
+    {"gfx810", 0x2b, 8, 1, 0, GFXD_GFX8, X, NULL, "", "Stoney"},
+    {"gfx900", 0x2c, 9, 0, 0, GFXD_GFX9, X, "gfx9-generic", "MI25, RX Vega 56, RX Vega 64", ""},
+    {"gfx902", 0x2d, 9, 0, 2, GFXD_GFX9, X, "gfx9-generic", "Ryzen 2200G, Ryzen 2400G", ""},
+    {"gfx904", 0x2e, 9, 0, 4, GFXD_GFX9, X, "gfx9-generic", "", ""},
+    {"gfx906", 0x2f, 9, 0, 6, GFXD_GFX9, X | S, "gfx9-generic", "MI50, MI60, Radeon VII, Pro VII", ""},
+    {"gfx908", 0x30, 9, 0, 8, GFXD_GFX9, X | S, NULL, "MI100", ""},
+    {"gfx909", 0x31, 9, 0, 9, GFXD_GFX9, X, "gfx9-generic", "", ""},
+    {"gfx90a", 0x3f, 9, 0, 10, GFXD_GFX90A, X | S, NULL, "MI210, MI250, MI250X", ""},
+    {"gfx90c", 0x32, 9, 0, 12, GFXD_GFX9, X, "gfx9-generic", "Ryzen 4000G, Ryzen 5000G", ""},
+    {"gfx940", 0x40, 9, 4, 0, GFXD_GFX94, X | S, NULL, "", ""},
+    {"gfx941", 0x4b, 9, 4, 1, GFXD_GFX94, X | S, NULL, "", ""},
+    {"gfx942", 0x4c, 9, 4, 2, GFXD_GFX94, X | S, "gfx9-4-generic", "MI300A, MI300X, MI325X, MI308X", "MI300"},
+    {"gfx950", 0x4f, 9, 5, 0, GFXD_GFX94, X | S, "gfx9-4-generic", "MI350X, MI355X", "MI350"},
+    {"gfx1010", 0x33, 10, 1, 0, GFXD_GFX10, X, "gfx10-1-generic", "RX 5600, RX 5700, RX 5700 XT", ""},
+    {"gfx1011", 0x34, 10, 1, 1, GFXD_GFX10, X, "gfx10-1-generic", "Pro V520", ""},
+    {"gfx1012", 0x35, 10, 1, 2, GFXD_GFX10, X, "gfx10-1-generic", "RX 5500, Pro W5500", ""},
+    {"gfx1013", 0x42, 10, 1, 3, GFXD_GFX10, X, "gfx10-1-generic", "", ""},
+    {"gfx1030", 0x36, 10, 3, 0, GFXD_GFX10, 0, "gfx10-3-generic", "RX 6800, RX 6900 XT, Pro W6800, RX 6800 XT, RX 6950 XT, Pro V620", ""},
+    {"gfx1031", 0x37, 10, 3, 1, GFXD_GFX10, 0, "gfx10-3-generic", "RX 6700, RX 6700 XT, RX 6750 XT", ""},
+    {"gfx1032", 0x38, 10, 3, 2, GFXD_GFX10, 0, "gfx10-3-generic", "RX 6600, RX 6600 XT, RX 6650 XT, Pro W6600", ""},
+    {"gfx1033", 0x39, 10, 3, 3, GFXD_GFX10, 0, "gfx10-3-generic", "Steam Deck", ""},
+    {"gfx1034", 0x3e, 10, 3, 4, GFXD_GFX10, 0, "gfx10-3-generic", "RX 6400, RX 6500 XT", ""},
+    {"gfx1035", 0x3d, 10, 3, 5, GFXD_GFX10, 0, "gfx10-3-generic", "Radeon 680M", ""},
+    {"gfx1036", 0x45, 10, 3, 6, GFXD_GFX10, 0, "gfx10-3-generic", "", ""},
+    {"gfx1100", 0x41, 11, 0, 0, GFXD_GFX11, 0, "gfx11-generic", "RX 7900 XTX, RX 7900 XT, Pro W7900, Pro W7800, RX 7900 GRE", ""},
+    {"gfx1101", 0x46, 11, 0, 1, GFXD_GFX11, 0, "gfx11-generic", "RX 7800 XT, RX 7700 XT, Pro W7700, RX 7700, Pro V710", ""},
+    {"gfx1102", 0x47, 11, 0, 2, GFXD_GFX11, 0, "gfx11-generic", "RX 7600, RX 7600 XT", ""},
+    {"gfx1103", 0x44, 11, 0, 3, GFXD_GFX11, 0, "gfx11-generic", "Radeon 780M, Radeon 760M", ""},
+    {"gfx1150", 0x43, 11, 5, 0, GFXD_GFX11, 0, "gfx11-generic", "Radeon 890M", "Strix Point"},
+    {"gfx1151", 0x4a, 11, 5, 1, GFXD_GFX11, 0, "gfx11-generic", "Radeon 8060S, Radeon 8050S", "Strix Halo"},
+    {"gfx1152", 0x55, 11, 5, 2, GFXD_GFX11, 0, "gfx11-generic", "Radeon 860M", "Krackan"},
+    {"gfx1153", 0x58, 11, 5, 3, GFXD_GFX11, 0, "gfx11-generic", "Radeon 820M", ""},
+    {"gfx1154", 0x57, 11, 5, 4, GFXD_GFX11, 0, "gfx11-generic", "", ""},
+    {"gfx1170", 0x5d, 11, 7, 0, GFXD_GFX11, 0, "gfx11-7-generic", "", ""},
+    {"gfx1171", 0x5e, 11, 7, 1, GFXD_GFX11, 0, "gfx11-7-generic", "", ""},
+    {"gfx1172", 0x5c, 11, 7, 2, GFXD_GFX11, 0, "gfx11-7-generic", "", ""},
+    {"gfx1200", 0x48, 12, 0, 0, GFXD_GFX120, 0, "gfx12-generic", "RX 9060, RX 9060 XT", ""},
+    {"gfx1201", 0x4e, 12, 0, 1, GFXD_GFX120, 0, "gfx12-generic", "RX 9070, RX 9070 XT, RX 9070 GRE, AI Pro R9700", ""},
+    {"gfx1250", 0x49, 12, 5, 0, GFXD_GFX125, X | S, "gfx12-5-generic", "", ""},
+    {"gfx1251", 0x5a, 12, 5, 1, GFXD_GFX125, X | S, "gfx12-5-generic", "", ""},
+    {"gfx1310", 0x50, 13, 1, 0, GFXD_GFX13, 0, "gfx13-generic", "", ""},
+
+    {"gfx9-generic", 0x51, 9, 0, 0, GFXD_GFX9, G | X, NULL, "", ""},
+    {"gfx9-4-generic", 0x5f, 9, 4, 0, GFXD_GFX94, G | X | S, NULL, "", ""},
+    {"gfx10-1-generic", 0x52, 10, 1, 0, GFXD_GFX10, G | X, NULL, "", ""},
+    {"gfx10-3-generic", 0x53, 10, 3, 0, GFXD_GFX10, G, NULL, "", ""},
+    {"gfx11-generic", 0x54, 11, 0, 0, GFXD_GFX11, G, NULL, "", ""},
+    {"gfx11-7-generic", 0x62, 11, 7, 0, GFXD_GFX11, G, NULL, "", ""},
+    {"gfx12-generic", 0x59, 12, 0, 0, GFXD_GFX120, G, NULL, "", ""},
+    {"gfx12-5-generic", 0x5b, 12, 5, 0, GFXD_GFX125, G | X | S, NULL, "", ""},
+    {"gfx13-generic", 0x63, 13, 0, 0, GFXD_GFX13, G, NULL, "", ""},
+
+    {"r600", 0x01, 0, 0, 0, GFXD_R600, 0, NULL, "", ""},
+    {"r630", 0x02, 0, 0, 0, GFXD_R600, 0, NULL, "", ""},
+    {"rs880", 0x03, 0, 0, 0, GFXD_R600, 0, NULL, "", ""},
+    {"rv670", 0x04, 0, 0, 0, GFXD_R600, 0, NULL, "", ""},
+    {"rv710", 0x05, 0, 0, 0, GFXD_R600, 0, NULL, "", ""},
+    {"rv730", 0x06, 0, 0, 0, GFXD_R600, 0, NULL, "", ""},
+    {"rv770", 0x07, 0, 0, 0, GFXD_R600, 0, NULL, "", ""},
+    {"cedar", 0x08, 0, 0, 0, GFXD_R600, 0, NULL, "", ""},
+    {"cypress", 0x09, 0, 0, 0, GFXD_R600, 0, NULL, "", ""},
+    {"juniper", 0x0a, 0, 0, 0, GFXD_R600, 0, NULL, "", ""},
+    {"redwood", 0x0b, 0, 0, 0, GFXD_R600, 0, NULL, "", ""},
+    {"sumo", 0x0c, 0, 0, 0, GFXD_R600, 0, NULL, "", ""},
+    {"barts", 0x0d, 0, 0, 0, GFXD_R600, 0, NULL, "", ""},
+    {"caicos", 0x0e, 0, 0, 0, GFXD_R600, 0, NULL, "", ""},
+    {"cayman", 0x0f, 0, 0, 0, GFXD_R600, 0, NULL, "", ""},
+    {"turks", 0x10, 0, 0, 0, GFXD_R600, 0, NULL, "", ""},
+};
+
+const gfxd_processor *gfxd_processor_at(size_t index) {
+    return index < GFXD_COUNT(processors) ? &processors[index] : NULL;
+}
+
+const gfxd_processor *gfxd_processor_by_id(unsigned id) {
+    for (size_t i = 0; i < GFXD_COUNT(processors); i++)
+        if (processors[i].id == id)
+            return &processors[i];
+    return NULL;
+}
+
+const gfxd_processor *gfxd_processor_by_name(gfxd_text name) {
+    for (size_t i = 0; i < GFXD_COUNT(processors); i++)
+        if (gfxd_text_is(name, processors[i].name))
+            return &processors[i];
+    return NULL;
+}
+
+enum { KEY_SIZE = 48 };
+
+/* What tells a product from the others: "AMD Radeon RX 7900-XTX" gives "7900xtx". */
+static gfxd_text product_key(gfxd_text name, char buffer[KEY_SIZE]) {
+    static const char *const brands[] = {"amd", "instinct", "radeon", "rx", "ai", "pro"};
+    gfxd_text key = {buffer, 0};
+    for (size_t i = 0; i < name.size && key.size < KEY_SIZE; i++)
+        if (!strchr(" -_", name.data[i]))
+            buffer[key.size++] = (char)tolower((unsigned char)name.data[i]);
+    for (size_t i = 0; i < GFXD_COUNT(brands); i++)
+        if (gfxd_text_starts(key, brands[i]))
+            key = (gfxd_text){key.data + strlen(brands[i]), key.size - strlen(brands[i])};
+    return key;
+}
+
+static bool list_has(const char *list, gfxd_text key) {
+    while (*list) {
+        char buffer[KEY_SIZE];
+        const size_t size = strcspn(list, ",");
+        if (gfxd_text_equal(product_key((gfxd_text){list, size}, buffer), key))
+            return true;
+        list += size + (list[size] == ',');
+    }
+    return false;
+}
+
+bool gfxd_processor_is_called(const gfxd_processor *processor, gfxd_text name) {
+    char buffer[KEY_SIZE];
+    const gfxd_text key = product_key(name, buffer);
+    return list_has(processor->products, key) || list_has(processor->aliases, key);
+}

@@ -1,0 +1,52 @@
+/* The one table of processors. */
+#ifndef GFXD_TARGET_PROCESSOR_H
+#define GFXD_TARGET_PROCESSOR_H
+
+#include "base/reader.h"
+
+/* Processors whose kernels are launched alike. Each is one bit, so that a mask names a set. */
+enum {
+    GFXD_GFX6 = 1 << 0,
+    GFXD_GFX7 = 1 << 1,
+    GFXD_GFX8 = 1 << 2,
+    GFXD_GFX9 = 1 << 3, /* but for the next two */
+    GFXD_GFX90A = 1 << 4,
+    GFXD_GFX94 = 1 << 5, /* with gfx950 */
+    GFXD_GFX10 = 1 << 6,
+    GFXD_GFX11 = 1 << 7,
+    GFXD_GFX120 = 1 << 8,
+    GFXD_GFX125 = 1 << 9,
+    GFXD_GFX13 = 1 << 10,
+    GFXD_R600 = 1 << 11,
+
+    GFXD_UNIFIED = GFXD_GFX90A | GFXD_GFX94, /* one register file holds VGPRs and AGPRs */
+    GFXD_GFX12_UP = GFXD_GFX120 | GFXD_GFX125 | GFXD_GFX13,
+    GFXD_GFX11_UP = GFXD_GFX11 | GFXD_GFX12_UP,
+    GFXD_GFX10_UP = GFXD_GFX10 | GFXD_GFX11_UP,
+    GFXD_GFX9_UP = GFXD_GFX9 | GFXD_UNIFIED | GFXD_GFX10_UP,
+    GFXD_AMDGCN = GFXD_GFX6 | GFXD_GFX7 | GFXD_GFX8 | GFXD_GFX9_UP,
+    GFXD_ARCHITECTED_SCRATCH = GFXD_GFX94 | GFXD_GFX11_UP,
+};
+
+enum { GFXD_HAS_XNACK = 1 << 0, GFXD_HAS_SRAMECC = 1 << 1, GFXD_IS_GENERIC = 1 << 2 };
+
+typedef struct {
+    const char *name;
+    uint8_t id; /* the low byte of e_flags */
+    uint8_t major, minor, stepping;
+    uint16_t family;
+    uint8_t features;
+    const char *generic;  /* the generic target whose code it runs, or NULL */
+    const char *products; /* the best known first, separated by ", "; may be empty */
+    const char *aliases;  /* code names, in the same form */
+} gfxd_processor;
+
+/* Each gives NULL if there is none. */
+const gfxd_processor *gfxd_processor_at(size_t index);
+const gfxd_processor *gfxd_processor_by_id(unsigned id);
+const gfxd_processor *gfxd_processor_by_name(gfxd_text name);
+
+/* Whether `name` is one of its products or code names, whatever the case, spacing and brand words. */
+bool gfxd_processor_is_called(const gfxd_processor *processor, gfxd_text name);
+
+#endif

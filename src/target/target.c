@@ -1,0 +1,118 @@
+#include "target/target.h"
+
+#include "base/text.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+
+static const char *const sramecc_suffixes[] = {"", ":sramecc-", ":sramecc+"};
+static const char *const xnack_suffixes[] = {"", ":xnack-", ":xnack+"};
+
+static void compose_id(gfxd_target *target, gfxd_text processor) {
+    enum { NAME_MAX_SIZE = GFXD_TARGET_ID_SIZE - sizeof ":sramecc+:xnack+" };
+    const size_t size = processor.size < NAME_MAX_SIZE ? processor.size : NAME_MAX_SIZE;
+    memcpy(target->id, processor.data, size);
+    const char *xnack = xnack_suffixes[target->xnack];
+    memcpy(stpcpy(target->id + size, sramecc_suffixes[target->sramecc]), xnack, strlen(xnack) + 1);
+}
+
+static const char *find(gfxd_text text, const char *part) {
+    return memmem(text.data, text.size, part, strlen(part));
+}
+
+/* Triples have three or four parts and target ids hold dashes, so the id is found by how it starts. */
+static gfxd_text without_triple(gfxd_text text) {
+    static const char *const starts[] = {"-gfx", "-amdgcnspirv", "-sm_"};
+    for (size_t i = 0; i < GFXD_COUNT(starts); i++) {
+        if (gfxd_text_starts(text, starts[i] + 1))
+            return text;
+        const char *dash = find(text, starts[i]);
+        if (dash)
+            return (gfxd_text){dash + 1, text.size - (size_t)(dash + 1 - text.data)};
+    }
+    return (gfxd_text){"", 0};
+}
+
+/* `older` is the spelling of code objects v2 and v3. */
+static gfxd_feature parse_feature(gfxd_text id, const char *const suffixes[], const char *older) {
+    if (find(id, suffixes[GFXD_FEATURE_OFF]))
+        return GFXD_FEATURE_OFF;
+    return find(id, suffixes[GFXD_FEATURE_ON]) || find(id, older) ? GFXD_FEATURE_ON : GFXD_FEATURE_ANY;
+}
+
+gfxd_target gfxd_target_parse(gfxd_text text) {
+    const gfxd_text id = without_triple(text);
+    gfxd_text name = {id.data, 0};
+    while (name.size < id.size && !strchr(":+", id.data[name.size]))
+        name.size++;
+    gfxd_target target = {gfxd_processor_by_name(name), parse_feature(id, sramecc_suffixes, "+sram"),
+                          parse_feature(id, xnack_suffixes, "+xnack"), ""};
+    compose_id(&target, name);
+    return target;
+}
+
+static gfxd_feature feature_from_bit(bool supported, uint32_t bit) {
+    if (!supported)
+        return GFXD_FEATURE_ANY;
+    return bit ? GFXD_FEATURE_ON : GFXD_FEATURE_OFF;
+}
+
+gfxd_target gfxd_target_from_flags(uint32_t flags, unsigned version) {
+    static const gfxd_feature settings[] = {GFXD_FEATURE_ANY, GFXD_FEATURE_ANY, GFXD_FEATURE_OFF,
+                                            GFXD_FEATURE_ON};
+    gfxd_target target = {.processor = gfxd_processor_by_id(flags & 0xff)};
+    /* In v2, a small number there is a set of flags and not an R600 processor. */
+    if (!target.processor || (version && target.processor->family == GFXD_R600))
+        return (gfxd_target){0};
+    if (version >= 4) {
+        target.xnack = settings[flags >> 8 & 3];
+        target.sramecc = settings[flags >> 10 & 3];
+    } else {
+        target.xnack = feature_from_bit(target.processor->features & GFXD_HAS_XNACK, flags & 0x100);
+        target.sramecc = feature_from_bit(target.processor->features & GFXD_HAS_SRAMECC, flags & 0x200);
+    }
+    compose_id(&target, gfxd_text_of(target.processor->name));
+    return target;
+}
+
+const char *gfxd_target_name(const gfxd_target *target) {
+    return target->id[0] ? target->id : "unknown";
+}
+
+int gfxd_target_compare(const gfxd_target *a, const gfxd_target *b) {
+    if (a->processor == b->processor)
+        return strcmp(a->id, b->id);
+    return !b->processor || (a->processor && a->processor < b->processor) ? -1 : 1;
+}
+
+static bool glob_matches(const char *pattern, const char *text) {
+    return fnmatch(pattern, text, FNM_CASEFOLD) == 0;
+}
+
+static bool states_feature(const gfxd_target *target, const char *pattern) {
+    return (target->sramecc && glob_matches(pattern, sramecc_suffixes[target->sramecc] + 1)) ||
+           (target->xnack && glob_matches(pattern, xnack_suffixes[target->xnack] + 1));
+}
+
+bool gfxd_target_matches(const gfxd_target *target, const char *pattern) {
+    const char *triple_end = strcasestr(pattern, "-gfx");
+    if (triple_end)
+        pattern = triple_end + 1;
+    const char *id = gfxd_target_name(target);
+    if (glob_matches(pattern, id))
+        return true;
+
+    char processor[GFXD_TARGET_ID_SIZE], parts[2 * GFXD_TARGET_ID_SIZE];
+    (void)snprintf(processor, sizeof processor, "%.*s", (int)strcspn(id, ":"), id);
+    if ((size_t)snprintf(parts, sizeof parts, "%s", pattern) >= sizeof parts)
+        return false;
+    char *rest = parts;
+    const char *name = strsep(&rest, ":");
+    if (!glob_matches(name, processor) &&
+        !(target->processor && gfxd_processor_is_called(target->processor, gfxd_text_of(name))))
+        return false;
+    while (rest)
+        if (!states_feature(target, strsep(&rest, ":")))
+            return false;
+    return true;
+}

@@ -1,0 +1,30 @@
+/* Target ids: a processor and the features that code for it asks for. */
+#ifndef GFXD_TARGET_TARGET_H
+#define GFXD_TARGET_TARGET_H
+
+#include "target/processor.h"
+
+typedef enum { GFXD_FEATURE_ANY, GFXD_FEATURE_OFF, GFXD_FEATURE_ON } gfxd_feature;
+
+enum { GFXD_TARGET_ID_SIZE = 64 };
+
+typedef struct {
+    const gfxd_processor *processor; /* NULL if it is not in our table */
+    gfxd_feature sramecc, xnack;
+    char id[GFXD_TARGET_ID_SIZE]; /* canonical, as in "gfx90a:sramecc+:xnack-"; empty if unknown */
+} gfxd_target;
+
+/* From a target id, alone or at the end of a triple or of a bundle's entry id. */
+gfxd_target gfxd_target_parse(gfxd_text text);
+/* From an ELF header. `version` is that of the code object, or 0 outside HSA. */
+gfxd_target gfxd_target_from_flags(uint32_t flags, unsigned version);
+
+/* The id, or "unknown". */
+const char *gfxd_target_name(const gfxd_target *target);
+/* Orders by generation, then by id. */
+int gfxd_target_compare(const gfxd_target *a, const gfxd_target *b);
+
+/* `pattern` is a processor, a glob or a product name, then any features that the target must state. */
+bool gfxd_target_matches(const gfxd_target *target, const char *pattern);
+
+#endif
