@@ -1,0 +1,232 @@
+#include "cli/command_line.h"
+
+#include "base/text.h"
+#include "cli/console.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* What getopt_long returns for a word that is no option, and for the first long option. */
+enum { OPERAND = 1, FIRST_LONG = 256 };
+
+typedef struct {
+    const cli_command *command; /* NULL until one is named */
+    cli_options options;
+    unsigned given; /* a bit for each option */
+    gfxd_arena arena;
+    gfxd_error err;
+} parser;
+
+static const cli_command *find_command(const char *name) {
+    for (const cli_command *command = cli_command_table; command->name; command++)
+        if (strcmp(command->name, name) == 0)
+            return command;
+    return NULL;
+}
+
+/* A link named "objdump", or with a name like "llvm-objdump-22", chooses that command. */
+static const cli_command *command_of_program(const char *path) {
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *llvm = strstr(name, "llvm-");
+    for (const cli_command *command = cli_command_table; command->name; command++)
+        if (command->run_raw && (strcmp(name, command->name) == 0 ||
+                                 (llvm && gfxd_text_starts(gfxd_text_of(llvm + strlen("llvm-")), command->name))))
+            return command;
+    return NULL;
+}
+
+static void append(parser *p, cli_strings *list, const char *item) {
+    const char **items =
+        (const char **)gfxd_arena_grow(&p->arena, (void *)list->items, list->count, sizeof *items, &p->err);
+    if (!items)
+        return;
+    list->items = items;
+    items[list->count++] = item;
+}
+
+/* Values often come from a file or a pipe, with its spaces and line ends. */
+static const char *trimmed(parser *p, gfxd_text text) {
+    while (text.size && isspace((unsigned char)text.data[text.size - 1]))
+        text.size--;
+    while (text.size && isspace((unsigned char)text.data[0]))
+        text = (gfxd_text){text.data + 1, text.size - 1};
+    return gfxd_text_copy(text, &p->arena, &p->err).data;
+}
+
+static void add_targets(parser *p, const char *list) {
+    const size_t before = p->options.targets.count;
+    while (*list) {
+        const size_t size = strcspn(list, ",;\n");
+        const char *target = trimmed(p, (gfxd_text){list, size});
+        if (*target)
+            append(p, &p->options.targets, target);
+        list += size + (list[size] != '\0');
+    }
+    if (p->options.targets.count == before)
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "--target needs a target, such as gfx90a");
+}
+
+static uint64_t parse_count(parser *p, cli_option_id id, const char *text) {
+    char *end = NULL;
+    const uint64_t count = strtoull(text, &end, 10);
+    if (!isdigit((unsigned char)*text) || *end || !count)
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "--%s needs a whole number from 1 up, not '%s'",
+                  cli_option_table[id].name, text);
+    return count;
+}
+
+static cli_color_mode parse_color(parser *p, const char *text) {
+    static const char *const modes[] = {
+        [CLI_COLOR_AUTO] = "auto", [CLI_COLOR_ALWAYS] = "always", [CLI_COLOR_NEVER] = "never"};
+    for (unsigned i = 0; i < GFXD_COUNT(modes); i++)
+        if (strcasecmp(text, modes[i]) == 0)
+            return (cli_color_mode)i;
+    gfxd_fail(&p->err, GFXD_NO_OFFSET, "--color takes auto, always or never, not '%s'", text);
+    return CLI_COLOR_AUTO;
+}
+
+static void apply(parser *p, cli_option_id id, const char *value) {
+    cli_options *options = &p->options;
+    p->given |= 1U << id;
+    if (cli_option_table[id].value && !*value)
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "--%s needs a value, but got an empty one", cli_option_table[id].name);
+    switch (id) {
+    case CLI_OPTION_OUTPUT:
+        options->output = value;
+        break;
+    case CLI_OPTION_TARGET:
+        add_targets(p, value);
+        break;
+    case CLI_OPTION_KERNEL:
+        append(p, &options->kernels, trimmed(p, gfxd_text_of(value)));
+        break;
+    case CLI_OPTION_SORT:
+        options->sort = value;
+        break;
+    case CLI_OPTION_TOP:
+        options->top = parse_count(p, id, value);
+        break;
+    case CLI_OPTION_ARGS:
+        options->args = true;
+        break;
+    case CLI_OPTION_JSON:
+    case CLI_OPTION_CSV:
+        options->format = id == CLI_OPTION_JSON ? CLI_JSON : CLI_CSV;
+        break;
+    case CLI_OPTION_THREADS: {
+        const uint64_t count = parse_count(p, id, value);
+        options->threads = count < UINT16_MAX ? (unsigned)count : UINT16_MAX;
+        break;
+    }
+    case CLI_OPTION_COLOR:
+        options->color = parse_color(p, value);
+        break;
+    default:
+        break;
+    }
+}
+
+static void add_operand(parser *p, const char *word) {
+    const cli_command *command = p->command || p->options.inputs.count ? NULL : find_command(word);
+    if (command && command->run_raw)
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "'%s' must be the first word, since it has flags of its own", word);
+    else if (command)
+        p->command = command;
+    else
+        append(p, &p->options.inputs, word);
+}
+
+/* The option that getopt_long means by `code`, or CLI_OPTION_COUNT. */
+static cli_option_id option_of(int code) {
+    unsigned id = 0;
+    while (id < CLI_OPTION_COUNT && code != FIRST_LONG + (int)id && !(code && code == cli_option_table[id].letter))
+        id++;
+    return (cli_option_id)id;
+}
+
+static void refuse_option(parser *p, const char *word) {
+    const cli_option_id id = option_of(optopt);
+    if (id != CLI_OPTION_COUNT)
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "--%s %s value", cli_option_table[id].name,
+                  cli_option_table[id].value ? "needs a" : "takes no");
+    else if (optopt)
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "unknown option '-%c'", optopt);
+    else
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "unknown option '%s'", word);
+}
+
+static void parse(parser *p, int argc, char **argv) {
+    struct option long_options[CLI_OPTION_COUNT + 1] = {{0}};
+    char letters[2 * CLI_OPTION_COUNT + 2] = "-"; /* the dash keeps operands in their order */
+    for (int id = 0; id < CLI_OPTION_COUNT; id++) {
+        const cli_option *option = &cli_option_table[id];
+        long_options[id] = (struct option){option->name, option->value != NULL, NULL, FIRST_LONG + id};
+        char *end = strchr(letters, '\0');
+        end[0] = option->letter;
+        end[1] = option->letter && option->value ? ':' : '\0';
+    }
+    opterr = 0;
+    for (int code; (code = getopt_long(argc, argv, letters, long_options, NULL)) != -1;) {
+        if (code == OPERAND)
+            add_operand(p, optarg);
+        else if (code == '?')
+            refuse_option(p, argv[optind - 1]);
+        else
+            apply(p, option_of(code), optarg ? optarg : "");
+    }
+    while (optind < argc)
+        append(p, &p->options.inputs, argv[optind++]);
+}
+
+static bool has(const parser *p, cli_option_id id) {
+    return p->given >> id & 1;
+}
+
+static void validate(parser *p, const cli_command *command) {
+    const cli_strings inputs = p->options.inputs;
+    if (!p->command && inputs.count > 1 && !strpbrk(inputs.items[0], "/.") && strcmp(inputs.items[0], "-") != 0 &&
+        access(inputs.items[0], F_OK) != 0 && errno == ENOENT)
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "'%s' is neither a command nor a file", inputs.items[0]);
+    for (unsigned id = 0; id < CLI_OPTION_COUNT; id++)
+        if ((p->given & ~command->options) >> id & 1)
+            gfxd_fail(&p->err, GFXD_NO_OFFSET, "'%s' does not take --%s", command->name, cli_option_table[id].name);
+    if (has(p, CLI_OPTION_JSON) && has(p, CLI_OPTION_CSV))
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "choose one of --json and --csv");
+    if (!inputs.count)
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "no input: name a file, a directory or -");
+    if ((command->options >> CLI_OPTION_OUTPUT & 1) && !p->options.output)
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "'%s' needs -o %s", command->name,
+                  cli_option_table[CLI_OPTION_OUTPUT].value);
+}
+
+static int execute(parser *p) {
+    if (has(p, CLI_OPTION_HELP))
+        return cli_help(p->command);
+    if (has(p, CLI_OPTION_VERSION))
+        return cli_version();
+    const cli_command *command = p->command ? p->command : cli_command_table;
+    validate(p, command);
+    if (gfxd_failed(&p->err)) {
+        cli_say("%s; see 'gfxdump %s%s--help'", p->err.what, p->command ? command->name : "", p->command ? " " : "");
+        return CLI_EXIT_TROUBLE;
+    }
+    p->options.kernels_are_functions = command->kernels_are_functions;
+    return command->run(&p->options);
+}
+
+int cli_dispatch(int argc, char **argv) {
+    const cli_command *stand_in = argc > 0 ? command_of_program(argv[0]) : NULL;
+    if (stand_in)
+        return stand_in->run_raw(argc, argv);
+    stand_in = argc > 1 ? find_command(argv[1]) : NULL;
+    if (stand_in && stand_in->run_raw)
+        return stand_in->run_raw(argc - 1, argv + 1);
+    parser p = {0};
+    parse(&p, argc, argv);
+    const int status = execute(&p);
+    gfxd_arena_free(&p.arena);
+    return status;
+}

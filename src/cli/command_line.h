@@ -1,0 +1,49 @@
+/* The one table of commands and options, which drives both parsing and help. */
+#ifndef GFXD_CLI_COMMAND_LINE_H
+#define GFXD_CLI_COMMAND_LINE_H
+
+#include "cli/options.h"
+
+typedef enum {
+    CLI_OPTION_OUTPUT,
+    CLI_OPTION_TARGET,
+    CLI_OPTION_KERNEL,
+    CLI_OPTION_SORT,
+    CLI_OPTION_TOP,
+    CLI_OPTION_ARGS,
+    CLI_OPTION_JSON,
+    CLI_OPTION_CSV,
+    CLI_OPTION_THREADS,
+    CLI_OPTION_COLOR,
+    CLI_OPTION_HELP,
+    CLI_OPTION_VERSION,
+    CLI_OPTION_COUNT,
+} cli_option_id;
+
+typedef struct {
+    char letter; /* 0 if it has none */
+    const char *name;
+    const char *value; /* NULL if it takes none */
+    const char *help;
+} cli_option;
+
+typedef struct {
+    const char *name, *summary;
+    unsigned options; /* a bit for each cli_option_id that it takes */
+    int (*run)(const cli_options *options);
+    int (*run_raw)(int argc, char **argv); /* instead, for a stand-in for another tool */
+    const char *details, *examples;
+    bool kernels_are_functions;
+} cli_command;
+
+extern const cli_option cli_option_table[CLI_OPTION_COUNT];
+/* The first is the default. A row without a name ends it. */
+extern const cli_command cli_command_table[];
+
+/* Runs what the command line asks for, and returns the exit code. */
+int cli_dispatch(int argc, char **argv);
+/* For a command, or with NULL for the program. */
+int cli_help(const cli_command *command);
+int cli_version(void);
+
+#endif

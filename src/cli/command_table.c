@@ -1,0 +1,68 @@
+#include "cli/command_line.h"
+#include "cli/commands.h"
+
+const cli_option cli_option_table[CLI_OPTION_COUNT] = {
+    [CLI_OPTION_OUTPUT] = {'o', "output", "DIR", "the folder to write to, which is made if need be"},
+    [CLI_OPTION_TARGET] = {'t', "target", "ID", "only these targets: gfx90a, gfx90a:xnack-, 'gfx11*', mi300x"},
+    [CLI_OPTION_KERNEL] = {'k', "kernel", "PATTERN", "only these kernels: a name, else a part of one or a glob"},
+    [CLI_OPTION_SORT] = {0, "sort", "KEY", "order by a column or JSON key, largest first"},
+    [CLI_OPTION_TOP] = {0, "top", "N", "only the first N; by code size unless --sort says otherwise"},
+    [CLI_OPTION_ARGS] = {0, "args", NULL, "show each kernel's arguments"},
+    [CLI_OPTION_JSON] = {0, "json", NULL, "write one JSON document"},
+    [CLI_OPTION_CSV] = {0, "csv", NULL, "write CSV with a header row"},
+    [CLI_OPTION_THREADS] = {'j', "threads", "N", "threads to use (default: all cores); the output is the same"},
+    [CLI_OPTION_COLOR] = {0, "color", "WHEN", "auto, always or never; auto honours NO_COLOR"},
+    [CLI_OPTION_HELP] = {'h', "help", NULL, "show help, for a command if one is named"},
+    [CLI_OPTION_VERSION] = {0, "version", NULL, "show the version"},
+};
+
+#define TAKES(option) (1U << CLI_OPTION_##option)
+
+enum {
+    COMMON = TAKES(TARGET) | TAKES(JSON) | TAKES(CSV) | TAKES(THREADS) | TAKES(COLOR) | TAKES(HELP) |
+             TAKES(VERSION),
+};
+
+const cli_command cli_command_table[] = {
+    {"info", "what is in here: targets, objects, kernels and bytes (the default)", COMMON, cli_info,
+     .details = "One row for each file and target. Bytes are split into code, metadata (notes), debug\n"
+                "information and the rest (constants, symbols, headers).\n",
+     .examples = "  gfxdump librocrand.so\n"
+                 "  gfxdump info /opt/rocm/lib\n"
+                 "  gfxdump info --json -t mi300x librocblas.so\n"},
+    {"list", "one row for each GPU image", COMMON, cli_list,
+     .details = "With --json or --csv each row has a URI, which any command takes as an input.\n",
+     .examples = "  gfxdump list librocrand.so\n"
+                 "  gfxdump list -t 'gfx9*' --csv librocrand.so\n"},
+    {"extract", "write each image to a file of its own", COMMON | TAKES(OUTPUT), cli_extract,
+     .details = "Files are named after the input, the bundle and the target. No two images share a name. A\n"
+                "file of that name from an earlier run is replaced.\n",
+     .examples = "  gfxdump extract -o objects librocrand.so\n"
+                 "  gfxdump extract -o objects -t gfx90a:xnack- librocsparse.so\n"},
+    {"kernels", "one row for each kernel: registers, spills, LDS, scratch and code size",
+     COMMON | TAKES(KERNEL) | TAKES(SORT) | TAKES(TOP) | TAKES(ARGS), cli_kernels,
+     .details = "VSPILL and SSPILL count spilled vector and scalar registers. LDS is bytes for a workgroup,\n"
+                "SCRATCH bytes for a work-item (+ marks a dynamic stack on top), MAXWG the largest workgroup\n"
+                "and CODE bytes. A - is a value that the file does not give. Names are cut only on a terminal.\n",
+     .examples = "  gfxdump kernels -t gfx90a librocrand.so\n"
+                 "  gfxdump kernels --sort spills --top 10 librocsparse.so\n"
+                 "  gfxdump kernels -k '*xorwow*' --args -t gfx1030 librocrand.so\n"
+                 "  gfxdump kernels --json app > baseline.json\n"},
+    {"notes", "every ELF note, with the metadata as YAML or JSON", COMMON, cli_notes,
+     .details = "The text is a YAML stream: a comment and one document for each note.\n",
+     .examples = "  gfxdump notes -t gfx1030 librocrand.so\n"
+                 "  gfxdump notes --json kernel.co | jq '.notes[].value.\"amdhsa.target\"'\n"},
+    {"descriptors", "every field of each kernel descriptor, and what is wrong with it", COMMON | TAKES(KERNEL),
+     cli_descriptors,
+     .details = "An error is a value that the processor does not allow. A remark is a harmless one that\n"
+                "compilers are known to write. Neither changes the exit code.\n",
+     .examples = "  gfxdump descriptors -t gfx1030 -k init_engines librocrand.so\n"
+                 "  gfxdump descriptors --json kernel.co | jq '.descriptors[].faults[]'\n"},
+    {"disasm", "the code, with labels and resolved symbols", COMMON | TAKES(KERNEL), cli_disasm,
+     .details = "Here -k selects among all functions, not only kernels.\n",
+     .examples = "  gfxdump disasm -t gfx90a:xnack- -k init_engines librocrand.so\n"
+                 "  gfxdump disasm --color always kernel.co | less -R\n",
+     .kernels_are_functions = true},
+    {"objdump", "the flags and the output of llvm-objdump", .run_raw = cli_objdump},
+    {0},
+};

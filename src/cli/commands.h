@@ -1,0 +1,18 @@
+/* The commands. Each returns the program's exit code. */
+#ifndef GFXD_CLI_COMMANDS_H
+#define GFXD_CLI_COMMANDS_H
+
+#include "cli/options.h"
+
+int cli_info(const cli_options *options) __attribute__((weak));
+int cli_list(const cli_options *options);
+int cli_extract(const cli_options *options) __attribute__((weak));
+int cli_kernels(const cli_options *options) __attribute__((weak));
+int cli_notes(const cli_options *options) __attribute__((weak));
+int cli_descriptors(const cli_options *options) __attribute__((weak));
+int cli_disasm(const cli_options *options) __attribute__((weak));
+
+/* A stand-in for another tool parses its own flags, which start at argv[1]. */
+int cli_objdump(int argc, char **argv) __attribute__((weak));
+
+#endif

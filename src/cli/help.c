@@ -1,0 +1,61 @@
+#include "cli/command_line.h"
+#include "cli/console.h"
+
+#include <gfxdump/gfxdump.h>
+#include <stdio.h>
+
+static const char inputs_help[] =
+    "\nAn INPUT is a library, program, object, bundle or code object; a directory to search; - for\n"
+    "standard input; or a URI such as file:///lib/a.so#offset=4096&size=512.\n";
+
+static void write_options(gfxd_out *out, unsigned taken) {
+    gfxd_out_string(out, "\nOptions:\n");
+    for (unsigned id = 0; id < CLI_OPTION_COUNT; id++) {
+        const cli_option *option = &cli_option_table[id];
+        if (!(taken >> id & 1))
+            continue;
+        char spelling[40];
+        (void)snprintf(spelling, sizeof spelling, "--%s %s", option->name, option->value ? option->value : "");
+        const char letter[] = {'-', option->letter, ',', '\0'};
+        gfxd_out_format(out, "  %3s %-17s %s\n", option->letter ? letter : "", spelling, option->help);
+    }
+}
+
+static void write_overview(gfxd_out *out) {
+    gfxd_out_format(out, "Usage: gfxdump [COMMAND] [OPTIONS] INPUT...\n\n"
+                         "Shows what is in AMD GPU binaries, with no ROCm or LLVM installed.\n%s\nCommands:\n",
+                    inputs_help);
+    for (const cli_command *command = cli_command_table; command->name; command++)
+        gfxd_out_format(out, "  %-12s %s\n", command->name, command->summary);
+    write_options(out, cli_command_table[0].options | 1U << CLI_OPTION_KERNEL);
+    gfxd_out_string(out, "\nExamples:\n"
+                         "  gfxdump librocrand.so\n"
+                         "  gfxdump kernels -t mi250x --sort vgprs --top 5 librocrand.so\n"
+                         "  gfxdump disasm -t gfx1030 -k init_engines librocrand.so\n"
+                         "\n'gfxdump COMMAND --help' gives a command's own options and examples.\n"
+                         "Exit codes: 0 done; 1 no GPU code or no match; 2 bad usage, or unreadable input.\n");
+}
+
+static void write_command(gfxd_out *out, const cli_command *command) {
+    gfxd_out_format(out, "Usage: gfxdump %s [OPTIONS] INPUT...\n\n%s: %s.\n%s%s", command->name, command->name,
+                    command->summary, command->details, inputs_help);
+    write_options(out, command->options);
+    gfxd_out_format(out, "\nExamples:\n%s", command->examples);
+}
+
+int cli_help(const cli_command *command) {
+    cli_console console;
+    cli_console_open(&console, CLI_COLOR_NEVER);
+    if (command)
+        write_command(&console.out, command);
+    else
+        write_overview(&console.out);
+    return cli_console_close(&console) ? CLI_EXIT_DONE : CLI_EXIT_TROUBLE;
+}
+
+int cli_version(void) {
+    cli_console console;
+    cli_console_open(&console, CLI_COLOR_NEVER);
+    gfxd_out_format(&console.out, "gfxdump %s\n", gfxd_version());
+    return cli_console_close(&console) ? CLI_EXIT_DONE : CLI_EXIT_TROUBLE;
+}

@@ -1,0 +1,189 @@
+#include "cli/inputs.h"
+
+#include "base/text.h"
+#include "cli/uri.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <search.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    uint64_t device, inode;
+} identity;
+
+typedef struct {
+    cli_files *files;
+    gfxd_error *err;
+    size_t argument;
+    void *seen;        /* a search tree of identities */
+    cli_strings links; /* followed last, so that a file goes by its own name where it can */
+} finder;
+
+static cli_file *add(finder *f, const char *path, bool searched, uint64_t weight) {
+    cli_files *files = f->files;
+    cli_file *items = gfxd_arena_grow(&files->arena, files->items, files->count, sizeof *items, f->err);
+    if (!items)
+        return NULL;
+    files->items = items;
+    files->weight += weight;
+    items[files->count] = (cli_file){path, f->argument, searched, .size = UINT64_MAX, .weight = weight};
+    return &items[files->count++];
+}
+
+static void add_problem(finder *f, const char *path, const gfxd_error *problem) {
+    cli_file *file = add(f, path, false, 0);
+    if (file)
+        file->problem = gfxd_text_copy(gfxd_text_of(problem->what), &f->files->arena, f->err).data;
+}
+
+static void add_errno(finder *f, const char *path) {
+    gfxd_error problem = {0};
+    gfxd_fail_errno(&problem, GFXD_NO_OFFSET, "cannot open");
+    add_problem(f, path, &problem);
+}
+
+static int compare_identities(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(identity));
+}
+
+static bool is_new(finder *f, const struct stat *status) {
+    identity *id = gfxd_arena_alloc(&f->files->arena, 1, sizeof *id, f->err);
+    if (!id)
+        return false;
+    *id = (identity){status->st_dev, status->st_ino};
+    identity *const *found = (identity *const *)tsearch(id, &f->seen, compare_identities);
+    return found ? *found == id : gfxd_fail_no_memory(f->err);
+}
+
+static const char *join(finder *f, const char *directory, const char *name) {
+    const size_t size = strlen(directory) + strlen(name) + 2;
+    char *path = gfxd_arena_alloc(&f->files->arena, size, 1, f->err);
+    if (path)
+        (void)snprintf(path, size, "%s%s%s", directory,
+                       gfxd_text_ends(gfxd_text_of(directory), "/") ? "" : "/", name);
+    return path;
+}
+
+static void defer_link(finder *f, const char *path) {
+    const char **items = (const char **)gfxd_arena_grow(&f->files->arena, (void *)f->links.items,
+                                                        f->links.count, sizeof *items, f->err);
+    if (!items)
+        return;
+    f->links.items = items;
+    items[f->links.count++] = path;
+}
+
+static int is_child(const struct dirent *entry) {
+    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
+/* Devices, pipes and sockets are passed over: to read one could block for ever. */
+static void search(finder *f, const char *path, const struct stat *status) {
+    if (S_ISLNK(status->st_mode))
+        defer_link(f, path);
+    if (S_ISREG(status->st_mode) && is_new(f, status))
+        add(f, path, true, (uint64_t)status->st_size);
+    if (!S_ISDIR(status->st_mode) || !is_new(f, status))
+        return;
+    struct dirent **entries = NULL;
+    const int count = scandir(path, &entries, is_child, alphasort);
+    if (count < 0)
+        add_errno(f, path);
+    for (int i = 0; i < count; i++) {
+        const char *child = join(f, path, entries[i]->d_name);
+        struct stat child_status;
+        if (child && lstat(child, &child_status) == 0)
+            search(f, child, &child_status);
+        else if (child)
+            add_errno(f, child);
+        free(entries[i]);
+    }
+    free((void *)entries);
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(((const cli_file *)a)->path, ((const cli_file *)b)->path);
+}
+
+static void add_directory(finder *f, const char *path, const struct stat *status) {
+    const size_t first = f->files->count;
+    f->links = (cli_strings){0};
+    search(f, path, status);
+    for (size_t i = 0; i < f->links.count; i++) {
+        struct stat linked;
+        if (stat(f->links.items[i], &linked) == 0)
+            search(f, f->links.items[i], &linked);
+        else if (errno != ENOENT && errno != ELOOP && errno != ENOTDIR) /* these lead to nothing */
+            add_errno(f, f->links.items[i]);
+    }
+    if (f->files->count > first)
+        qsort(f->files->items + first, f->files->count - first, sizeof(cli_file), compare_paths);
+}
+
+static void add_input(finder *f, const char *input) {
+    cli_uri place = {input, 0, UINT64_MAX};
+    gfxd_error problem = {0};
+    struct stat status = {0};
+    const bool is_stdin = strcmp(input, "-") == 0;
+    if (cli_is_uri(input) && !cli_uri_parse(input, &place, &f->files->arena, &problem)) {
+        add_problem(f, input, &problem);
+    } else if (!is_stdin && stat(place.path, &status) != 0) {
+        add_errno(f, place.path);
+    } else if (S_ISDIR(status.st_mode)) {
+        add_directory(f, place.path, &status);
+    } else {
+        is_new(f, &status);
+        cli_file *file = add(f, place.path, false, (uint64_t)status.st_size);
+        if (!file)
+            return;
+        file->is_stream = !S_ISREG(status.st_mode);
+        file->offset = place.offset;
+        file->size = place.size;
+    }
+}
+
+static void keep(void *node) {
+    (void)node;
+}
+
+bool cli_files_find(cli_files *files, cli_strings inputs, gfxd_error *err) {
+    *files = (cli_files){0};
+    finder f = {.files = files, .err = err};
+    for (; f.argument < inputs.count; f.argument++)
+        add_input(&f, inputs.items[f.argument]);
+    tdestroy(f.seen, keep);
+    return !gfxd_failed(err);
+}
+
+void cli_files_free(cli_files *files) {
+    for (size_t i = 0; i < files->count; i++)
+        gfxd_source_release(files->items[i].kept);
+    gfxd_arena_free(&files->arena);
+}
+
+static gfxd_source *open_source(cli_file *file, gfxd_error *err) {
+    if (file->kept)
+        return gfxd_source_retain(file->kept);
+    gfxd_source *source = strcmp(file->path, "-") == 0 ? gfxd_source_from_fd(dup(STDIN_FILENO), err)
+                                                       : gfxd_source_open(file->path, err);
+    if (source && file->is_stream)
+        file->kept = gfxd_source_retain(source);
+    return source;
+}
+
+gfxd_range cli_file_open(cli_file *file, gfxd_error *err) {
+    if (file->problem)
+        gfxd_fail(err, GFXD_NO_OFFSET, "%s", file->problem);
+    gfxd_source *source = file->problem ? NULL : open_source(file, err);
+    if (!source)
+        return (gfxd_range){0};
+    const gfxd_range whole = gfxd_source_range(source);
+    uint64_t size = file->size;
+    if (size == UINT64_MAX)
+        size = file->offset > whole.size ? 1 : whole.size - file->offset;
+    return gfxd_range_slice(whole, file->offset, size, "the range that the URI names", err);
+}

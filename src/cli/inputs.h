@@ -1,0 +1,33 @@
+/* From the inputs that were named to the files that are to be read. */
+#ifndef GFXD_CLI_INPUTS_H
+#define GFXD_CLI_INPUTS_H
+
+#include "base/source.h"
+#include "cli/options.h"
+
+typedef struct {
+    const char *path;      /* "-" for standard input */
+    size_t argument;       /* the index of the input that led to it */
+    bool searched;         /* found in a directory, rather than named */
+    bool is_stream;        /* cannot be opened again, so has no URI */
+    uint64_t offset, size; /* the part that a URI names, else 0 and UINT64_MAX */
+    uint64_t weight;       /* its bytes, for progress */
+    const char *problem;   /* why it cannot be read, if that is known already */
+    gfxd_source *kept;     /* a stream that has been read */
+} cli_file;
+
+typedef struct {
+    cli_file *items;
+    size_t count;
+    uint64_t weight;
+    gfxd_arena arena;
+} cli_files;
+
+/* Fails only for lack of memory. Free the files in any case. */
+bool cli_files_find(cli_files *files, cli_strings inputs, gfxd_error *err);
+void cli_files_free(cli_files *files);
+
+/* The caller releases the range's source, which is NULL if nothing can be read. */
+gfxd_range cli_file_open(cli_file *file, gfxd_error *err);
+
+#endif

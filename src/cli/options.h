@@ -1,0 +1,31 @@
+/* What the command line asked for. */
+#ifndef GFXD_CLI_OPTIONS_H
+#define GFXD_CLI_OPTIONS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { CLI_EXIT_DONE = 0, CLI_EXIT_NO = 1, CLI_EXIT_TROUBLE = 2 };
+
+typedef enum { CLI_TEXT, CLI_JSON, CLI_CSV } cli_format;
+typedef enum { CLI_COLOR_AUTO, CLI_COLOR_ALWAYS, CLI_COLOR_NEVER } cli_color_mode;
+
+typedef struct {
+    const char **items;
+    size_t count;
+} cli_strings;
+
+/* Zero is the default for each. */
+typedef struct {
+    cli_strings inputs, targets, kernels;
+    unsigned threads; /* 0 for all cores */
+    cli_format format;
+    cli_color_mode color;
+    const char *output, *sort;
+    uint64_t top; /* 0 for all */
+    bool args;
+    bool kernels_are_functions; /* -k may name any function, not only a kernel */
+} cli_options;
+
+#endif

@@ -1,0 +1,196 @@
+#include "cli/run.h"
+
+#include "container/walk.h"
+
+#include <inttypes.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static unsigned available_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : GFXD_MAX_THREADS;
+}
+
+static void destroy(cli_run *run) {
+    if (run->pool)
+        gfxd_ordered_destroy(run->pool);
+    cli_files_free(&run->files);
+    free(run);
+}
+
+cli_run *cli_run_start(const cli_options *options) {
+    gfxd_error err = {0};
+    cli_run *run = malloc(sizeof *run);
+    if (run) {
+        memset(run, 0, offsetof(cli_run, console));
+        run->options = options;
+        cli_console_open(&run->console, options->format == CLI_TEXT ? options->color : CLI_COLOR_NEVER);
+        run->pool = gfxd_ordered_create(options->threads ? options->threads : available_cores(), &run->console.out);
+        if (run->pool && cli_files_find(&run->files, options->inputs, &err) &&
+            cli_selection_prepare(&run->selection, options, &run->files, &err))
+            return run;
+        destroy(run);
+    }
+    cli_say("out of memory");
+    return NULL;
+}
+
+int cli_run_end(cli_run *run) {
+    gfxd_ordered_wait(run->pool);
+    cli_console_make_way(&run->console);
+    const bool cut_short = run->console.out.failed;
+    const bool answered = cut_short || (run->images_seen && cli_selection_report(&run->selection) && run->images_taken);
+    const bool troubled = !cli_console_close(&run->console) || run->troubled;
+    destroy(run);
+    if (troubled)
+        return CLI_EXIT_TROUBLE;
+    return answered ? CLI_EXIT_DONE : CLI_EXIT_NO;
+}
+
+gfxd_out *cli_run_out(cli_run *run) {
+    gfxd_ordered_wait(run->pool);
+    return &run->console.out;
+}
+
+void cli_run_fail(cli_run *run, const char *format, ...) {
+    cli_console_make_way(&run->console);
+    run->troubled = true;
+    va_list args;
+    va_start(args, format);
+    cli_say_list(format, args);
+    va_end(args);
+}
+
+static void say_at(cli_run *run, const char *file, const char *place, const gfxd_error *err) {
+    char offset[32] = "";
+    if (err->offset != GFXD_NO_OFFSET)
+        (void)snprintf(offset, sizeof offset, "%sat 0x%" PRIx64, *place ? " " : "", err->offset);
+    cli_console_make_way(&run->console);
+    cli_say("%s: %s%s%s%s", strcmp(file, "-") == 0 ? "standard input" : file, place, offset,
+            *place || *offset ? ": " : "", err->what);
+}
+
+void cli_run_report(cli_run *run, const gfxd_image *image, const gfxd_error *err) {
+    if (!gfxd_failed(err))
+        return;
+    run->troubled = true;
+    if (!image->truncated)
+        say_at(run, image->file, gfxd_image_place(image).text, err);
+}
+
+typedef struct {
+    cli_run *run;
+    cli_wanted wanted;
+    cli_image_visitor *visit;
+    void *context;
+    uint64_t problems;
+    uint64_t unopened; /* archives in the directory being searched */
+    const char *first_unopened;
+} walk;
+
+/* Messages are rare, so the walk waits for its turn rather than queueing them. */
+static void say_from_walk(cli_run *run, const char *file, const char *place, const gfxd_error *err,
+                          bool is_trouble) {
+    if (cli_run_out(run)->failed)
+        return;
+    run->troubled |= is_trouble;
+    say_at(run, file, place, err);
+}
+
+static void on_problem(void *context, gfxd_problem problem, const char *place, const gfxd_error *err) {
+    walk *w = context;
+    if (problem == GFXD_PROBLEM_UNOPENED && w->run->file->searched) {
+        if (!w->unopened++)
+            w->first_unopened = w->run->file->path;
+        return;
+    }
+    w->problems++;
+    say_from_walk(w->run, w->run->file->path, place, err, true);
+}
+
+static bool on_target(void *context, const gfxd_target *target) {
+    cli_run *run = ((const walk *)context)->run;
+    run->images_seen++;
+    return cli_selects_target(&run->selection, target);
+}
+
+static void explain_no_code(cli_run *run, const gfxd_image *image) {
+    gfxd_error err = {0};
+    const bool damaged = image->kind == GFXD_IMAGE_OTHER && image->target.processor && image->range.size;
+    if (damaged)
+        gfxd_fail(&err, image->range.offset, "the image is not a code object, bitcode or SPIR-V (damaged file?)");
+    else if (image->kind == GFXD_IMAGE_OTHER)
+        gfxd_fail(&err, GFXD_NO_OFFSET, "nothing to show: the image is not AMD GPU code");
+    else
+        gfxd_fail(&err, GFXD_NO_OFFSET, "nothing to show: the image is %s, not machine code yet; 'extract' saves it",
+                  image->kind == GFXD_IMAGE_SPIRV ? "SPIR-V" : "LLVM bitcode");
+    if (!image->truncated)
+        say_from_walk(run, image->file, gfxd_image_place(image).text, &err, damaged);
+}
+
+static bool on_image(void *context, gfxd_image *image) {
+    const walk *w = context;
+    cli_run *run = w->run;
+    const uint64_t within = image->in_file && !run->file->is_stream ? image->range.offset : 0;
+    cli_console_progress(&run->console, run->weight_done + within, run->files.weight);
+    if (w->wanted == CLI_CODE_OBJECTS && image->kind != GFXD_IMAGE_CODE_OBJECT) {
+        explain_no_code(run, image);
+    } else if (w->wanted == CLI_CODE_OBJECTS || !image->truncated) {
+        run->images_taken++;
+        w->visit(run, image, w->context);
+    }
+    return !cli_run_stopped(run);
+}
+
+static void walk_file(walk *w, cli_file *file) {
+    gfxd_error err = {0};
+    w->run->file = file;
+    const gfxd_range range = cli_file_open(file, &err);
+    if (gfxd_failed(&err))
+        on_problem(w, GFXD_PROBLEM_UNREADABLE, "", &err);
+    if (range.source)
+        gfxd_walk(range, file->path, &(gfxd_visitor){on_target, on_image, on_problem, w});
+    gfxd_source_release(range.source);
+    w->run->weight_done += file->weight;
+    cli_console_progress(&w->run->console, w->run->weight_done, w->run->files.weight);
+}
+
+void cli_run_walk(cli_run *run, cli_wanted wanted, cli_image_visitor *visit, void *context) {
+    size_t next = 0;
+    for (size_t argument = 0; argument < run->options->inputs.count && !cli_run_stopped(run); argument++) {
+        walk w = {run, wanted, visit, context};
+        const uint64_t seen_before = run->images_seen;
+        const size_t first = next;
+        while (next < run->files.count && run->files.items[next].argument == argument && !cli_run_stopped(run))
+            walk_file(&w, &run->files.items[next++]);
+
+        const char *input = run->options->inputs.items[argument];
+        gfxd_error archives = {0}, nothing = {0};
+        if (w.unopened) {
+            gfxd_fail(&archives, GFXD_NO_OFFSET,
+                      "%" PRIu64 " %s in formats that this version cannot look into, such as %s", w.unopened,
+                      w.unopened == 1 ? "file is" : "files are", w.first_unopened);
+            say_from_walk(run, input, "", &archives, false);
+        }
+        /* A directory that was searched before has no files of its own. */
+        if (run->images_seen == seen_before && !w.problems && (next > first || !seen_before)) {
+            gfxd_fail(&nothing, GFXD_NO_OFFSET, "no GPU code found");
+            say_from_walk(run, input, "", &nothing, false);
+        }
+    }
+}
+
+void cli_run_json_begin(cli_run *run, const char *array) {
+    gfxd_out *out = cli_run_out(run);
+    gfxd_out_format(out, "{\"schema\": 1, \"%s\": [", array);
+    gfxd_out_flush(out);
+    run->console.skip = 1;
+}
+
+void cli_run_json_end(cli_run *run) {
+    gfxd_out *out = cli_run_out(run);
+    gfxd_out_flush(out);
+    gfxd_out_string(out, run->console.skip ? "]}\n" : "\n]}\n");
+    run->console.skip = 0;
+}

@@ -1,0 +1,72 @@
+/* What all commands share: the walk over the inputs, ordered tasks, messages and the exit code.
+ *
+ * Output and messages come from one place at a time. That is a task's `finish`; or the starting thread, once
+ * cli_run_out has returned and until it submits again. Functions marked "in turn" are for those places. */
+#ifndef GFXD_CLI_RUN_H
+#define GFXD_CLI_RUN_H
+
+#include "base/ordered.h"
+#include "cli/console.h"
+#include "cli/selection.h"
+#include "container/image.h"
+
+typedef struct {
+    const cli_options *options;
+    cli_files files;
+    const cli_file *file; /* the one being walked */
+    cli_selection selection;
+    gfxd_ordered *pool;
+    uint64_t weight_done;
+    uint64_t images_seen;  /* selected or not */
+    uint64_t images_taken; /* by the command */
+    bool troubled;
+    cli_console console;
+} cli_run;
+
+/* NULL, after a message, if there is no memory. `options` outlives the run. */
+cli_run *cli_run_start(const cli_options *options);
+/* Waits for the tasks, says what matched nothing, frees the run and returns the exit code. */
+int cli_run_end(cli_run *run);
+
+/* On the starting thread. It retains the image if a task is to use it. */
+typedef void cli_image_visitor(cli_run *run, gfxd_image *image, void *context);
+
+typedef enum {
+    CLI_WHOLE_IMAGES, /* of any kind, but not truncated ones */
+    CLI_CODE_OBJECTS, /* even truncated ones; each other image gets a message */
+} cli_wanted;
+
+/* Visits the images that -t selects, and reports the inputs' problems in order with the tasks' output. */
+void cli_run_walk(cli_run *run, cli_wanted wanted, cli_image_visitor *visit, void *context);
+
+/* From the starting thread, any number for each image. */
+static inline void cli_run_submit(cli_run *run, gfxd_task task) {
+    gfxd_ordered_submit(run->pool, task);
+}
+
+/* Whether the output is gone, so that further work would be wasted. From any thread. */
+static inline bool cli_run_stopped(const cli_run *run) {
+    return gfxd_ordered_failed(run->pool);
+}
+
+/* Whether -k selects this name, which is as in the file and has a NUL after it. From any thread. */
+static inline bool cli_run_selects(cli_run *run, gfxd_text name) {
+    return cli_selects_kernel(&run->selection, name);
+}
+
+/* Waits for all tasks, and gives the starting thread the output. */
+gfxd_out *cli_run_out(cli_run *run);
+
+/* In turn. If `err` has failed, reports it at the image's place and makes the exit code 2. A truncated image
+ * has been reported by the walk, so what follows from that is left unsaid. */
+void cli_run_report(cli_run *run, const gfxd_image *image, const gfxd_error *err);
+/* In turn. Any other message that makes the exit code 2. */
+void cli_run_fail(cli_run *run, const char *format, ...) GFXD_PRINTF(2, 3);
+
+/* Around the rows of {"schema": 1, "ARRAY": [...]}, from the starting thread. Every row is to start with
+ * CLI_JSON_ROW, whose comma is dropped from the first. */
+#define CLI_JSON_ROW ",\n"
+void cli_run_json_begin(cli_run *run, const char *array);
+void cli_run_json_end(cli_run *run);
+
+#endif

@@ -1,0 +1,41 @@
+/* Which targets and kernels -t and -k select, and which of their patterns have selected nothing. */
+#ifndef GFXD_CLI_SELECTION_H
+#define GFXD_CLI_SELECTION_H
+
+#include "cli/inputs.h"
+#include "target/target.h"
+
+#include <stdatomic.h>
+
+enum { CLI_TARGETS_NAMED = 64 };
+
+typedef struct {
+    gfxd_text text;
+    bool is_glob;
+    enum { CLI_LOOSE, CLI_EXACT_MANGLED, CLI_EXACT_DEMANGLED } mode;
+    atomic_bool matched;
+} cli_kernel_pattern;
+
+typedef struct {
+    const cli_options *options;
+    cli_kernel_pattern *kernels;
+    bool *target_matched;
+    gfxd_target present[CLI_TARGETS_NAMED]; /* in order, for the message */
+    size_t present_count;
+    bool more_present;
+} cli_selection;
+
+/* An exact name anywhere in the input rules out loose matches everywhere, and output cannot wait for the end
+ * of the input. So with -k, this first looks through the symbols of `files`. Fails for lack of memory. */
+bool cli_selection_prepare(cli_selection *selection, const cli_options *options, cli_files *files,
+                           gfxd_error *err);
+
+/* From the walking thread. */
+bool cli_selects_target(cli_selection *selection, const gfxd_target *target);
+/* From any thread. `name` is as in the file, with a NUL after it. True for all if there is no -k. */
+bool cli_selects_kernel(cli_selection *selection, gfxd_text name);
+
+/* Says which patterns matched nothing. Returns false if -t or -k as a whole matched nothing. */
+bool cli_selection_report(const cli_selection *selection);
+
+#endif

@@ -1,0 +1,271 @@
+#include "cli/table.h"
+
+#include "base/escape.h"
+#include "base/number.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { GAP = 2, WIDEST_COLUMN = 72, NARROWEST_NAME = 32 };
+
+cli_amount cli_bytes(uint64_t bytes) {
+    static const char units[] = "KMGTPE";
+    cli_amount amount;
+    double scaled = (double)bytes / 1024;
+    size_t unit = 0;
+    for (; scaled >= 1023.95; unit++)
+        scaled /= 1024;
+    if (bytes < 1024)
+        (void)snprintf(amount.text, sizeof amount.text, "%" PRIu64 " B", bytes);
+    else
+        (void)snprintf(amount.text, sizeof amount.text, "%.1f %ciB", scaled, units[unit]);
+    return amount;
+}
+
+void cli_write_count(gfxd_out *out, uint64_t count, const char *noun) {
+    gfxd_out_format(out, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+void cli_write_colored(const cli_run *run, gfxd_out *out, const char *color, gfxd_text text) {
+    const bool colored = color && run->console.color;
+    if (colored)
+        gfxd_out_string(out, color);
+    gfxd_out_printable(out, text);
+    if (colored)
+        gfxd_out_string(out, CLI_PLAIN);
+}
+
+void cli_write_place(gfxd_out *out, const gfxd_image *image) {
+    const gfxd_place place = gfxd_image_place(image);
+    gfxd_out_printable(out, gfxd_text_of(image->file));
+    gfxd_out_string(out, ", ");
+    gfxd_out_printable(out, gfxd_text_of(place.text[0] ? place.text : gfxd_target_name(&image->target)));
+}
+
+/* A number or a truth value, as JSON and CSV have it. */
+static void write_scalar(gfxd_out *out, const cli_cell *cell) {
+    if (cell->kind == CLI_CELL_BOOL)
+        gfxd_out_string(out, cell->number ? "true" : "false");
+    else if (cell->kind == CLI_CELL_SIGNED)
+        out->pos = gfxd_put_signed(gfxd_out_reserve(out, GFXD_NUMBER_MAX), (int64_t)cell->number);
+    else
+        gfxd_out_decimal(out, cell->number);
+}
+
+static void write_key(gfxd_out *out, const char *key) {
+    gfxd_out_char(out, '"');
+    gfxd_out_string(out, key);
+    gfxd_out_string(out, "\": ");
+}
+
+static bool same_group(const cli_column *a, const cli_column *b) {
+    return a->group && b->group && strcmp(a->group, b->group) == 0;
+}
+
+void cli_write_object(gfxd_out *out, const cli_column *columns, size_t count, const cli_cell *cells) {
+    gfxd_out_char(out, '{');
+    for (size_t i = 0; i < count; i++) {
+        const cli_column *column = &columns[i];
+        if (i)
+            gfxd_out_string(out, ", ");
+        if (column->group && !(i && same_group(column, column - 1))) {
+            write_key(out, column->group);
+            gfxd_out_char(out, '{');
+        }
+        write_key(out, column->key);
+        if (cells[i].kind == CLI_CELL_NULL)
+            gfxd_out_string(out, "null");
+        else if (cells[i].kind == CLI_CELL_TEXT)
+            gfxd_out_json(out, cells[i].text);
+        else if (cells[i].kind == CLI_CELL_TREE)
+            cells[i].write_tree(out, cells[i].tree);
+        else
+            write_scalar(out, &cells[i]);
+        if (column->group && !(i + 1 < count && same_group(column, column + 1)))
+            gfxd_out_char(out, '}');
+    }
+    gfxd_out_char(out, '}');
+}
+
+static bool double_quotes(void *context, const char *data, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        if (data[i] == '"')
+            gfxd_out_char(context, '"');
+        gfxd_out_char(context, data[i]);
+    }
+    return true;
+}
+
+static void write_csv_tree(gfxd_out *out, const cli_cell *cell) {
+    char buffer[GFXD_OUT_RESERVE_MAX];
+    gfxd_out quoted = gfxd_out_make(buffer, sizeof buffer, double_quotes, out);
+    gfxd_out_char(out, '"');
+    cell->write_tree(&quoted, cell->tree);
+    gfxd_out_flush(&quoted);
+    gfxd_out_char(out, '"');
+}
+
+static void write_csv_row(gfxd_out *out, size_t count, const cli_cell *cells) {
+    for (size_t i = 0; i < count; i++) {
+        if (cells[i].kind == CLI_CELL_TEXT)
+            gfxd_out_csv(out, cells[i].text);
+        else if (cells[i].kind == CLI_CELL_TREE)
+            write_csv_tree(out, &cells[i]);
+        else if (cells[i].kind != CLI_CELL_NULL)
+            write_scalar(out, &cells[i]);
+        gfxd_out_char(out, i + 1 < count ? ',' : '\n');
+    }
+}
+
+/* A cell as people read it. The text may be in `room`. */
+static gfxd_text cell_text(const cli_cell *cell, cli_style style, cli_amount *room) {
+    if (cell->kind == CLI_CELL_TEXT)
+        return cell->text;
+    if (cell->kind != CLI_CELL_NUMBER)
+        return gfxd_text_of(style == CLI_TARGET ? "unknown" : "-");
+    if (style == CLI_BYTES) {
+        *room = cli_bytes(cell->number);
+        return gfxd_text_of(room->text);
+    }
+    char *end = style == CLI_ADDRESS ? gfxd_put_hex(stpcpy(room->text, "0x"), cell->number, 1)
+                                     : gfxd_put_decimal(room->text, cell->number);
+    if (cell->mark)
+        *end++ = cell->mark;
+    return (gfxd_text){room->text, (size_t)(end - room->text)};
+}
+
+static const char *cell_color(const cli_cell *cell, cli_style style) {
+    if (style == CLI_COST && cell->kind == CLI_CELL_NUMBER && (cell->number || cell->mark))
+        return CLI_YELLOW;
+    return style == CLI_TARGET ? CLI_CYAN : NULL;
+}
+
+static bool is_numeric(cli_style style) {
+    return style >= CLI_COUNT && style <= CLI_ADDRESS;
+}
+
+static void write_name(const cli_table *table, gfxd_out *out, gfxd_text name, size_t position) {
+    const size_t width = table->run->console.width;
+    const size_t room = width > position + NARROWEST_NAME ? width - position : NARROWEST_NAME;
+    const bool cut = width && gfxd_printable_width(name) > room;
+    gfxd_out_printable(out, cut ? gfxd_printable_prefix(name, room - strlen("...")) : name);
+    if (cut)
+        gfxd_out_string(out, "...");
+}
+
+/* Padding is written only before a cell, so no line ends in spaces. */
+static void write_text_row(const cli_table *table, gfxd_out *out, const cli_cell *cells, bool is_heading) {
+    size_t position = 0, column_start = 0;
+    for (size_t i = 0; i < table->shown_count; column_start += table->widths[i++] + GAP) {
+        const cli_style style = table->layout.columns[table->shown[i]].style;
+        const cli_cell *cell = &cells[table->shown[i]];
+        cli_amount room;
+        const gfxd_text text = cell_text(cell, style, &room);
+        if (!text.size)
+            continue;
+        const bool is_text = cell->kind == CLI_CELL_TEXT;
+        const size_t width = is_text && style != CLI_NAME ? gfxd_printable_width(text) : text.size;
+        size_t start = column_start;
+        if (is_numeric(style))
+            start = column_start + table->widths[i] > width ? column_start + table->widths[i] - width : 0;
+        if (position && start <= position)
+            start = position + 1;
+        gfxd_out_repeat(out, ' ', start - position);
+        position = start + width;
+        if (style == CLI_NAME)
+            write_name(table, out, text, start);
+        else if (is_text || table->run->console.color)
+            cli_write_colored(table->run, out, is_heading ? NULL : cell_color(cell, style), text);
+        else
+            gfxd_out_write(out, text.data, text.size);
+    }
+}
+
+void cli_table_row(const cli_table *table, gfxd_out *out, const cli_cell *cells) {
+    if (table->format == CLI_JSON) {
+        gfxd_out_string(out, CLI_JSON_ROW);
+        cli_write_object(out, table->layout.columns, table->layout.count, cells);
+    } else if (table->format == CLI_CSV) {
+        write_csv_row(out, table->layout.count, cells);
+    } else {
+        write_text_row(table, out, cells, false);
+        gfxd_out_char(out, '\n');
+    }
+}
+
+static void widen(size_t *width, gfxd_text text) {
+    const size_t wanted = gfxd_printable_width(text);
+    if (wanted > *width)
+        *width = wanted < WIDEST_COLUMN ? wanted : WIDEST_COLUMN;
+}
+
+void cli_table_init(cli_table *table, cli_run *run, cli_layout layout) {
+    table->run = run;
+    table->layout = layout;
+    table->format = run->options->format;
+    table->shown_count = 0;
+    const cli_files *files = &run->files;
+    const bool several_files = files->count > 1 || (files->count && files->items[0].searched);
+    for (const int *index = layout.shown; index && *index != CLI_END; index++) {
+        const cli_column *column = &layout.columns[*index];
+        if (column->style == CLI_FILE && !several_files)
+            continue;
+        size_t width = column->width;
+        widen(&width, gfxd_text_of(column->heading));
+        for (size_t i = 0; column->style == CLI_FILE && i < files->count; i++)
+            widen(&width, gfxd_text_of(files->items[i].path));
+        table->shown[table->shown_count] = (size_t)*index;
+        table->widths[table->shown_count++] = width;
+    }
+}
+
+void cli_table_measure(cli_table *table, const cli_cell *cells) {
+    for (size_t i = 0; i < table->shown_count; i++) {
+        cli_amount room;
+        const size_t index = table->shown[i];
+        widen(&table->widths[i], cell_text(&cells[index], table->layout.columns[index].style, &room));
+    }
+}
+
+static bool refuse(void *context, const char *data, size_t size) {
+    (void)context, (void)data, (void)size;
+    return false;
+}
+
+static void begin_text(cli_table *table) {
+    cli_console *console = &table->run->console;
+    cli_cell headings[CLI_MAX_COLUMNS];
+    for (size_t i = 0; i < table->layout.count; i++)
+        headings[i] = cli_string(table->layout.columns[i].heading);
+    gfxd_out out = gfxd_out_make(table->heading, sizeof table->heading, refuse, NULL);
+    gfxd_out_string(&out, console->color ? CLI_BOLD : "");
+    write_text_row(table, &out, headings, true);
+    gfxd_out_string(&out, console->color ? CLI_PLAIN "\n" : "\n");
+    gfxd_out_flush(cli_run_out(table->run));
+    console->heading = (gfxd_text){out.start, (size_t)(out.pos - out.start)};
+}
+
+static void begin_csv(const cli_table *table) {
+    gfxd_out *out = cli_run_out(table->run);
+    for (size_t i = 0; i < table->layout.count; i++) {
+        const cli_column *column = &table->layout.columns[i];
+        gfxd_out_format(out, "%s%s%s%c", column->group ? column->group : "", column->group ? "." : "",
+                        column->key, i + 1 < table->layout.count ? ',' : '\n');
+    }
+}
+
+void cli_table_begin(cli_table *table) {
+    if (table->format == CLI_JSON)
+        cli_run_json_begin(table->run, table->layout.array);
+    else if (table->format == CLI_CSV)
+        begin_csv(table);
+    else if (table->shown_count)
+        begin_text(table);
+}
+
+void cli_table_end(cli_table *table) {
+    if (table->format == CLI_JSON)
+        cli_run_json_end(table->run);
+    gfxd_out_flush(cli_run_out(table->run));
+    table->run->console.heading = (gfxd_text){0};
+}

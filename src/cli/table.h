@@ -1,0 +1,99 @@
+/* Rows as text, CSV or JSON. A row needs nothing from the others, so any thread may write one. */
+#ifndef GFXD_CLI_TABLE_H
+#define GFXD_CLI_TABLE_H
+
+#include "base/text.h"
+#include "cli/run.h"
+
+/* How a column looks as text. */
+typedef enum {
+    CLI_WORD,
+    CLI_COUNT,
+    CLI_COST,    /* a count that is marked unless it is 0 */
+    CLI_BYTES,   /* rounded, with a unit */
+    CLI_ADDRESS, /* in hex */
+    CLI_TARGET,
+    CLI_FILE, /* left out if there is only one */
+    CLI_NAME, /* comes last, and is cut to fit a terminal */
+} cli_style;
+
+typedef struct {
+    const char *key;
+    const char *heading;
+    cli_style style;
+    uint8_t width;     /* at least; a wider cell takes room from the padding after it */
+    const char *group; /* the JSON object that it and its neighbours are in, or NULL */
+} cli_column;
+
+typedef struct cli_cell {
+    enum { CLI_CELL_NULL, CLI_CELL_NUMBER, CLI_CELL_SIGNED, CLI_CELL_BOOL, CLI_CELL_TEXT, CLI_CELL_TREE } kind;
+    char mark; /* follows a number in text */
+    uint64_t number;
+    gfxd_text text;
+    /* A tree is written as JSON on one line, in CSV too. */
+    void (*write_tree)(gfxd_out *out, const void *tree);
+    const void *tree;
+} cli_cell;
+
+static inline cli_cell cli_number(uint64_t number) {
+    return (cli_cell){.kind = number == GFXD_UNKNOWN ? CLI_CELL_NULL : CLI_CELL_NUMBER, .number = number};
+}
+
+static inline cli_cell cli_bool(bool value) {
+    return (cli_cell){.kind = CLI_CELL_BOOL, .number = value};
+}
+
+static inline cli_cell cli_text(gfxd_text text) {
+    return (cli_cell){.kind = CLI_CELL_TEXT, .text = text};
+}
+
+static inline cli_cell cli_string(const char *string) {
+    return string ? cli_text(gfxd_text_of(string)) : (cli_cell){.kind = CLI_CELL_NULL};
+}
+
+static inline cli_cell cli_tree(void (*write_tree)(gfxd_out *out, const void *tree), const void *tree) {
+    return (cli_cell){.kind = CLI_CELL_TREE, .write_tree = write_tree, .tree = tree};
+}
+
+enum { CLI_MAX_COLUMNS = 32, CLI_END = -1 };
+
+typedef struct {
+    const char *array; /* its name in JSON */
+    const cli_column *columns;
+    size_t count;
+    const int *shown; /* the columns that text has, in its order, up to CLI_END; NULL if the command writes its own */
+} cli_layout;
+
+typedef struct {
+    cli_run *run;
+    cli_layout layout;
+    cli_format format;
+    size_t shown[CLI_MAX_COLUMNS], widths[CLI_MAX_COLUMNS], shown_count;
+    char heading[2 * GFXD_OUT_RESERVE_MAX];
+} cli_table;
+
+void cli_table_init(cli_table *table, cli_run *run, cli_layout layout);
+/* Widens the columns for a row that is known before the table begins. */
+void cli_table_measure(cli_table *table, const cli_cell *cells);
+/* In text, the headings appear only if something follows them. */
+void cli_table_begin(cli_table *table);
+void cli_table_row(const cli_table *table, gfxd_out *out, const cli_cell *cells);
+void cli_table_end(cli_table *table);
+
+/* One JSON object, for a tree to use. */
+void cli_write_object(gfxd_out *out, const cli_column *columns, size_t count, const cli_cell *cells);
+/* Printable text, in `color` if that is not NULL and the run has colour. */
+void cli_write_colored(const cli_run *run, gfxd_out *out, const char *color, gfxd_text text);
+/* "FILE, bundle 3, TARGET". */
+void cli_write_place(gfxd_out *out, const gfxd_image *image);
+
+typedef struct {
+    char text[32];
+} cli_amount;
+
+/* As in "1.5 MiB". */
+cli_amount cli_bytes(uint64_t bytes);
+/* As in "1 kernel" and "2 kernels". */
+void cli_write_count(gfxd_out *out, uint64_t count, const char *noun);
+
+#endif

@@ -1,0 +1,21 @@
+/* Code object URIs, as in file:///lib/a.so#offset=4096&size=512. */
+#ifndef GFXD_CLI_URI_H
+#define GFXD_CLI_URI_H
+
+#include "base/arena.h"
+
+#include <limits.h>
+
+typedef struct {
+    const char *path;
+    uint64_t offset, size; /* the size is UINT64_MAX for all the rest */
+} cli_uri;
+
+enum { CLI_URI_MAX = 3 * PATH_MAX + 96 };
+
+bool cli_is_uri(const char *text);
+bool cli_uri_parse(const char *text, cli_uri *uri, gfxd_arena *arena, gfxd_error *err);
+/* The path has fewer than PATH_MAX bytes. */
+void cli_uri_format(const cli_uri *uri, char text[CLI_URI_MAX]);
+
+#endif
