@@ -46,4 +46,13 @@ set_target_properties(gfxdump-cli PROPERTIES OUTPUT_NAME gfxdump)
 target_include_directories(gfxdump-cli PRIVATE src)
 target_link_libraries(gfxdump-cli PRIVATE gfxdump Threads::Threads)
 
+if(GFXDUMP_TESTS)
+  file(GLOB test_sources CONFIGURE_DEPENDS tests/*.c)
+  foreach(source ${test_sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE gfxdump)
+  endforeach()
+endif()
+
 include(cmake/isa.cmake OPTIONAL)

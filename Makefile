@@ -1,14 +1,69 @@
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+# Debian's modules are installed for this interpreter, which need not be the first on the path.
+PYTHON ?= /usr/bin/python3
 MAKEFLAGS += --no-print-directory
 
-# $(call build,FOLDER,CMAKE_FLAGS)
-build = cmake -S . -B $(1) --log-level=WARNING $(2) && cmake --build $(1) --parallel $(JOBS)
+BUILD_PACKAGES = gcc libc6-dev cmake libiberty-dev
+TEST_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 llvm-19 binutils python3 python3-yaml python3-msgpack
+LINT_PACKAGES = clang-format-22 clang-tidy-22 flake8 mypy
+BENCH_PACKAGES = llvm-22 clang-22 lld-22 hyperfine time python3
 
-.PHONY: all clean
+ROCRAND = downloads/librocrand.so
+ROCSPARSE = downloads/librocsparse.so
+C_FILES = $(shell find $(wildcard src tools tests include) -name '*.[ch]' | sort)
+STRICT = -DGFXDUMP_TESTS=ON -DGFXDUMP_WERROR=ON
+
+# $(call build,FOLDER,CMAKE_FLAGS)
+build = cmake -S . -B $(1) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF $(2) && cmake --build $(1) --parallel $(JOBS)
+
+.PHONY: all demo test lint format bench clean
 
 all:
-	$(call build,$(BUILD))
+	@$(call build,$(BUILD))
+
+demo:
+	@scripts/install-packages $(BUILD_PACKAGES)
+	@$(MAKE) --silent all $(ROCRAND)
+	@echo
+	$(BUILD)/gfxdump $(ROCRAND)
+	@echo
+	$(BUILD)/gfxdump kernels -t gfx90a:xnack- --sort vgprs --top 5 $(ROCRAND)
+	@echo
+	$(BUILD)/gfxdump disasm -t gfx1030 -k 'init_engines_kernel*philox*' -k 'xorwow*init_engines' $(ROCRAND) | head -n 30
+
+# TESTS chooses among them: make test TESTS="test_kernels test_notes.Metadata"
+test:
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@$(MAKE) --silent $(ROCRAND)
+	@$(call build,$(BUILD)/strict,$(STRICT))
+	@$(call build,$(BUILD)/sanitized,$(STRICT) -DGFXDUMP_SANITIZE=ON)
+	$(PYTHON) tests/run.py --jobs $(JOBS) --build $(BUILD)/strict --build $(BUILD)/sanitized $(TESTS)
+
+# clang-tidy needs the generated tables, and so a build.
+lint:
+	@scripts/install-packages $(BUILD_PACKAGES) $(LINT_PACKAGES)
+	@$(call build,$(BUILD)/strict,$(STRICT))
+	scripts/check-layers
+	$(PYTHON) -m flake8 tests bench
+	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy bench
+	@echo clang-format-22 && clang-format-22 --dry-run --Werror $(C_FILES)
+	@echo clang-tidy-22 && echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) clang-tidy-22 --quiet -p $(BUILD)/strict
+
+format:
+	@clang-format-22 -i $(C_FILES)
+
+# ROWS chooses among them: make bench ROWS="kernels list"
+bench:
+	@scripts/install-packages $(BUILD_PACKAGES) $(BENCH_PACKAGES)
+	@$(MAKE) --silent all $(ROCRAND) $(ROCSPARSE)
+	$(PYTHON) bench/bench.py --build $(BUILD) $(ROWS)
+
+$(ROCRAND):
+	@scripts/get-library librocrand1 $@
+
+$(ROCSPARSE):
+	@scripts/get-library librocsparse0 $@
 
 clean:
 	rm -rf $(BUILD)

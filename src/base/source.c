@@ -123,10 +123,14 @@ static gfxd_reader empty_reader(gfxd_range range, gfxd_error *err) {
     return (gfxd_reader){(const uint8_t *)"", 0, 0, range.offset, err};
 }
 
+static gfxd_reader memory_reader(gfxd_range range, gfxd_error *err) {
+    return (gfxd_reader){range.source->memory + range.offset, (size_t)range.size, 0, range.offset, err};
+}
+
 gfxd_reader gfxd_range_read(gfxd_range range, void *buffer, gfxd_error *err) {
     const size_t size = (size_t)range.size;
     if (range.source->fd < 0)
-        return (gfxd_reader){range.source->memory + range.offset, size, 0, range.offset, err};
+        return memory_reader(range, err);
     for (size_t done = 0; done < size;) {
         const uint64_t offset = range.offset + done;
         const ssize_t got = pread(range.source->fd, (char *)buffer + done, size - done, (off_t)offset);
@@ -145,7 +149,7 @@ gfxd_reader gfxd_range_read(gfxd_range range, void *buffer, gfxd_error *err) {
 
 gfxd_reader gfxd_range_load(gfxd_range range, gfxd_arena *arena, gfxd_error *err) {
     if (range.source->fd < 0)
-        return gfxd_range_read(range, NULL, err);
+        return memory_reader(range, err);
     void *buffer = gfxd_arena_alloc(arena, range.size, 1, err);
     return buffer ? gfxd_range_read(range, buffer, err) : empty_reader(range, err);
 }

@@ -32,8 +32,9 @@ static const cli_command *command_of_program(const char *path) {
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     const char *llvm = strstr(name, "llvm-");
     for (const cli_command *command = cli_command_table; command->name; command++)
-        if (command->run_raw && (strcmp(name, command->name) == 0 ||
-                                 (llvm && gfxd_text_starts(gfxd_text_of(llvm + strlen("llvm-")), command->name))))
+        if (command->run_raw &&
+            (strcmp(name, command->name) == 0 ||
+             (llvm && gfxd_text_starts(gfxd_text_of(llvm + strlen("llvm-")), command->name))))
             return command;
     return NULL;
 }
@@ -92,7 +93,8 @@ static void apply(parser *p, cli_option_id id, const char *value) {
     cli_options *options = &p->options;
     p->given |= 1U << id;
     if (cli_option_table[id].value && !*value)
-        gfxd_fail(&p->err, GFXD_NO_OFFSET, "--%s needs a value, but got an empty one", cli_option_table[id].name);
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "--%s needs a value, but got an empty one",
+                  cli_option_table[id].name);
     switch (id) {
     case CLI_OPTION_OUTPUT:
         options->output = value;
@@ -132,7 +134,8 @@ static void apply(parser *p, cli_option_id id, const char *value) {
 static void add_operand(parser *p, const char *word) {
     const cli_command *command = p->command || p->options.inputs.count ? NULL : find_command(word);
     if (command && command->run_raw)
-        gfxd_fail(&p->err, GFXD_NO_OFFSET, "'%s' must be the first word, since it has flags of its own", word);
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "'%s' must be the first word, since it has flags of its own",
+                  word);
     else if (command)
         p->command = command;
     else
@@ -142,7 +145,8 @@ static void add_operand(parser *p, const char *word) {
 /* The option that getopt_long means by `code`, or CLI_OPTION_COUNT. */
 static cli_option_id option_of(int code) {
     unsigned id = 0;
-    while (id < CLI_OPTION_COUNT && code != FIRST_LONG + (int)id && !(code && code == cli_option_table[id].letter))
+    while (id < CLI_OPTION_COUNT && code != FIRST_LONG + (int)id &&
+           !(code && code == cli_option_table[id].letter))
         id++;
     return (cli_option_id)id;
 }
@@ -170,12 +174,13 @@ static void parse(parser *p, int argc, char **argv) {
     }
     opterr = 0;
     for (int code; (code = getopt_long(argc, argv, letters, long_options, NULL)) != -1;) {
+        const cli_option_id id = option_of(code);
         if (code == OPERAND)
             add_operand(p, optarg);
-        else if (code == '?')
+        else if (id >= CLI_OPTION_COUNT)
             refuse_option(p, argv[optind - 1]);
         else
-            apply(p, option_of(code), optarg ? optarg : "");
+            apply(p, id, optarg ? optarg : "");
     }
     while (optind < argc)
         append(p, &p->options.inputs, argv[optind++]);
@@ -187,12 +192,13 @@ static bool has(const parser *p, cli_option_id id) {
 
 static void validate(parser *p, const cli_command *command) {
     const cli_strings inputs = p->options.inputs;
-    if (!p->command && inputs.count > 1 && !strpbrk(inputs.items[0], "/.") && strcmp(inputs.items[0], "-") != 0 &&
-        access(inputs.items[0], F_OK) != 0 && errno == ENOENT)
+    if (!p->command && inputs.count > 1 && !strpbrk(inputs.items[0], "/.") &&
+        strcmp(inputs.items[0], "-") != 0 && access(inputs.items[0], F_OK) != 0 && errno == ENOENT)
         gfxd_fail(&p->err, GFXD_NO_OFFSET, "'%s' is neither a command nor a file", inputs.items[0]);
     for (unsigned id = 0; id < CLI_OPTION_COUNT; id++)
         if ((p->given & ~command->options) >> id & 1)
-            gfxd_fail(&p->err, GFXD_NO_OFFSET, "'%s' does not take --%s", command->name, cli_option_table[id].name);
+            gfxd_fail(&p->err, GFXD_NO_OFFSET, "'%s' does not take --%s", command->name,
+                      cli_option_table[id].name);
     if (has(p, CLI_OPTION_JSON) && has(p, CLI_OPTION_CSV))
         gfxd_fail(&p->err, GFXD_NO_OFFSET, "choose one of --json and --csv");
     if (!inputs.count)
@@ -210,7 +216,8 @@ static int execute(parser *p) {
     const cli_command *command = p->command ? p->command : cli_command_table;
     validate(p, command);
     if (gfxd_failed(&p->err)) {
-        cli_say("%s; see 'gfxdump %s%s--help'", p->err.what, p->command ? command->name : "", p->command ? " " : "");
+        cli_say("%s; see 'gfxdump %s%s--help'", p->err.what, p->command ? command->name : "",
+                p->command ? " " : "");
         return CLI_EXIT_TROUBLE;
     }
     p->options.kernels_are_functions = command->kernels_are_functions;

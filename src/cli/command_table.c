@@ -3,14 +3,17 @@
 
 const cli_option cli_option_table[CLI_OPTION_COUNT] = {
     [CLI_OPTION_OUTPUT] = {'o', "output", "DIR", "the folder to write to, which is made if need be"},
-    [CLI_OPTION_TARGET] = {'t', "target", "ID", "only these targets: gfx90a, gfx90a:xnack-, 'gfx11*', mi300x"},
-    [CLI_OPTION_KERNEL] = {'k', "kernel", "PATTERN", "only these kernels: a name, else a part of one or a glob"},
+    [CLI_OPTION_TARGET] = {'t', "target", "ID",
+                           "only these targets: gfx90a, gfx90a:xnack-, 'gfx11*', mi300x"},
+    [CLI_OPTION_KERNEL] = {'k', "kernel", "PATTERN",
+                           "only these kernels: a name, else a part of one or a glob"},
     [CLI_OPTION_SORT] = {0, "sort", "KEY", "order by a column or JSON key, largest first"},
     [CLI_OPTION_TOP] = {0, "top", "N", "only the first N; by code size unless --sort says otherwise"},
     [CLI_OPTION_ARGS] = {0, "args", NULL, "show each kernel's arguments"},
     [CLI_OPTION_JSON] = {0, "json", NULL, "write one JSON document"},
     [CLI_OPTION_CSV] = {0, "csv", NULL, "write CSV with a header row"},
-    [CLI_OPTION_THREADS] = {'j', "threads", "N", "threads to use (default: all cores); the output is the same"},
+    [CLI_OPTION_THREADS] = {'j', "threads", "N",
+                            "threads to use (default: all cores); the output is the same"},
     [CLI_OPTION_COLOR] = {0, "color", "WHEN", "auto, always or never; auto honours NO_COLOR"},
     [CLI_OPTION_HELP] = {'h', "help", NULL, "show help, for a command if one is named"},
     [CLI_OPTION_VERSION] = {0, "version", NULL, "show the version"},
@@ -41,9 +44,10 @@ const cli_command cli_command_table[] = {
                  "  gfxdump extract -o objects -t gfx90a:xnack- librocsparse.so\n"},
     {"kernels", "one row for each kernel: registers, spills, LDS, scratch and code size",
      COMMON | TAKES(KERNEL) | TAKES(SORT) | TAKES(TOP) | TAKES(ARGS), cli_kernels,
-     .details = "VSPILL and SSPILL count spilled vector and scalar registers. LDS is bytes for a workgroup,\n"
-                "SCRATCH bytes for a work-item (+ marks a dynamic stack on top), MAXWG the largest workgroup\n"
-                "and CODE bytes. A - is a value that the file does not give. Names are cut only on a terminal.\n",
+     .details =
+         "VSPILL and SSPILL count spilled vector and scalar registers. LDS is bytes for a workgroup,\n"
+         "SCRATCH bytes for a work-item (+ marks a dynamic stack on top), MAXWG the largest workgroup\n"
+         "and CODE bytes. A - is a value that the file does not give. Names are cut only on a terminal.\n",
      .examples = "  gfxdump kernels -t gfx90a librocrand.so\n"
                  "  gfxdump kernels --sort spills --top 10 librocsparse.so\n"
                  "  gfxdump kernels -k '*xorwow*' --args -t gfx1030 librocrand.so\n"
@@ -52,8 +56,8 @@ const cli_command cli_command_table[] = {
      .details = "The text is a YAML stream: a comment and one document for each note.\n",
      .examples = "  gfxdump notes -t gfx1030 librocrand.so\n"
                  "  gfxdump notes --json kernel.co | jq '.notes[].value.\"amdhsa.target\"'\n"},
-    {"descriptors", "every field of each kernel descriptor, and what is wrong with it", COMMON | TAKES(KERNEL),
-     cli_descriptors,
+    {"descriptors", "every field of each kernel descriptor, and what is wrong with it",
+     COMMON | TAKES(KERNEL), cli_descriptors,
      .details = "An error is a value that the processor does not allow. A remark is a harmless one that\n"
                 "compilers are known to write. Neither changes the exit code.\n",
      .examples = "  gfxdump descriptors -t gfx1030 -k init_engines librocrand.so\n"

@@ -15,30 +15,33 @@ static void write_options(gfxd_out *out, unsigned taken) {
         if (!(taken >> id & 1))
             continue;
         char spelling[40];
-        (void)snprintf(spelling, sizeof spelling, "--%s %s", option->name, option->value ? option->value : "");
+        (void)snprintf(spelling, sizeof spelling, "--%s %s", option->name,
+                       option->value ? option->value : "");
         const char letter[] = {'-', option->letter, ',', '\0'};
         gfxd_out_format(out, "  %3s %-17s %s\n", option->letter ? letter : "", spelling, option->help);
     }
 }
 
 static void write_overview(gfxd_out *out) {
-    gfxd_out_format(out, "Usage: gfxdump [COMMAND] [OPTIONS] INPUT...\n\n"
-                         "Shows what is in AMD GPU binaries, with no ROCm or LLVM installed.\n%s\nCommands:\n",
+    gfxd_out_format(out,
+                    "Usage: gfxdump [COMMAND] [OPTIONS] INPUT...\n\n"
+                    "Shows what is in AMD GPU binaries, with no ROCm or LLVM installed.\n%s\nCommands:\n",
                     inputs_help);
     for (const cli_command *command = cli_command_table; command->name; command++)
         gfxd_out_format(out, "  %-12s %s\n", command->name, command->summary);
     write_options(out, cli_command_table[0].options | 1U << CLI_OPTION_KERNEL);
-    gfxd_out_string(out, "\nExamples:\n"
-                         "  gfxdump librocrand.so\n"
-                         "  gfxdump kernels -t mi250x --sort vgprs --top 5 librocrand.so\n"
-                         "  gfxdump disasm -t gfx1030 -k init_engines librocrand.so\n"
-                         "\n'gfxdump COMMAND --help' gives a command's own options and examples.\n"
-                         "Exit codes: 0 done; 1 no GPU code or no match; 2 bad usage, or unreadable input.\n");
+    gfxd_out_string(out,
+                    "\nExamples:\n"
+                    "  gfxdump librocrand.so\n"
+                    "  gfxdump kernels -t mi250x --sort vgprs --top 5 librocrand.so\n"
+                    "  gfxdump disasm -t gfx1030 -k init_engines librocrand.so\n"
+                    "\n'gfxdump COMMAND --help' gives a command's own options and examples.\n"
+                    "Exit codes: 0 done; 1 no GPU code or no match; 2 bad usage, or unreadable input.\n");
 }
 
 static void write_command(gfxd_out *out, const cli_command *command) {
-    gfxd_out_format(out, "Usage: gfxdump %s [OPTIONS] INPUT...\n\n%s: %s.\n%s%s", command->name, command->name,
-                    command->summary, command->details, inputs_help);
+    gfxd_out_format(out, "Usage: gfxdump %s [OPTIONS] INPUT...\n\n%s: %s.\n%s%s", command->name,
+                    command->name, command->summary, command->details, inputs_help);
     write_options(out, command->options);
     gfxd_out_format(out, "\nExamples:\n%s", command->examples);
 }

@@ -4,7 +4,20 @@
 
 #include <stdlib.h>
 
-enum { FILE_NAME, BUNDLE, ENTRY_ID, KIND, TARGET, VERSION, SIZE, OFFSET, URI, COMPRESSED, PATH, COLUMN_COUNT };
+enum {
+    FILE_NAME,
+    BUNDLE,
+    ENTRY_ID,
+    KIND,
+    TARGET,
+    VERSION,
+    SIZE,
+    OFFSET,
+    URI,
+    COMPRESSED,
+    PATH,
+    COLUMN_COUNT
+};
 
 static const cli_column columns[COLUMN_COUNT] = {
     [FILE_NAME] = {"file", "FILE", CLI_FILE},
@@ -25,8 +38,9 @@ void cli_objects_begin(cli_objects *objects, cli_run *run, bool extracting) {
     static const int extracted[] = {BUNDLE, TARGET, SIZE, PATH, CLI_END};
     objects->resolved = NULL;
     objects->absolute_path = NULL;
-    cli_table_init(&objects->table, run,
-                   (cli_layout){"objects", columns, extracting ? COLUMN_COUNT : PATH, extracting ? extracted : listed});
+    cli_table_init(
+        &objects->table, run,
+        (cli_layout){"objects", columns, extracting ? COLUMN_COUNT : PATH, extracting ? extracted : listed});
     cli_table_begin(&objects->table);
 }
 
@@ -41,7 +55,8 @@ static const char *uri_of(cli_objects *objects, const gfxd_image *image, char te
     }
     if (!objects->absolute_path || strlen(objects->absolute_path) >= PATH_MAX)
         return NULL;
-    cli_uri_format(&(cli_uri){objects->absolute_path, gfxd_image_offset(image), gfxd_image_size(image)}, text);
+    cli_uri_format(&(cli_uri){objects->absolute_path, gfxd_image_offset(image), gfxd_image_size(image)},
+                   text);
     return text;
 }
 

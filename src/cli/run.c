@@ -26,7 +26,8 @@ cli_run *cli_run_start(const cli_options *options) {
         memset(run, 0, offsetof(cli_run, console));
         run->options = options;
         cli_console_open(&run->console, options->format == CLI_TEXT ? options->color : CLI_COLOR_NEVER);
-        run->pool = gfxd_ordered_create(options->threads ? options->threads : available_cores(), &run->console.out);
+        run->pool =
+            gfxd_ordered_create(options->threads ? options->threads : available_cores(), &run->console.out);
         if (run->pool && cli_files_find(&run->files, options->inputs, &err) &&
             cli_selection_prepare(&run->selection, options, &run->files, &err))
             return run;
@@ -40,7 +41,8 @@ int cli_run_end(cli_run *run) {
     gfxd_ordered_wait(run->pool);
     cli_console_make_way(&run->console);
     const bool cut_short = run->console.out.failed;
-    const bool answered = cut_short || (run->images_seen && cli_selection_report(&run->selection) && run->images_taken);
+    const bool answered =
+        cut_short || (run->images_seen && cli_selection_report(&run->selection) && run->images_taken);
     const bool troubled = !cli_console_close(&run->console) || run->troubled;
     destroy(run);
     if (troubled)
@@ -119,11 +121,13 @@ static void explain_no_code(cli_run *run, const gfxd_image *image) {
     gfxd_error err = {0};
     const bool damaged = image->kind == GFXD_IMAGE_OTHER && image->target.processor && image->range.size;
     if (damaged)
-        gfxd_fail(&err, image->range.offset, "the image is not a code object, bitcode or SPIR-V (damaged file?)");
+        gfxd_fail(&err, image->range.offset,
+                  "the image is not a code object, bitcode or SPIR-V (damaged file?)");
     else if (image->kind == GFXD_IMAGE_OTHER)
         gfxd_fail(&err, GFXD_NO_OFFSET, "nothing to show: the image is not AMD GPU code");
     else
-        gfxd_fail(&err, GFXD_NO_OFFSET, "nothing to show: the image is %s, not machine code yet; 'extract' saves it",
+        gfxd_fail(&err, GFXD_NO_OFFSET,
+                  "nothing to show: the image is %s, not machine code yet; 'extract' saves it",
                   image->kind == GFXD_IMAGE_SPIRV ? "SPIR-V" : "LLVM bitcode");
     if (!image->truncated)
         say_from_walk(run, image->file, gfxd_image_place(image).text, &err, damaged);
@@ -162,7 +166,8 @@ void cli_run_walk(cli_run *run, cli_wanted wanted, cli_image_visitor *visit, voi
         walk w = {run, wanted, visit, context};
         const uint64_t seen_before = run->images_seen;
         const size_t first = next;
-        while (next < run->files.count && run->files.items[next].argument == argument && !cli_run_stopped(run))
+        while (next < run->files.count && run->files.items[next].argument == argument &&
+               !cli_run_stopped(run))
             walk_file(&w, &run->files.items[next++]);
 
         const char *input = run->options->inputs.items[argument];

@@ -59,7 +59,8 @@ static bool matches_loosely(const cli_kernel_pattern *pattern, gfxd_text name) {
 static bool matches(const cli_kernel_pattern *pattern, lazy_name *name) {
     if (pattern->mode == CLI_LOOSE)
         return matches_loosely(pattern, name->mangled) || matches_loosely(pattern, demangled(name));
-    return gfxd_text_equal(pattern->text, pattern->mode == CLI_EXACT_MANGLED ? name->mangled : demangled(name));
+    return gfxd_text_equal(pattern->text,
+                           pattern->mode == CLI_EXACT_MANGLED ? name->mangled : demangled(name));
 }
 
 bool cli_selects_kernel(cli_selection *selection, gfxd_text name) {
@@ -110,7 +111,8 @@ static bool survey_image(void *context, gfxd_image *image) {
         const gfxd_text owner = gfxd_descriptor_owner(symbol);
         if (owner.size)
             try_exact(s, gfxd_text_copy(owner, &elf.arena, &ignored));
-        else if (s->selection->options->kernels_are_functions && symbol->type == GFXD_STT_FUNC && symbol->section)
+        else if (s->selection->options->kernels_are_functions && symbol->type == GFXD_STT_FUNC &&
+                 symbol->section)
             try_exact(s, symbol->name);
     }
     gfxd_elf_close(&elf);
@@ -128,7 +130,8 @@ static void survey_problem(void *context, gfxd_problem problem, const char *plac
 bool cli_selection_prepare(cli_selection *selection, const cli_options *options, cli_files *files,
                            gfxd_error *err) {
     selection->options = options;
-    selection->kernels = gfxd_arena_alloc(&files->arena, options->kernels.count, sizeof(cli_kernel_pattern), err);
+    selection->kernels =
+        gfxd_arena_alloc(&files->arena, options->kernels.count, sizeof(cli_kernel_pattern), err);
     selection->target_matched = gfxd_arena_alloc(&files->arena, options->targets.count, sizeof(bool), err);
     if (!selection->kernels || !selection->target_matched)
         return false;

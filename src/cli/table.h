@@ -26,7 +26,14 @@ typedef struct {
 } cli_column;
 
 typedef struct cli_cell {
-    enum { CLI_CELL_NULL, CLI_CELL_NUMBER, CLI_CELL_SIGNED, CLI_CELL_BOOL, CLI_CELL_TEXT, CLI_CELL_TREE } kind;
+    enum {
+        CLI_CELL_NULL,
+        CLI_CELL_NUMBER,
+        CLI_CELL_SIGNED,
+        CLI_CELL_BOOL,
+        CLI_CELL_TEXT,
+        CLI_CELL_TREE
+    } kind;
     char mark; /* follows a number in text */
     uint64_t number;
     gfxd_text text;
@@ -61,7 +68,8 @@ typedef struct {
     const char *array; /* its name in JSON */
     const cli_column *columns;
     size_t count;
-    const int *shown; /* the columns that text has, in its order, up to CLI_END; NULL if the command writes its own */
+    const int *shown; /* the columns that text has, in its order, up to CLI_END; NULL if the command writes
+                         its own */
 } cli_layout;
 
 typedef struct {

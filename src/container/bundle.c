@@ -65,8 +65,8 @@ static bool read_entry(window *w, uint64_t *at, entry *e, gfxd_error *err) {
     e->size = gfxd_read_le(&r, 8);
     const uint64_t id_size = gfxd_read_le(&r, 8);
     if (id_size == 0 || id_size > MAX_ID_SIZE)
-        return gfxd_fail(err, w->range.offset + *at, "an entry's id has %" PRIu64 " bytes; 1 to %d are allowed",
-                         id_size, MAX_ID_SIZE);
+        return gfxd_fail(err, w->range.offset + *at,
+                         "an entry's id has %" PRIu64 " bytes; 1 to %d are allowed", id_size, MAX_ID_SIZE);
     r = look_at(w, *at + ENTRY_HEADER_SIZE, (size_t)id_size, "an entry's id", err);
     const gfxd_text id = gfxd_read_text(&r, id_size);
     memcpy(e->id, id.data, id.size);

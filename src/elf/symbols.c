@@ -18,7 +18,7 @@ static gfxd_reader load_extended_indices(gfxd_elf *elf, uint32_t table, gfxd_err
     for (size_t i = 0; i < elf->section_count; i++)
         if (elf->sections[i].type == GFXD_SHT_SYMTAB_SHNDX && elf->sections[i].link == table)
             return load_entries(elf, &elf->sections[i], 4, err);
-    return (gfxd_reader){.err = err};
+    return (gfxd_reader){.data = (const uint8_t *)"", .err = err};
 }
 
 static gfxd_symbol read_symbol(const gfxd_elf_header *header, gfxd_reader *r, const gfxd_reader *names) {

@@ -16,7 +16,8 @@ enum {
 };
 
 /* The rows that code refers to. The table names them too, so that the compiler warns of an overlap. */
-enum { LDS, SCRATCH, KERNARG, ENTRY, ACCUM_OFFSET, VGPRS = 17, SGPRS, WAVE32 = 65, DYNAMIC_STACK };
+enum { LDS, SCRATCH, KERNARG, ENTRY, ACCUM_OFFSET };
+enum { VGPRS = 17, SGPRS = 18, WAVE32 = 65, DYNAMIC_STACK = 66 };
 
 /* In byte order. A bit that no row claims on a processor is reserved there. */
 static const gfxd_field fields[] = {
@@ -268,14 +269,14 @@ static bool is_set(const gfxd_descriptor *d, unsigned bit) {
 static gfxd_fault reserved_run(const gfxd_descriptor *d, unsigned bit, const gfxd_field *foreign) {
     gfxd_field place = {.offset = (uint8_t)(bit / 8)};
     if (place.offset >= RSRC3 && place.offset < REGISTERS_END)
-        place.offset -= place.offset % (place.offset < PROPERTIES ? 4 : 2);
+        place.offset &= place.offset < PROPERTIES ? 0xfc : 0xfe;
     gfxd_fault fault = {false, gfxd_field_register(&place), foreign ? foreign->name : "reserved", bit / 8,
                         bit - place.offset * 8U};
     do {
         fault.value |= UINT64_C(1) << fault.width++;
         bit++;
     } while (bit % 8 && is_set(d, bit) && field_holding(d, bit) == foreign);
-    if (foreign)
+    if (foreign && d->processor)
         EXPLAIN(&fault, "it is reserved on %s", d->processor->name);
     else
         EXPLAIN(&fault, "reserved bits must be 0");
@@ -288,8 +289,9 @@ void gfxd_descriptor_check(const gfxd_descriptor *descriptor, const char *entry_
     for (unsigned bit = 0; bit < 8 * GFXD_DESCRIPTOR_SIZE;) {
         gfxd_fault fault = {.width = 1};
         if (next && first_bit(next) == bit) {
-            fault = (gfxd_fault){false,       gfxd_field_register(next),         next->name, bit / 8, next->shift,
-                                 next->width, gfxd_field_value(descriptor, next)};
+            fault =
+                (gfxd_fault){false,       gfxd_field_register(next),         next->name, bit / 8, next->shift,
+                             next->width, gfxd_field_value(descriptor, next)};
             judge(descriptor, next, &fault);
             if (next == &fields[ENTRY] && entry_fault)
                 EXPLAIN(&fault, "%s", entry_fault);

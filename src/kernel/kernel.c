@@ -118,7 +118,7 @@ static gfxd_reader load_if_dense(const loader *l) {
         end = range.offset + range.size > end ? range.offset + range.size : end;
     }
     if (start >= end || (end - start) / BYTES_WORTH_A_READ > l->described.count)
-        return (gfxd_reader){0};
+        return (gfxd_reader){.data = (const uint8_t *)""};
     return gfxd_range_load((gfxd_range){l->elf->range.source, start, end - start}, &l->elf->arena, l->err);
 }
 
@@ -152,12 +152,12 @@ static void join_descriptors(const loader *l) {
         uint8_t buffer[GFXD_DESCRIPTOR_SIZE];
         gfxd_reader r = dense.size ? dense : gfxd_range_read(range, buffer, l->err);
         gfxd_read_bytes(&r, range.offset - r.origin);
-        const uint8_t *bytes = gfxd_read_bytes(&r, GFXD_DESCRIPTOR_SIZE);
-        if (!bytes)
+        const gfxd_reader bytes = gfxd_read_part(&r, GFXD_DESCRIPTOR_SIZE);
+        if (!bytes.size)
             continue;
         all[i] = (gfxd_descriptor){.processor = processor,
                                    .version = gfxd_elf_code_object_version(&l->elf->header)};
-        memcpy(all[i].bytes, bytes, GFXD_DESCRIPTOR_SIZE);
+        memcpy(all[i].bytes, bytes.data, GFXD_DESCRIPTOR_SIZE);
         apply_descriptor(l->elf, kernel, &all[i]);
     }
 }
@@ -202,11 +202,13 @@ static void join_metadata(loader *l) {
 
 static int compare_addresses(const void *left, const void *right) {
     const gfxd_kernel *a = left, *b = right;
-    int order = compare_numbers(a->function ? a->function->section : 0, b->function ? b->function->section : 0);
+    int order =
+        compare_numbers(a->function ? a->function->section : 0, b->function ? b->function->section : 0);
     if (!order)
         order = compare_numbers(a->value[GFXD_KERNEL_ADDRESS], b->value[GFXD_KERNEL_ADDRESS]);
     return order ? order
-                 : (a->descriptor_symbol > b->descriptor_symbol) - (a->descriptor_symbol < b->descriptor_symbol);
+                 : (a->descriptor_symbol > b->descriptor_symbol) -
+                       (a->descriptor_symbol < b->descriptor_symbol);
 }
 
 static gfxd_kernel_list concatenate(const loader *l) {
@@ -234,7 +236,8 @@ gfxd_kernel_list gfxd_kernels_load(gfxd_elf *elf, gfxd_kernel_sources sources, g
     const gfxd_kernel_list all = concatenate(&l);
     if (sources == GFXD_FROM_ALL && !all.count && gfxd_elf_code_object_version(&elf->header) < 3)
         gfxd_fail(err, GFXD_NO_OFFSET, "this version cannot read the kernels of %s",
-                  elf->header.osabi == GFXD_OSABI_HSA ? "a code object v1 or v2" : "an object that is not for HSA");
+                  elf->header.osabi == GFXD_OSABI_HSA ? "a code object v1 or v2"
+                                                      : "an object that is not for HSA");
     return all;
 }
 

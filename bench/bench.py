@@ -1,0 +1,170 @@
+"""Measures gfxdump beside LLVM's tools with a warm cache, after checking that their outputs agree."""
+
+import argparse
+import functools
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from measure import HEADING, Command, Result, memory, on_cores, output, speed, through_pipe, words
+
+DOWNLOADS = Path(__file__).resolve().parent.parent / "downloads"
+ROCSPARSE = DOWNLOADS / "librocsparse.so"
+GFX90A = "gfx90a:xnack-"
+OBJDUMP = "llvm-objdump-22"
+KERNEL_KEYS = {
+    "name": "name",
+    "vgprs": "vgpr_count",
+    "sgprs": "sgpr_count",
+    "vgpr_spills": "vgpr_spill_count",
+    "sgpr_spills": "sgpr_spill_count",
+    "lds_bytes": "group_segment_fixed_size",
+    "scratch_bytes": "private_segment_fixed_size",
+}
+
+
+@dataclass(frozen=True)
+class Bench:
+    gfxdump: Path
+    scratch: Path
+
+
+Rows = Callable[[Bench], Iterator[Result]]
+
+
+def require(agree: bool, what: str) -> None:
+    if not agree:
+        raise SystemExit(f"{what}: our output differs from LLVM's, so there is nothing to compare")
+
+
+def llvm_listing(library: Path) -> Command:
+    return ("llvm-readobj-22", "--offloading", library)
+
+
+@functools.cache
+def entries(library: Path) -> list[tuple[str, int, int]]:
+    """The entry id, offset and size of each GPU image, according to LLVM."""
+    found = re.findall(r"^(hip\S+)\s+file://.*#offset=(\d+)&size=(\d+)", output(llvm_listing(library)), re.M)
+    return [(entry, int(offset), int(size)) for entry, offset, size in found]
+
+
+@functools.cache
+def objects(bench: Bench, library: Path, target: str) -> tuple[Path, ...]:
+    """A library's code objects for one target, as files."""
+    paths = []
+    with library.open("rb") as source:
+        for entry, offset, size in entries(library):
+            if entry.endswith(f"--{target}"):
+                source.seek(offset)
+                paths.append(bench.scratch / f"{library.stem}-{offset:x}.co")
+                paths[-1].write_bytes(source.read(size))
+    return tuple(paths)
+
+
+def checked_listing(bench: Bench, files: tuple[Path, ...]) -> Path:
+    """LLVM's disassembly of `files`, which ours has to equal. The next call writes over it."""
+    listing = bench.scratch / "listing.txt"
+    with listing.open("wb") as text:
+        subprocess.run((OBJDUMP, "-d", *files), check=True, stdout=text)
+    compare = f"{words((bench.gfxdump, 'objdump', '-d', *files))} | cmp - {words((listing,))}"
+    require(subprocess.run(compare, shell=True).returncode == 0, "objdump -d")
+    return listing
+
+
+def objdump_speed(bench: Bench, what: str, files: tuple[Path, ...], cores: int, goal: int) -> Result:
+    return speed(f"objdump -d, {what}, {cores} core{'s' * (cores > 1)}",
+                 on_cores(cores, (bench.gfxdump, "objdump", "-d", *files)),
+                 f"{OBJDUMP} -d", on_cores(1, (OBJDUMP, "-d", *files)), goal, slow_peer=True)
+
+
+def objdump_rows(bench: Bench) -> Iterator[Result]:
+    files = objects(bench, ROCSPARSE, GFX90A)
+    listing = checked_listing(bench, files)
+    yield objdump_speed(bench, "rocSPARSE gfx90a", files, cores=1, goal=50)
+    yield objdump_speed(bench, "rocSPARSE gfx90a", files, cores=2, goal=80)
+    yield speed("  the same through a pipe",
+                on_cores(2, through_pipe((bench.gfxdump, "objdump", "-d", *files))),
+                "cat of the same text", on_cores(2, through_pipe(("cat", listing))))
+
+
+def corpus_rows(what: str, corpus: Callable[[Bench], tuple[Path, ...]]) -> Rows:
+    """The row for `objdump -d` on one core, for any set of code objects."""
+    def rows(bench: Bench) -> Iterator[Result]:
+        files = corpus(bench)
+        checked_listing(bench, files)
+        yield objdump_speed(bench, what, files, cores=1, goal=50)
+    return rows
+
+
+def small_rows(bench: Bench) -> Iterator[Result]:
+    """The object of median size among those under 64 KiB."""
+    sizes = sorted((path.stat().st_size, path) for path in objects(bench, ROCSPARSE, GFX90A))
+    small = [item for item in sizes if item[0] < 64 << 10]
+    size, path = small[len(small) // 2]
+    checked_listing(bench, (path,))
+    yield speed(f"objdump -d, one object of {size >> 10} KiB", (bench.gfxdump, "objdump", "-d", path),
+                f"{OBJDUMP} -d", (OBJDUMP, "-d", path), goal=10)
+
+
+def kernels_rows(bench: Bench) -> Iterator[Result]:
+    files = objects(bench, ROCSPARSE, GFX90A)
+    ours: Command = (bench.gfxdump, "kernels", *files)
+    peer: Command = ("llvm-readelf-22", "-n", *files)
+    notes = output(peer)
+    expected = zip(*(re.findall(rf"^  [- ] \.{key}: +(\S+)$", notes, re.M) for key in KERNEL_KEYS.values()))
+    found = [tuple(str(row[key]) for key in KERNEL_KEYS)
+             for row in json.loads(output((*ours, "--json")))["kernels"]]
+    require(bool(found) and sorted(found) == sorted(expected), "kernels")
+    for cores in (1, 2):
+        yield speed(f"kernels, rocSPARSE gfx90a, {cores} core{'s' * (cores > 1)}", on_cores(cores, ours),
+                    "llvm-readelf-22 -n", on_cores(1, peer), goal=10)
+
+
+def list_rows(bench: Bench) -> Iterator[Result]:
+    ours: Command = (bench.gfxdump, "list", ROCSPARSE)
+    found = [(row["entry_id"], row["offset"], row["size"])
+             for row in json.loads(output((*ours, "--json")))["objects"]]
+    require(bool(found) and found == entries(ROCSPARSE), "list")
+    yield speed("list, all of rocSPARSE", ours, "llvm-readobj-22 --offloading", llvm_listing(ROCSPARSE), 20)
+    yield memory("  its peak memory", ours, 16, "llvm-readobj-22 --offloading", llvm_listing(ROCSPARSE))
+
+
+def disasm_rows(bench: Bench) -> Iterator[Result]:
+    yield memory("disasm, all of rocSPARSE: peak memory", (bench.gfxdump, "disasm", ROCSPARSE), 128)
+
+
+ROWS: dict[str, Rows] = {
+    "objdump": objdump_rows,
+    "gfx1030": corpus_rows("rocSPARSE gfx1030", lambda bench: objects(bench, ROCSPARSE, "gfx1030")),
+    "small": small_rows,
+    "kernels": kernels_rows,
+    "list": list_rows,
+    "disasm": disasm_rows,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
+    parser.add_argument("rows", nargs="*", help=f"any of: {' '.join(ROWS)} (default: all)")
+    options = parser.parse_args()
+    for name in set(options.rows) - set(ROWS):
+        parser.error(f"there is no row '{name}'; choose among: {' '.join(ROWS)}")
+    missed = 0
+    print(HEADING, flush=True)
+    with tempfile.TemporaryDirectory(prefix="bench-", dir=options.build) as scratch:
+        bench = Bench(options.build.resolve() / "gfxdump", Path(scratch))
+        for name in options.rows or ROWS:
+            for result in ROWS[name](bench):
+                print(result, flush=True)
+                missed += not result.met
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
