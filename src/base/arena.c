@@ -59,3 +59,7 @@ void gfxd_arena_free(gfxd_arena *arena) {
     }
     *arena = (gfxd_arena){0};
 }
+
+void gfxd_arena_keep(void *item) {
+    (void)item;
+}

@@ -19,5 +19,7 @@ void *gfxd_arena_alloc(gfxd_arena *arena, uint64_t count, size_t item_size, gfxd
  * the array, which may have moved. */
 void *gfxd_arena_grow(gfxd_arena *arena, void *items, size_t count, size_t item_size, gfxd_error *err);
 void gfxd_arena_free(gfxd_arena *arena);
+/* Does nothing: for tdestroy, when the items of a tree are in an arena. */
+void gfxd_arena_keep(void *item);
 
 #endif

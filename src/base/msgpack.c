@@ -101,6 +101,14 @@ bool gfxd_msgpack_skip(gfxd_reader *r, uint64_t count) {
     return true;
 }
 
+bool gfxd_msgpack_enter(gfxd_reader *r, gfxd_msgpack_type type, const char *what, uint64_t *count) {
+    const uint64_t start = gfxd_reader_offset(r);
+    const gfxd_msgpack item = gfxd_msgpack_read(r);
+    *count = item.type == type ? item.number : 0;
+    return item.type == type ||
+           gfxd_fail(r->err, start, "%s is not %s", what, type == GFXD_MSGPACK_MAP ? "a map" : "an array");
+}
+
 bool gfxd_msgpack_check_end(gfxd_reader r) {
     const size_t start = r.pos;
     while (gfxd_reader_left(&r))
@@ -126,4 +134,13 @@ static bool check_value(gfxd_reader *r, unsigned depth, bool is_key) {
 
 bool gfxd_msgpack_check(gfxd_reader r) {
     return check_value(&r, 0, false) && gfxd_msgpack_check_end(r);
+}
+
+char *gfxd_msgpack_put(char *at, gfxd_msgpack_type type, uint32_t number) {
+    for (size_t form = 0; form < GFXD_COUNT(long_forms); form++)
+        if (long_forms[form].type == type && long_forms[form].width == sizeof number)
+            at[0] = (char)(FIRST_LONG_FORM + form);
+    for (size_t i = sizeof number; i; i--, number >>= 8)
+        at[i] = (char)(number & 0xff);
+    return at + GFXD_MSGPACK_PUT_SIZE;
 }

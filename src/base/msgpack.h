@@ -71,9 +71,17 @@ static GFXD_ALWAYS_INLINE gfxd_msgpack gfxd_msgpack_read_whole(gfxd_reader *r) {
     return item;
 }
 
+/* Reads the head of an array or a map, whose size goes to `count`. Any other value is an error. */
+bool gfxd_msgpack_enter(gfxd_reader *r, gfxd_msgpack_type type, const char *what, uint64_t *count);
+
 /* Whether only zeros are left after a value. Anything else there is an error. */
 bool gfxd_msgpack_check_end(gfxd_reader r);
 /* Whether `r` holds one sound value whose maps have only scalars as keys. */
 bool gfxd_msgpack_check(gfxd_reader r);
+
+enum { GFXD_MSGPACK_PUT_SIZE = 5 };
+
+/* Writes an unsigned number, or the head of a string, binary data, an array or a map. Returns its end. */
+char *gfxd_msgpack_put(char *at, gfxd_msgpack_type type, uint32_t number);
 
 #endif

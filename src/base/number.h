@@ -1,8 +1,13 @@
-/* Numbers as text, without printf. Each function returns the end of what it wrote. */
+/* Numbers as text, without printf. Each gfxd_put function returns the end of what it wrote. */
 #ifndef GFXD_BASE_NUMBER_H
 #define GFXD_BASE_NUMBER_H
 
 #include <stdint.h>
+
+/* For qsort. */
+static inline int gfxd_compare(uint64_t a, uint64_t b) {
+    return (a > b) - (a < b);
+}
 
 /* The room that each function needs; it may scribble on the part past its result. */
 enum { GFXD_NUMBER_MAX = 24 };

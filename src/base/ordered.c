@@ -51,7 +51,7 @@ static bool write_in_turn(void *context, const char *data, size_t size) {
 static void finish(gfxd_ordered *pool, const gfxd_task *task) {
     task->finish(task->argument, pool->out);
     if (pool->out->failed)
-        atomic_store(&pool->failed, true);
+        gfxd_ordered_give_up(pool);
 }
 
 /* This and run_next are called with the lock held, and release it while they work. */
@@ -156,6 +156,10 @@ void gfxd_ordered_wait(gfxd_ordered *pool) {
 
 bool gfxd_ordered_failed(const gfxd_ordered *pool) {
     return atomic_load(&pool->failed);
+}
+
+void gfxd_ordered_give_up(gfxd_ordered *pool) {
+    atomic_store(&pool->failed, true);
 }
 
 void gfxd_ordered_destroy(gfxd_ordered *pool) {

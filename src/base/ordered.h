@@ -25,6 +25,8 @@ void gfxd_ordered_submit(gfxd_ordered *pool, gfxd_task task);
 void gfxd_ordered_wait(gfxd_ordered *pool);
 /* Whether `out` has failed, so that further work would be wasted. */
 bool gfxd_ordered_failed(const gfxd_ordered *pool);
+/* Makes that true for another reason. Tasks still run and finish. */
+void gfxd_ordered_give_up(gfxd_ordered *pool);
 void gfxd_ordered_destroy(gfxd_ordered *pool);
 
 #endif

@@ -10,6 +10,5 @@ void gfxd_reader_overrun(gfxd_reader *r, uint64_t wanted) {
 
 gfxd_reader gfxd_read_part(gfxd_reader *r, uint64_t size) {
     const uint64_t origin = gfxd_reader_offset(r);
-    const gfxd_text part = gfxd_read_text(r, size);
-    return (gfxd_reader){(const uint8_t *)part.data, part.size, 0, origin, r->err};
+    return gfxd_text_reader(gfxd_read_text(r, size), origin, r->err);
 }

@@ -21,6 +21,10 @@ typedef struct {
     size_t size;
 } gfxd_text;
 
+static inline gfxd_reader gfxd_text_reader(gfxd_text text, uint64_t origin, gfxd_error *err) {
+    return (gfxd_reader){(const uint8_t *)text.data, text.size, 0, origin, err};
+}
+
 static inline size_t gfxd_reader_left(const gfxd_reader *r) {
     return r->size - r->pos;
 }

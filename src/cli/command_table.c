@@ -22,8 +22,8 @@ const cli_option cli_option_table[CLI_OPTION_COUNT] = {
 #define TAKES(option) (1U << CLI_OPTION_##option)
 
 enum {
-    COMMON = TAKES(TARGET) | TAKES(JSON) | TAKES(CSV) | TAKES(THREADS) | TAKES(COLOR) | TAKES(HELP) |
-             TAKES(VERSION),
+    COMMON = TAKES(TARGET) | TAKES(KERNEL) | TAKES(JSON) | TAKES(CSV) | TAKES(THREADS) | TAKES(COLOR) |
+             TAKES(HELP) | TAKES(VERSION),
 };
 
 const cli_command cli_command_table[] = {
@@ -43,7 +43,7 @@ const cli_command cli_command_table[] = {
      .examples = "  gfxdump extract -o objects librocrand.so\n"
                  "  gfxdump extract -o objects -t gfx90a:xnack- librocsparse.so\n"},
     {"kernels", "one row for each kernel: registers, spills, LDS, scratch and code size",
-     COMMON | TAKES(KERNEL) | TAKES(SORT) | TAKES(TOP) | TAKES(ARGS), cli_kernels,
+     COMMON | TAKES(SORT) | TAKES(TOP) | TAKES(ARGS), cli_kernels,
      .details =
          "VSPILL and SSPILL count spilled vector and scalar registers. LDS is bytes for a workgroup,\n"
          "SCRATCH bytes for a work-item (+ marks a dynamic stack on top), MAXWG the largest workgroup\n"
@@ -56,13 +56,13 @@ const cli_command cli_command_table[] = {
      .details = "The text is a YAML stream: a comment and one document for each note.\n",
      .examples = "  gfxdump notes -t gfx1030 librocrand.so\n"
                  "  gfxdump notes --json kernel.co | jq '.notes[].value.\"amdhsa.target\"'\n"},
-    {"descriptors", "every field of each kernel descriptor, and what is wrong with it",
-     COMMON | TAKES(KERNEL), cli_descriptors,
+    {"descriptors", "every field of each kernel descriptor, and what is wrong with it", COMMON,
+     cli_descriptors,
      .details = "An error is a value that the processor does not allow. A remark is a harmless one that\n"
                 "compilers are known to write. Neither changes the exit code.\n",
      .examples = "  gfxdump descriptors -t gfx1030 -k init_engines librocrand.so\n"
                  "  gfxdump descriptors --json kernel.co | jq '.descriptors[].faults[]'\n"},
-    {"disasm", "the code, with labels and resolved symbols", COMMON | TAKES(KERNEL), cli_disasm,
+    {"disasm", "the code, with labels and resolved symbols", COMMON, cli_disasm,
      .details = "Here -k selects among all functions, not only kernels.\n",
      .examples = "  gfxdump disasm -t gfx90a:xnack- -k init_engines librocrand.so\n"
                  "  gfxdump disasm --color always kernel.co | less -R\n",

@@ -4,12 +4,12 @@
 
 #include "cli/options.h"
 
-int cli_info(const cli_options *options) __attribute__((weak));
+int cli_info(const cli_options *options);
 int cli_list(const cli_options *options);
-int cli_extract(const cli_options *options) __attribute__((weak));
-int cli_kernels(const cli_options *options) __attribute__((weak));
-int cli_notes(const cli_options *options) __attribute__((weak));
-int cli_descriptors(const cli_options *options) __attribute__((weak));
+int cli_extract(const cli_options *options);
+int cli_kernels(const cli_options *options);
+int cli_notes(const cli_options *options);
+int cli_descriptors(const cli_options *options);
 int cli_disasm(const cli_options *options) __attribute__((weak));
 
 /* A stand-in for another tool parses its own flags, which start at argv[1]. */

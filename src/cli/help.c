@@ -29,7 +29,7 @@ static void write_overview(gfxd_out *out) {
                     inputs_help);
     for (const cli_command *command = cli_command_table; command->name; command++)
         gfxd_out_format(out, "  %-12s %s\n", command->name, command->summary);
-    write_options(out, cli_command_table[0].options | 1U << CLI_OPTION_KERNEL);
+    write_options(out, cli_command_table[0].options);
     gfxd_out_string(out,
                     "\nExamples:\n"
                     "  gfxdump librocrand.so\n"

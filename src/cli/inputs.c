@@ -8,7 +8,6 @@
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -19,7 +18,6 @@ typedef struct {
     cli_files *files;
     gfxd_error *err;
     size_t argument;
-    void *seen;        /* a search tree of identities */
     cli_strings links; /* followed last, so that a file goes by its own name where it can */
 } finder;
 
@@ -55,7 +53,7 @@ static bool is_new(finder *f, const struct stat *status) {
     if (!id)
         return false;
     *id = (identity){status->st_dev, status->st_ino};
-    identity *const *found = (identity *const *)tsearch(id, &f->seen, compare_identities);
+    identity *const *found = (identity *const *)tsearch(id, &f->files->seen, compare_identities);
     return found ? *found == id : gfxd_fail_no_memory(f->err);
 }
 
@@ -146,25 +144,28 @@ static void add_input(finder *f, const char *input) {
     }
 }
 
-static void keep(void *node) {
-    (void)node;
-}
-
 bool cli_files_find(cli_files *files, cli_strings inputs, gfxd_error *err) {
     *files = (cli_files){0};
     finder f = {.files = files, .err = err};
     for (; f.argument < inputs.count; f.argument++)
         add_input(&f, inputs.items[f.argument]);
-    tdestroy(f.seen, keep);
     return !gfxd_failed(err);
 }
 
 void cli_files_free(cli_files *files) {
-    for (size_t i = 0; i < files->count; i++)
+    for (size_t i = 0; i < files->count; i++) {
         gfxd_source_release(files->items[i].kept);
+        free(files->items[i].owned_problem);
+    }
+    tdestroy(files->seen, gfxd_arena_keep);
     gfxd_arena_free(&files->arena);
 }
 
+bool cli_files_include(const cli_files *files, const struct stat *status) {
+    return tfind(&(identity){status->st_dev, status->st_ino}, &files->seen, compare_identities) != NULL;
+}
+
+/* A stream can be read only once, so its bytes are kept, or else the reason why there are none. */
 static gfxd_source *open_source(cli_file *file, gfxd_error *err) {
     if (file->kept)
         return gfxd_source_retain(file->kept);
@@ -172,6 +173,8 @@ static gfxd_source *open_source(cli_file *file, gfxd_error *err) {
                                                        : gfxd_source_open(file->path, err);
     if (source && file->is_stream)
         file->kept = gfxd_source_retain(source);
+    else if (file->is_stream)
+        file->problem = file->owned_problem = strdup(err->what);
     return source;
 }
 

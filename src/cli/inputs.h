@@ -5,6 +5,8 @@
 #include "base/source.h"
 #include "cli/options.h"
 
+#include <sys/stat.h>
+
 typedef struct {
     const char *path;      /* "-" for standard input */
     size_t argument;       /* the index of the input that led to it */
@@ -14,18 +16,22 @@ typedef struct {
     uint64_t weight;       /* its bytes, for progress */
     const char *problem;   /* why it cannot be read, if that is known already */
     gfxd_source *kept;     /* a stream that has been read */
+    char *owned_problem;   /* why that failed */
 } cli_file;
 
 typedef struct {
     cli_file *items;
     size_t count;
     uint64_t weight;
+    void *seen; /* a search tree of the files' identities */
     gfxd_arena arena;
 } cli_files;
 
 /* Fails only for lack of memory. Free the files in any case. */
 bool cli_files_find(cli_files *files, cli_strings inputs, gfxd_error *err);
 void cli_files_free(cli_files *files);
+/* Whether that file is one of them, under any name. */
+bool cli_files_include(const cli_files *files, const struct stat *status);
 
 /* The caller releases the range's source, which is NULL if nothing can be read. */
 gfxd_range cli_file_open(cli_file *file, gfxd_error *err);

@@ -14,6 +14,7 @@ static void finish_job(void *argument, gfxd_out *out) {
     cli_job *job = argument;
     if (job->kind->finish)
         job->kind->finish(job);
+    job->run->found |= job->found;
     if (!out->failed)
         cli_run_report(job->run, job->image, &job->err);
     gfxd_elf_close(&job->elf);
@@ -36,4 +37,8 @@ static void submit_job(cli_run *run, gfxd_image *image, void *context) {
 void cli_run_jobs(cli_run *run, cli_work work) {
     cli_run_walk(run, work.wanted, submit_job, &work);
     cli_run_out(run);
+    if (work.sought && !run->found && run->images_taken && !run->troubled && !run->options->kernels.count) {
+        cli_console_make_way(&run->console);
+        cli_say("the GPU code has no %s", work.sought);
+    }
 }

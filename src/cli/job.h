@@ -13,7 +13,8 @@ typedef struct {
     /* In turn, before the job's error is reported and its ELF file is closed. May be NULL. */
     void (*finish)(cli_job *job);
     void *context;
-    cli_wanted wanted; /* for an image that is no code object, the ELF file is empty */
+    cli_wanted wanted;  /* for an image that is no code object, the ELF file is empty */
+    const char *sought; /* as in "kernels", to say that no job found any; or NULL */
 } cli_work;
 
 struct cli_job {
@@ -24,6 +25,7 @@ struct cli_job {
     const cli_file *file;
     gfxd_elf elf;
     gfxd_error err;
+    bool found;   /* something of what is sought */
     void *result; /* from `work` to `finish`, in the ELF file's arena */
 };
 

@@ -2,8 +2,9 @@
 #include "cli/objects.h"
 
 static void list_image(cli_run *run, gfxd_image *image, void *context) {
-    (void)run;
     cli_objects_row(context, image, NULL);
+    if (run->console.out.failed)
+        cli_run_stop(run);
 }
 
 int cli_list(const cli_options *options) {

@@ -40,7 +40,7 @@ cli_run *cli_run_start(const cli_options *options) {
 int cli_run_end(cli_run *run) {
     gfxd_ordered_wait(run->pool);
     cli_console_make_way(&run->console);
-    const bool cut_short = run->console.out.failed;
+    const bool cut_short = run->console.out.failed || cli_run_stopped(run);
     const bool answered =
         cut_short || (run->images_seen && cli_selection_report(&run->selection) && run->images_taken);
     const bool troubled = !cli_console_close(&run->console) || run->troubled;
@@ -94,7 +94,8 @@ typedef struct {
 /* Messages are rare, so the walk waits for its turn rather than queueing them. */
 static void say_from_walk(cli_run *run, const char *file, const char *place, const gfxd_error *err,
                           bool is_trouble) {
-    if (cli_run_out(run)->failed)
+    gfxd_ordered_wait(run->pool);
+    if (cli_run_stopped(run))
         return;
     run->troubled |= is_trouble;
     say_at(run, file, place, err);
@@ -133,6 +134,14 @@ static void explain_no_code(cli_run *run, const gfxd_image *image) {
         say_from_walk(run, image->file, gfxd_image_place(image).text, &err, damaged);
 }
 
+static bool holds_selected_kernel(cli_run *run, const gfxd_image *image) {
+    gfxd_error err = {0};
+    const bool selected = cli_selects_image(&run->selection, image, &err);
+    if (!selected && gfxd_failed(&err))
+        say_from_walk(run, image->file, gfxd_image_place(image).text, &err, true);
+    return selected;
+}
+
 static bool on_image(void *context, gfxd_image *image) {
     const walk *w = context;
     cli_run *run = w->run;
@@ -140,7 +149,7 @@ static bool on_image(void *context, gfxd_image *image) {
     cli_console_progress(&run->console, run->weight_done + within, run->files.weight);
     if (w->wanted == CLI_CODE_OBJECTS && image->kind != GFXD_IMAGE_CODE_OBJECT) {
         explain_no_code(run, image);
-    } else if (w->wanted == CLI_CODE_OBJECTS || !image->truncated) {
+    } else if (w->wanted == CLI_CODE_OBJECTS || (!image->truncated && holds_selected_kernel(run, image))) {
         run->images_taken++;
         w->visit(run, image, w->context);
     }

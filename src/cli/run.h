@@ -19,6 +19,7 @@ typedef struct {
     uint64_t weight_done;
     uint64_t images_seen;  /* selected or not */
     uint64_t images_taken; /* by the command */
+    bool found;            /* by a job */
     bool troubled;
     cli_console console;
 } cli_run;
@@ -32,7 +33,7 @@ int cli_run_end(cli_run *run);
 typedef void cli_image_visitor(cli_run *run, gfxd_image *image, void *context);
 
 typedef enum {
-    CLI_WHOLE_IMAGES, /* of any kind, but not truncated ones */
+    CLI_WHOLE_IMAGES, /* of any kind, but not truncated ones; with -k, those that hold such a kernel */
     CLI_CODE_OBJECTS, /* even truncated ones; each other image gets a message */
 } cli_wanted;
 
@@ -47,6 +48,11 @@ static inline void cli_run_submit(cli_run *run, gfxd_task task) {
 /* Whether the output is gone, so that further work would be wasted. From any thread. */
 static inline bool cli_run_stopped(const cli_run *run) {
     return gfxd_ordered_failed(run->pool);
+}
+
+/* Ends the walk early. What has matched nothing by then is not spoken of. */
+static inline void cli_run_stop(cli_run *run) {
+    gfxd_ordered_give_up(run->pool);
 }
 
 /* Whether -k selects this name, which is as in the file and has a NUL after it. From any thread. */

@@ -4,7 +4,7 @@
 #include "cli/console.h"
 #include "container/walk.h"
 #include "kernel/demangle.h"
-#include "kernel/kernel.h"
+#include "kernel/metadata.h"
 
 #include <fnmatch.h>
 
@@ -45,22 +45,37 @@ static void set_name(lazy_name *name, gfxd_text mangled) {
     name->demangled = (gfxd_text){0};
 }
 
+/* `buffer` has room for the text and a NUL, and may be where the text is. */
+static gfxd_text without_spaces(gfxd_text text, char *buffer) {
+    size_t size = 0;
+    for (size_t i = 0; i < text.size; i++)
+        if (text.data[i] != ' ')
+            buffer[size++] = text.data[i];
+    buffer[size] = '\0';
+    return (gfxd_text){buffer, size};
+}
+
+/* Without spaces; empty if the name is not mangled. */
 static gfxd_text demangled(lazy_name *name) {
-    if (!name->demangled.data)
-        name->demangled = gfxd_demangle(name->mangled, name->buffer);
+    if (!name->demangled.data) {
+        const gfxd_text text = gfxd_demangle(name->mangled, name->buffer);
+        name->demangled = without_spaces(text.data == name->buffer ? text : gfxd_text_of(""), name->buffer);
+    }
     return name->demangled;
 }
 
-static bool matches_loosely(const cli_kernel_pattern *pattern, gfxd_text name) {
-    return strstr(name.data, pattern->text.data) ||
-           (pattern->is_glob && fnmatch(pattern->text.data, name.data, 0) == 0);
+static bool matches_loosely(gfxd_text pattern, bool is_glob, gfxd_text name) {
+    return name.size &&
+           (strstr(name.data, pattern.data) || (is_glob && fnmatch(pattern.data, name.data, 0) == 0));
 }
 
 static bool matches(const cli_kernel_pattern *pattern, lazy_name *name) {
-    if (pattern->mode == CLI_LOOSE)
-        return matches_loosely(pattern, name->mangled) || matches_loosely(pattern, demangled(name));
-    return gfxd_text_equal(pattern->text,
-                           pattern->mode == CLI_EXACT_MANGLED ? name->mangled : demangled(name));
+    if (pattern->mode == CLI_EXACT_MANGLED)
+        return gfxd_text_equal(pattern->text, name->mangled);
+    if (pattern->mode == CLI_EXACT_DEMANGLED)
+        return gfxd_text_equal(pattern->compact, demangled(name));
+    return matches_loosely(pattern->text, pattern->is_glob, name->mangled) ||
+           matches_loosely(pattern->compact, pattern->is_glob, demangled(name));
 }
 
 bool cli_selects_kernel(cli_selection *selection, gfxd_text name) {
@@ -76,12 +91,52 @@ bool cli_selects_kernel(cli_selection *selection, gfxd_text name) {
     return selected;
 }
 
+/* Whether `test` is true of a name in the image that -k could select. */
+static bool any_name(const cli_selection *s, const gfxd_image *image, gfxd_name_test *test, void *context,
+                     gfxd_error *err) {
+    if (image->kind != GFXD_IMAGE_CODE_OBJECT)
+        return false;
+    gfxd_elf elf;
+    gfxd_elf_open(&elf, image->range, err);
+    gfxd_kernels_check_form(&elf, err);
+    const gfxd_symbols symbols = gfxd_elf_symbols(&elf, err);
+    bool found = false;
+    for (size_t i = 0; i < symbols.count && !found; i++) {
+        const gfxd_symbol *symbol = &symbols.items[i];
+        const gfxd_text owner = gfxd_descriptor_owner(symbol);
+        if (owner.size)
+            found = test(context, gfxd_text_copy(owner, &elf.arena, err));
+        else if (s->options->kernels_are_functions && symbol->type == GFXD_STT_FUNC && symbol->section)
+            found = test(context, symbol->name);
+    }
+    gfxd_elf_close(&elf);
+    return found;
+}
+
 typedef struct {
     cli_selection *selection;
     size_t loose; /* patterns not yet found to be exact */
+    size_t target_width;
+    bool selected;
 } survey;
 
-static void try_exact(survey *s, gfxd_text name) {
+/* It goes on after a match, so that every pattern has the chance to be seen matching. */
+static bool note_selected(void *context, gfxd_text name) {
+    survey *s = context;
+    s->selected |= cli_selects_kernel(s->selection, name);
+    return false;
+}
+
+bool cli_selects_image(cli_selection *selection, const gfxd_image *image, gfxd_error *err) {
+    survey s = {selection, .selected = !selection->options->kernels.count};
+    if (!s.selected)
+        any_name(selection, image, note_selected, &s, err);
+    return s.selected;
+}
+
+/* Returns whether every pattern is now known to be exact. */
+static bool try_exact(void *context, gfxd_text name) {
+    survey *s = context;
     lazy_name lazy;
     set_name(&lazy, name);
     for (size_t i = 0; i < s->selection->options->kernels.count; i++) {
@@ -91,40 +146,48 @@ static void try_exact(survey *s, gfxd_text name) {
         if (gfxd_text_equal(pattern->text, name))
             pattern->mode = CLI_EXACT_MANGLED;
         /* A demangled function has its parameters in brackets. */
-        else if (strchr(pattern->text.data, '(') && gfxd_text_equal(pattern->text, demangled(&lazy)))
+        else if (strchr(pattern->text.data, '(') && gfxd_text_equal(pattern->compact, demangled(&lazy)))
             pattern->mode = CLI_EXACT_DEMANGLED;
         s->loose -= pattern->mode != CLI_LOOSE;
     }
+    return !s->loose;
 }
 
-/* Problems are left for the walk that follows to report. */
-static bool survey_image(void *context, gfxd_image *image) {
+static bool survey_names(void *context, gfxd_image *image) {
     survey *s = context;
-    if (image->kind != GFXD_IMAGE_CODE_OBJECT)
-        return true;
-    gfxd_error ignored = {0};
-    gfxd_elf elf;
-    gfxd_elf_open(&elf, image->range, &ignored);
-    const gfxd_symbols symbols = gfxd_elf_symbols(&elf, &ignored);
-    for (size_t i = 0; i < symbols.count && s->loose; i++) {
-        const gfxd_symbol *symbol = &symbols.items[i];
-        const gfxd_text owner = gfxd_descriptor_owner(symbol);
-        if (owner.size)
-            try_exact(s, gfxd_text_copy(owner, &elf.arena, &ignored));
-        else if (s->selection->options->kernels_are_functions && symbol->type == GFXD_STT_FUNC &&
-                 symbol->section)
-            try_exact(s, symbol->name);
-    }
-    gfxd_elf_close(&elf);
-    return s->loose != 0;
+    return !any_name(s->selection, image, try_exact, s, &(gfxd_error){0});
 }
 
-static bool survey_wants(void *context, const gfxd_target *target) {
+static bool wants_names(void *context, const gfxd_target *target) {
     return cli_selects_target(((const survey *)context)->selection, target);
 }
 
-static void survey_problem(void *context, gfxd_problem problem, const char *place, const gfxd_error *err) {
+static bool note_target_width(void *context, const gfxd_target *target) {
+    survey *s = context;
+    const size_t width = strlen(gfxd_target_name(target));
+    if (width > s->target_width && cli_selects_target(s->selection, target))
+        s->target_width = width;
+    return false;
+}
+
+static void ignore_problem(void *context, gfxd_problem problem, const char *place, const gfxd_error *err) {
     (void)context, (void)problem, (void)place, (void)err;
+}
+
+/* Problems are left for the walk that follows to report. */
+static void survey_file(survey *s, cli_file *file, bool (*wants)(void *, const gfxd_target *)) {
+    const gfxd_range range = cli_file_open(file, &(gfxd_error){0});
+    if (range.source)
+        gfxd_walk(range, "", &(gfxd_visitor){wants, survey_names, ignore_problem, s});
+    gfxd_source_release(range.source);
+}
+
+size_t cli_selection_target_width(cli_selection *selection, cli_files *files) {
+    enum { FILES_SURVEYED = 16 };
+    survey s = {selection, .target_width = files->count > FILES_SURVEYED ? strlen("gfx90a:xnack-") : 0};
+    for (size_t i = 0; i < files->count && i < FILES_SURVEYED; i++)
+        survey_file(&s, &files->items[i], note_target_width);
+    return s.target_width;
 }
 
 bool cli_selection_prepare(cli_selection *selection, const cli_options *options, cli_files *files,
@@ -137,17 +200,16 @@ bool cli_selection_prepare(cli_selection *selection, const cli_options *options,
         return false;
     memset(selection->target_matched, 0, options->targets.count * sizeof(bool));
     for (size_t i = 0; i < options->kernels.count; i++) {
-        const char *text = options->kernels.items[i];
-        selection->kernels[i] = (cli_kernel_pattern){gfxd_text_of(text), strpbrk(text, "*?[") != NULL};
+        const gfxd_text text = gfxd_text_of(options->kernels.items[i]);
+        char *room = gfxd_arena_alloc(&files->arena, text.size + 1, 1, err);
+        if (!room)
+            return false;
+        selection->kernels[i] =
+            (cli_kernel_pattern){text, without_spaces(text, room), strpbrk(text.data, "*?[") != NULL};
     }
     survey s = {selection, options->kernels.count};
-    for (size_t i = 0; i < files->count && s.loose; i++) {
-        gfxd_error ignored = {0};
-        const gfxd_range range = cli_file_open(&files->items[i], &ignored);
-        if (range.source)
-            gfxd_walk(range, "", &(gfxd_visitor){survey_wants, survey_image, survey_problem, &s});
-        gfxd_source_release(range.source);
-    }
+    for (size_t i = 0; i < files->count && s.loose; i++)
+        survey_file(&s, &files->items[i], wants_names);
     return true;
 }
 

@@ -3,7 +3,7 @@
 #define GFXD_CLI_SELECTION_H
 
 #include "cli/inputs.h"
-#include "target/target.h"
+#include "container/image.h"
 
 #include <stdatomic.h>
 
@@ -11,6 +11,7 @@ enum { CLI_TARGETS_NAMED = 64 };
 
 typedef struct {
     gfxd_text text;
+    gfxd_text compact; /* without spaces, in which demanglers differ */
     bool is_glob;
     enum { CLI_LOOSE, CLI_EXACT_MANGLED, CLI_EXACT_DEMANGLED } mode;
     atomic_bool matched;
@@ -34,6 +35,11 @@ bool cli_selection_prepare(cli_selection *selection, const cli_options *options,
 bool cli_selects_target(cli_selection *selection, const gfxd_target *target);
 /* From any thread. `name` is as in the file, with a NUL after it. True for all if there is no -k. */
 bool cli_selects_kernel(cli_selection *selection, gfxd_text name);
+
+/* Whether the image holds a kernel that -k selects. True for all if there is no -k. */
+bool cli_selects_image(cli_selection *selection, const gfxd_image *image, gfxd_error *err);
+/* The longest selected target id in the first few files, to lay out a table whose rows are yet to come. */
+size_t cli_selection_target_width(cli_selection *selection, cli_files *files);
 
 /* Says which patterns matched nothing. Returns false if -t or -k as a whole matched nothing. */
 bool cli_selection_report(const cli_selection *selection);

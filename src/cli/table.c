@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "base/number.h"
+#include "cli/abbreviate.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -58,31 +59,49 @@ static void write_key(gfxd_out *out, const char *key) {
     gfxd_out_string(out, "\": ");
 }
 
-static bool same_group(const cli_column *a, const cli_column *b) {
-    return a->group && b->group && strcmp(a->group, b->group) == 0;
+static void write_member(gfxd_out *out, const char *key, const cli_cell *cell) {
+    write_key(out, key);
+    if (cell->kind == CLI_CELL_NULL) {
+        gfxd_out_string(out, "null");
+    } else if (cell->kind == CLI_CELL_TEXT) {
+        gfxd_out_json(out, cell->text);
+    } else if (cell->kind == CLI_CELL_HEX) {
+        gfxd_out_char(out, '"');
+        gfxd_out_hex_bytes(out, cell->text);
+        gfxd_out_char(out, '"');
+    } else if (cell->kind == CLI_CELL_TREE) {
+        cell->write_tree(out, cell->tree);
+    } else {
+        write_scalar(out, cell);
+    }
+}
+
+/* Writes the group that the first column starts, and returns how many columns that has. */
+static size_t write_group(gfxd_out *out, const cli_column *columns, size_t most, const cli_cell *cells) {
+    size_t count = 0;
+    bool known = false;
+    for (; count < most && columns[count].group && strcmp(columns[count].group, columns->group) == 0; count++)
+        known |= cells[count].kind != CLI_CELL_NULL;
+    write_key(out, columns->group);
+    for (size_t i = 0; known && i < count; i++) {
+        gfxd_out_string(out, i ? ", " : "{");
+        write_member(out, columns[i].key, &cells[i]);
+    }
+    gfxd_out_string(out, known ? "}" : "null");
+    return count;
 }
 
 void cli_write_object(gfxd_out *out, const cli_column *columns, size_t count, const cli_cell *cells) {
     gfxd_out_char(out, '{');
-    for (size_t i = 0; i < count; i++) {
-        const cli_column *column = &columns[i];
+    for (size_t i = 0; i < count;) {
         if (i)
             gfxd_out_string(out, ", ");
-        if (column->group && !(i && same_group(column, column - 1))) {
-            write_key(out, column->group);
-            gfxd_out_char(out, '{');
+        if (columns[i].group) {
+            i += write_group(out, &columns[i], count - i, &cells[i]);
+        } else {
+            write_member(out, columns[i].key, &cells[i]);
+            i++;
         }
-        write_key(out, column->key);
-        if (cells[i].kind == CLI_CELL_NULL)
-            gfxd_out_string(out, "null");
-        else if (cells[i].kind == CLI_CELL_TEXT)
-            gfxd_out_json(out, cells[i].text);
-        else if (cells[i].kind == CLI_CELL_TREE)
-            cells[i].write_tree(out, cells[i].tree);
-        else
-            write_scalar(out, &cells[i]);
-        if (column->group && !(i + 1 < count && same_group(column, column + 1)))
-            gfxd_out_char(out, '}');
     }
     gfxd_out_char(out, '}');
 }
@@ -109,6 +128,8 @@ static void write_csv_row(gfxd_out *out, size_t count, const cli_cell *cells) {
     for (size_t i = 0; i < count; i++) {
         if (cells[i].kind == CLI_CELL_TEXT)
             gfxd_out_csv(out, cells[i].text);
+        else if (cells[i].kind == CLI_CELL_HEX)
+            gfxd_out_hex_bytes(out, cells[i].text);
         else if (cells[i].kind == CLI_CELL_TREE)
             write_csv_tree(out, &cells[i]);
         else if (cells[i].kind != CLI_CELL_NULL)
@@ -144,19 +165,37 @@ static bool is_numeric(cli_style style) {
     return style >= CLI_COUNT && style <= CLI_ADDRESS;
 }
 
-static void write_name(const cli_table *table, gfxd_out *out, gfxd_text name, size_t position) {
-    const size_t width = table->run->console.width;
-    const size_t room = width > position + NARROWEST_NAME ? width - position : NARROWEST_NAME;
-    const bool cut = width && gfxd_printable_width(name) > room;
-    gfxd_out_printable(out, cut ? gfxd_printable_prefix(name, room - strlen("...")) : name);
-    if (cut)
-        gfxd_out_string(out, "...");
+/* Where a terminal leaves a name too little room beside the numbers, it gets a line of its own. */
+static void write_name(gfxd_out *out, gfxd_text name, size_t position, size_t start, size_t terminal) {
+    if (terminal && start + NARROWEST_NAME > terminal) {
+        gfxd_out_char(out, '\n');
+        position = 0;
+        start = GAP;
+    }
+    gfxd_out_repeat(out, ' ', start - position);
+    if (terminal)
+        cli_write_abbreviated(out, name,
+                              terminal > start + NARROWEST_NAME ? terminal - start : NARROWEST_NAME);
+    else
+        gfxd_out_printable(out, name);
+}
+
+static bool is_count(const cli_table *table, size_t shown) {
+    const cli_style style =
+        shown < table->shown_count ? table->layout.columns[table->shown[shown]].style : CLI_WORD;
+    return style == CLI_COUNT || style == CLI_COST;
+}
+
+/* From the start of a column to that of the next. Counts stand close, to leave room for names. */
+static size_t pitch(const cli_table *table, size_t shown) {
+    return table->widths[shown] + (is_count(table, shown) && is_count(table, shown + 1) ? 1 : GAP);
 }
 
 /* Padding is written only before a cell, so no line ends in spaces. */
 static void write_text_row(const cli_table *table, gfxd_out *out, const cli_cell *cells, bool is_heading) {
+    const size_t terminal = table->run->console.width;
     size_t position = 0, column_start = 0;
-    for (size_t i = 0; i < table->shown_count; column_start += table->widths[i++] + GAP) {
+    for (size_t i = 0; i < table->shown_count; column_start += pitch(table, i++)) {
         const cli_style style = table->layout.columns[table->shown[i]].style;
         const cli_cell *cell = &cells[table->shown[i]];
         cli_amount room;
@@ -170,11 +209,13 @@ static void write_text_row(const cli_table *table, gfxd_out *out, const cli_cell
             start = column_start + table->widths[i] > width ? column_start + table->widths[i] - width : 0;
         if (position && start <= position)
             start = position + 1;
+        if (style == CLI_NAME)
+            write_name(out, text, position, start, is_heading ? 0 : terminal);
+        if (style == CLI_NAME || (style == CLI_ASIDE && terminal && start + table->widths[i] > terminal))
+            return;
         gfxd_out_repeat(out, ' ', start - position);
         position = start + width;
-        if (style == CLI_NAME)
-            write_name(table, out, text, start);
-        else if (is_text || table->run->console.color)
+        if (is_text || table->run->console.color)
             cli_write_colored(table->run, out, is_heading ? NULL : cell_color(cell, style), text);
         else
             gfxd_out_write(out, text.data, text.size);
@@ -204,26 +245,37 @@ void cli_table_init(cli_table *table, cli_run *run, cli_layout layout) {
     table->layout = layout;
     table->format = run->options->format;
     table->shown_count = 0;
+    table->measured = false;
     const cli_files *files = &run->files;
     const bool several_files = files->count > 1 || (files->count && files->items[0].searched);
     for (const int *index = layout.shown; index && *index != CLI_END; index++) {
         const cli_column *column = &layout.columns[*index];
         if (column->style == CLI_FILE && !several_files)
             continue;
-        size_t width = column->width;
-        widen(&width, gfxd_text_of(column->heading));
-        for (size_t i = 0; column->style == CLI_FILE && i < files->count; i++)
-            widen(&width, gfxd_text_of(files->items[i].path));
         table->shown[table->shown_count] = (size_t)*index;
-        table->widths[table->shown_count++] = width;
+        table->widths[table->shown_count++] = strlen(column->heading);
     }
 }
 
 void cli_table_measure(cli_table *table, const cli_cell *cells) {
+    table->measured = true;
     for (size_t i = 0; i < table->shown_count; i++) {
         cli_amount room;
         const size_t index = table->shown[i];
         widen(&table->widths[i], cell_text(&cells[index], table->layout.columns[index].style, &room));
+    }
+}
+
+static void guess_widths(cli_table *table) {
+    cli_files *files = &table->run->files;
+    for (size_t i = 0; i < table->shown_count; i++) {
+        const cli_column *column = &table->layout.columns[table->shown[i]];
+        const size_t guess = column->style == CLI_TARGET
+                                 ? cli_selection_target_width(&table->run->selection, files)
+                                 : column->width;
+        table->widths[i] = guess > table->widths[i] ? guess : table->widths[i];
+        for (size_t j = 0; column->style == CLI_FILE && j < files->count; j++)
+            widen(&table->widths[i], gfxd_text_of(files->items[j].path));
     }
 }
 
@@ -234,9 +286,11 @@ static bool refuse(void *context, const char *data, size_t size) {
 
 static void begin_text(cli_table *table) {
     cli_console *console = &table->run->console;
+    if (!table->measured)
+        guess_widths(table);
     cli_cell headings[CLI_MAX_COLUMNS];
-    for (size_t i = 0; i < table->layout.count; i++)
-        headings[i] = cli_string(table->layout.columns[i].heading);
+    for (size_t i = 0; i < table->shown_count; i++)
+        headings[table->shown[i]] = cli_string(table->layout.columns[table->shown[i]].heading);
     gfxd_out out = gfxd_out_make(table->heading, sizeof table->heading, refuse, NULL);
     gfxd_out_string(&out, console->color ? CLI_BOLD : "");
     write_text_row(table, &out, headings, true);

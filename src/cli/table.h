@@ -13,16 +13,17 @@ typedef enum {
     CLI_BYTES,   /* rounded, with a unit */
     CLI_ADDRESS, /* in hex */
     CLI_TARGET,
-    CLI_FILE, /* left out if there is only one */
-    CLI_NAME, /* comes last, and is cut to fit a terminal */
+    CLI_FILE,  /* left out if there is only one */
+    CLI_NAME,  /* comes last, and is shortened to fit a terminal */
+    CLI_ASIDE, /* comes last, and is left out where a terminal has no room */
 } cli_style;
 
 typedef struct {
     const char *key;
     const char *heading;
     cli_style style;
-    uint8_t width;     /* at least; a wider cell takes room from the padding after it */
-    const char *group; /* the JSON object that it and its neighbours are in, or NULL */
+    uint8_t width;     /* a guess; a wider cell takes room from the padding after it */
+    const char *group; /* the JSON object that it and its neighbours are in, which is null if they all are */
 } cli_column;
 
 typedef struct cli_cell {
@@ -32,6 +33,7 @@ typedef struct cli_cell {
         CLI_CELL_SIGNED,
         CLI_CELL_BOOL,
         CLI_CELL_TEXT,
+        CLI_CELL_HEX, /* bytes, for JSON and CSV only */
         CLI_CELL_TREE
     } kind;
     char mark; /* follows a number in text */
@@ -54,6 +56,10 @@ static inline cli_cell cli_text(gfxd_text text) {
     return (cli_cell){.kind = CLI_CELL_TEXT, .text = text};
 }
 
+static inline cli_cell cli_hex(gfxd_text bytes) {
+    return (cli_cell){.kind = CLI_CELL_HEX, .text = bytes};
+}
+
 static inline cli_cell cli_string(const char *string) {
     return string ? cli_text(gfxd_text_of(string)) : (cli_cell){.kind = CLI_CELL_NULL};
 }
@@ -67,7 +73,7 @@ enum { CLI_MAX_COLUMNS = 32, CLI_END = -1 };
 typedef struct {
     const char *array; /* its name in JSON */
     const cli_column *columns;
-    size_t count;
+    size_t count;     /* in JSON and CSV; any further columns are for text alone */
     const int *shown; /* the columns that text has, in its order, up to CLI_END; NULL if the command writes
                          its own */
 } cli_layout;
@@ -77,11 +83,12 @@ typedef struct {
     cli_layout layout;
     cli_format format;
     size_t shown[CLI_MAX_COLUMNS], widths[CLI_MAX_COLUMNS], shown_count;
+    bool measured;
     char heading[2 * GFXD_OUT_RESERVE_MAX];
 } cli_table;
 
 void cli_table_init(cli_table *table, cli_run *run, cli_layout layout);
-/* Widens the columns for a row that is known before the table begins. */
+/* Widens the columns for a row that is known before the table begins. With no such row, they are guessed. */
 void cli_table_measure(cli_table *table, const cli_cell *cells);
 /* In text, the headings appear only if something follows them. */
 void cli_table_begin(cli_table *table);

@@ -9,6 +9,7 @@ enum {
     HEADER_SIZE = MAGIC_SIZE + 8,
     ENTRY_HEADER_SIZE = 24,
     MAX_ID_SIZE = 1000,
+    ALIGNMENT = 4096,          /* of bundles in a host file, as a rule */
     WINDOW_SIZE = 4096 + 1024, /* the usual padding and the usual table in one read */
 };
 
@@ -96,23 +97,41 @@ static void walk_entry(gfxd_walker *walker, const gfxd_member *parent, const ent
         gfxd_walk_member(walker, &member);
 }
 
-/* Returns where the bundle at `start` ends, or the end of the range if that cannot be known. */
-static uint64_t walk_bundle(gfxd_walker *walker, window *w, uint64_t start, const gfxd_member *bundle,
-                            gfxd_error *err) {
+/* Moves `*at` past the bundle there. False if damage hides its end; `*at` is then past what was sound. */
+static bool walk_bundle(gfxd_walker *walker, window *w, uint64_t *at, const gfxd_member *bundle,
+                        gfxd_error *err) {
+    const uint64_t start = *at;
     gfxd_reader r = look_at(w, start, HEADER_SIZE, "the header", err);
     gfxd_read_bytes(&r, MAGIC_SIZE);
     const uint64_t count = gfxd_read_le(&r, 8);
-    uint64_t at = start + HEADER_SIZE, end = at;
-    for (uint64_t i = 0; i < count && !walker->stopped; i++) {
-        entry e;
-        if (!read_entry(w, &at, &e, err))
-            return w->range.size;
-        walk_entry(walker, bundle, &e, at - start);
-        const gfxd_range payload = gfxd_range_clip(bundle->range, e.offset, e.size);
-        const uint64_t payload_end = e.size ? payload.offset + payload.size - w->range.offset : 0;
-        end = payload_end > end ? payload_end : end;
+    uint64_t table_end = start + HEADER_SIZE, end = table_end;
+    bool sound = true;
+    entry e;
+    for (uint64_t i = 0; i < count && !walker->stopped && read_entry(w, &table_end, &e, err); i++) {
+        walk_entry(walker, bundle, &e, table_end - start);
+        if (e.size && !gfxd_range_holds(bundle->range, e.offset, e.size))
+            sound = false;
+        else if (e.size && start + e.offset + e.size > end)
+            end = start + e.offset + e.size;
+        end = table_end > end ? table_end : end;
     }
-    return at > end ? at : end;
+    *at = end;
+    return sound && !gfxd_failed(err);
+}
+
+/* Moves `*at` past the compressed bundle there, or returns false: version 1 does not state its size. */
+static bool skip_compressed(window *w, uint64_t *at) {
+    enum { SMALLEST = 24 };
+    gfxd_error too_short = {0};
+    gfxd_reader r = look(w, *at, SMALLEST, &too_short);
+    gfxd_read_bytes(&r, strlen(GFXD_COMPRESSED_BUNDLE_MAGIC));
+    const uint64_t version = gfxd_read_le(&r, 2);
+    gfxd_read_bytes(&r, 2); /* the method */
+    const uint64_t size = version == 2 ? gfxd_read_le(&r, 4) : gfxd_read_le(&r, 8);
+    const bool known =
+        (version == 2 || version == 3) && size >= SMALLEST && gfxd_range_holds(w->range, *at, size);
+    *at += known ? size : 1;
+    return known;
 }
 
 static bool starts_with(gfxd_reader r, const char *magic) {
@@ -120,39 +139,64 @@ static bool starts_with(gfxd_reader r, const char *magic) {
     return memcmp(r.data + r.pos, magic, size < left ? size : left) == 0;
 }
 
-uint64_t gfxd_walk_bundle_run(gfxd_walker *walker, gfxd_range range, unsigned depth) {
-    window w;
-    w.range = range;
-    w.start = UINT64_MAX;
-    for (uint64_t at = 0; !walker->stopped;) {
-        gfxd_error err = {0};
-        at = skip_zeros(&w, at, &err);
-        if (at == range.size)
-            break;
-        const gfxd_reader head = look(&w, at, MAGIC_SIZE, &err);
-        const gfxd_member bundle = {gfxd_range_clip(range, at, UINT64_MAX), depth, walker->bundle_count};
-        if (starts_with(head, GFXD_COMPRESSED_BUNDLE_MAGIC)) {
-            gfxd_fail(&err, bundle.range.offset,
-                      "this version cannot read a compressed bundle (CCOB), nor any that follow it");
-        } else if (starts_with(head, GFXD_BUNDLE_MAGIC)) {
-            walker->bundle_count++;
-            at = walk_bundle(walker, &w, at, &bundle, &err);
-        } else {
+uint64_t gfxd_find_bundle(gfxd_range range, uint64_t from) {
+    gfxd_error unreadable = {0};
+    for (uint64_t at = (from + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+         at < range.size && !gfxd_failed(&unreadable); at += ALIGNMENT) {
+        char buffer[MAGIC_SIZE];
+        gfxd_reader r = gfxd_range_read(gfxd_range_clip(range, at, sizeof buffer), buffer, &unreadable);
+        const gfxd_text head = gfxd_read_text(&r, r.size);
+        if (gfxd_text_is(head, GFXD_BUNDLE_MAGIC) || gfxd_text_starts(head, GFXD_COMPRESSED_BUNDLE_MAGIC))
             return at;
-        }
-        if (!gfxd_walker_check(walker, bundle.bundle, NULL, &err))
-            break;
     }
     return range.size;
 }
 
-void gfxd_walk_bundles(gfxd_walker *walker, const gfxd_member *member) {
-    const uint64_t end = gfxd_walk_bundle_run(walker, member->range, member->depth);
-    if (end == member->range.size)
-        return;
+/* A library has hundreds, so they get one message between them. */
+static void report_compressed(const gfxd_walker *walker, const gfxd_member *first, uint64_t count) {
     gfxd_error err = {0};
-    gfxd_fail(&err, member->range.offset + end,
-              "expected the start of an offload bundle; the %" PRIu64 " bytes from here on are not read",
-              member->range.size - end);
-    gfxd_walker_check(walker, walker->bundle_count, NULL, &err);
+    if (count == 1)
+        gfxd_fail(&err, first->range.offset, "this version cannot read a compressed bundle (CCOB)");
+    else if (count)
+        gfxd_fail(&err, first->range.offset,
+                  "this version cannot read this compressed bundle (CCOB), nor the %" PRIu64 " after it",
+                  count - 1);
+    gfxd_walker_check(walker, first->bundle, NULL, &err);
+}
+
+void gfxd_walk_bundle_run(gfxd_walker *walker, gfxd_range range, unsigned depth, bool fills_range) {
+    window w;
+    w.range = range;
+    w.start = UINT64_MAX;
+    gfxd_member first_compressed = {.bundle = GFXD_UNKNOWN};
+    uint64_t compressed = 0;
+    for (uint64_t at = 0; !walker->stopped;) {
+        gfxd_error err = {0};
+        at = skip_zeros(&w, at, &err);
+        if (at >= range.size)
+            break;
+        const gfxd_reader head = look(&w, at, MAGIC_SIZE, &err);
+        const gfxd_member bundle = {gfxd_range_clip(range, at, UINT64_MAX), depth, walker->bundle_count++};
+        bool at_end = false;
+        if (gfxd_failed(&err)) {
+            at = range.size;
+        } else if (starts_with(head, GFXD_BUNDLE_MAGIC)) {
+            at_end = walk_bundle(walker, &w, &at, &bundle, &err);
+        } else if (starts_with(head, GFXD_COMPRESSED_BUNDLE_MAGIC)) {
+            first_compressed = compressed++ ? first_compressed : bundle;
+            at_end = skip_compressed(&w, &at);
+        } else if (fills_range) {
+            const uint64_t skipped = gfxd_find_bundle(range, at + 1) - at;
+            gfxd_fail(&err, bundle.range.offset,
+                      "expected the start of an offload bundle; %" PRIu64 " bytes from here are not read",
+                      skipped);
+            at += skipped;
+        } else {
+            break;
+        }
+        gfxd_walker_check(walker, bundle.bundle, NULL, &err);
+        if (!at_end)
+            at = gfxd_find_bundle(range, at);
+    }
+    report_compressed(walker, &first_compressed, compressed);
 }

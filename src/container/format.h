@@ -27,12 +27,14 @@ typedef struct {
 } gfxd_member;
 
 /* One entry point for each format. */
-void gfxd_walk_bundles(gfxd_walker *walker, const gfxd_member *member);
 void gfxd_walk_host(gfxd_walker *walker, const gfxd_member *member);
 void gfxd_walk_code_object(gfxd_walker *walker, const gfxd_member *member, const gfxd_elf_header *header);
-/* Walks bundles that follow one another from the start of `range`. Returns the offset of the first byte that
- * is neither a bundle nor padding, or range.size if there is none or if the walk cannot go on. */
-uint64_t gfxd_walk_bundle_run(gfxd_walker *walker, gfxd_range range, unsigned depth);
+/* Bundles that follow one another from the start of `range`. Anything else there is damage if they are meant
+ * to fill it, and otherwise their end. */
+void gfxd_walk_bundle_run(gfxd_walker *walker, gfxd_range range, unsigned depth, bool fills_range);
+/* The offset of the next bundle on a page boundary, or range.size. A payload can hold a magic too, so this is
+ * only for when sizes cannot lead the way: after damage, and where there are no sections. */
+uint64_t gfxd_find_bundle(gfxd_range range, uint64_t from);
 
 void gfxd_walk_member(gfxd_walker *walker, const gfxd_member *member);
 bool gfxd_walker_wants(const gfxd_walker *walker, const gfxd_target *target);

@@ -66,7 +66,7 @@ static void walk_elf(gfxd_walker *walker, const gfxd_member *member, gfxd_reader
 
 static void walk_bundles(gfxd_walker *walker, const gfxd_member *member, gfxd_reader head) {
     (void)head;
-    gfxd_walk_bundles(walker, member);
+    gfxd_walk_bundle_run(walker, member->range, member->depth, true);
 }
 
 void gfxd_walk_member(gfxd_walker *walker, const gfxd_member *member) {

@@ -1,6 +1,8 @@
 #include "kernel/descriptor.h"
 
+#include <ctype.h>
 #include <gfxdump/gfxdump.h>
+#include <inttypes.h>
 #include <stdio.h>
 
 enum { RSRC3 = 44, RSRC1 = 48, RSRC2 = 52, PROPERTIES = 56, PRELOAD = 58, REGISTERS_END = 60 };
@@ -97,6 +99,8 @@ static const gfxd_field fields[] = {
     {"kernarg_preload_spec_offset", PRELOAD, 7, 9, PRELOADING},
 };
 
+_Static_assert(GFXD_COUNT(fields) <= GFXD_DESCRIPTOR_MOST_FIELDS, "callers size arrays by this");
+
 static const gfxd_field *const fields_end = fields + GFXD_COUNT(fields);
 
 static unsigned family_of(const gfxd_descriptor *d) {
@@ -140,6 +144,11 @@ const char *gfxd_field_register(const gfxd_field *field) {
     default:
         return NULL;
     }
+}
+
+uint32_t gfxd_field_register_value(const gfxd_descriptor *descriptor, const gfxd_field *field) {
+    const uint32_t word = (uint32_t)gfxd_bytes_le(descriptor->bytes + field->offset, 4);
+    return field->offset < PROPERTIES ? word : word & 0xffff;
 }
 
 static unsigned accum_offset(const gfxd_descriptor *d) {
@@ -305,4 +314,22 @@ void gfxd_descriptor_check(const gfxd_descriptor *descriptor, const char *entry_
             visit(context, &fault);
         bit += fault.width;
     }
+}
+
+gfxd_fault_message gfxd_fault_describe(const gfxd_fault *fault) {
+    char bits[32], value[32], name[64] = "";
+    if (fault->width == 1) {
+        (void)snprintf(bits, sizeof bits, "bit %u", fault->bit);
+        (void)snprintf(value, sizeof value, "is %s", fault->value ? "set" : "clear");
+    } else {
+        (void)snprintf(bits, sizeof bits, "bits %u:%u", fault->bit + fault->width - 1, fault->bit);
+        (void)snprintf(value, sizeof value, "hold %" PRId64, (int64_t)fault->value);
+    }
+    for (size_t i = 0; i + 1 < sizeof name && fault->field[i]; i++)
+        name[i] = (char)toupper((unsigned char)fault->field[i]);
+    gfxd_fault_message m;
+    (void)snprintf(m.text, sizeof m.text, "%s%s%s (%s) %s at descriptor byte %u; %s",
+                   fault->register_name ? fault->register_name : "", fault->register_name ? " " : "", bits,
+                   name, value, fault->byte, fault->reason);
+    return m;
 }

@@ -4,7 +4,7 @@
 
 #include "target/processor.h"
 
-enum { GFXD_DESCRIPTOR_SIZE = 64 };
+enum { GFXD_DESCRIPTOR_SIZE = 64, GFXD_DESCRIPTOR_MOST_FIELDS = 80 };
 
 typedef struct {
     uint8_t bytes[GFXD_DESCRIPTOR_SIZE];
@@ -42,6 +42,7 @@ const gfxd_field *gfxd_descriptor_next_field(const gfxd_descriptor *descriptor, 
 uint64_t gfxd_field_value(const gfxd_descriptor *descriptor, const gfxd_field *field);
 /* As in "COMPUTE_PGM_RSRC1", or NULL if the field is not a part of a register. */
 const char *gfxd_field_register(const gfxd_field *field);
+uint32_t gfxd_field_register_value(const gfxd_descriptor *descriptor, const gfxd_field *field);
 
 typedef struct {
     char text[40];
@@ -67,6 +68,13 @@ typedef struct {
     uint64_t value;
     char reason[112];
 } gfxd_fault;
+
+typedef struct {
+    char text[320];
+} gfxd_fault_message;
+
+/* As in "COMPUTE_PGM_RSRC1 bit 29 (WGP_MODE) is set at descriptor byte 51; it is reserved on gfx942". */
+gfxd_fault_message gfxd_fault_describe(const gfxd_fault *fault);
 
 typedef void gfxd_fault_visitor(void *context, const gfxd_fault *fault);
 

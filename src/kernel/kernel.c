@@ -1,5 +1,6 @@
 #include "kernel/kernel.h"
 
+#include "base/number.h"
 #include "base/text.h"
 #include "kernel/metadata.h"
 
@@ -30,13 +31,9 @@ gfxd_text gfxd_descriptor_owner(const gfxd_symbol *symbol) {
     return (gfxd_text){symbol->name.data, symbol->name.size - SUFFIX_SIZE};
 }
 
-static int compare_numbers(uint64_t a, uint64_t b) {
-    return (a > b) - (a < b);
-}
-
 /* By size first, which spares most looks at long common prefixes. */
 static int compare_names(gfxd_text a, gfxd_text b) {
-    return a.size != b.size ? compare_numbers(a.size, b.size) : memcmp(a.data, b.data, a.size);
+    return a.size != b.size ? gfxd_compare(a.size, b.size) : memcmp(a.data, b.data, a.size);
 }
 
 static int compare_entries(const void *left, const void *right) {
@@ -189,6 +186,7 @@ static void join_stated(void *context, const gfxd_kernel *stated, gfxd_text symb
     for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
         if (stated->value[i] != GFXD_UNKNOWN)
             kernel->value[i] = stated->value[i];
+    kernel->metadata = stated->metadata;
     kernel->args = stated->args;
     kernel->args_offset = stated->args_offset;
 }
@@ -202,10 +200,9 @@ static void join_metadata(loader *l) {
 
 static int compare_addresses(const void *left, const void *right) {
     const gfxd_kernel *a = left, *b = right;
-    int order =
-        compare_numbers(a->function ? a->function->section : 0, b->function ? b->function->section : 0);
+    int order = gfxd_compare(a->function ? a->function->section : 0, b->function ? b->function->section : 0);
     if (!order)
-        order = compare_numbers(a->value[GFXD_KERNEL_ADDRESS], b->value[GFXD_KERNEL_ADDRESS]);
+        order = gfxd_compare(a->value[GFXD_KERNEL_ADDRESS], b->value[GFXD_KERNEL_ADDRESS]);
     return order ? order
                  : (a->descriptor_symbol > b->descriptor_symbol) -
                        (a->descriptor_symbol < b->descriptor_symbol);
@@ -223,6 +220,14 @@ static gfxd_kernel_list concatenate(const loader *l) {
     return (gfxd_kernel_list){items, count};
 }
 
+bool gfxd_kernels_check_form(const gfxd_elf *elf, gfxd_error *err) {
+    static const char *const forms[] = {"a code object v1 or v2", "a PAL pipeline", "a Mesa object"};
+    const unsigned form = elf->header.osabi - (unsigned)GFXD_OSABI_HSA;
+    return gfxd_elf_code_object_version(&elf->header) >= 3 ||
+           gfxd_fail(err, GFXD_NO_OFFSET, "this version cannot read the kernels of %s",
+                     form < GFXD_COUNT(forms) ? forms[form] : "an object that is not for HSA");
+}
+
 gfxd_kernel_list gfxd_kernels_load(gfxd_elf *elf, gfxd_kernel_sources sources, gfxd_error *err) {
     loader l = {.elf = elf, .err = err};
     const gfxd_symbols symbols = gfxd_elf_symbols(elf, err);
@@ -234,10 +239,8 @@ gfxd_kernel_list gfxd_kernels_load(gfxd_elf *elf, gfxd_kernel_sources sources, g
     if (l.described.count)
         qsort(l.described.items, l.described.count, sizeof(gfxd_kernel), compare_addresses);
     const gfxd_kernel_list all = concatenate(&l);
-    if (sources == GFXD_FROM_ALL && !all.count && gfxd_elf_code_object_version(&elf->header) < 3)
-        gfxd_fail(err, GFXD_NO_OFFSET, "this version cannot read the kernels of %s",
-                  elf->header.osabi == GFXD_OSABI_HSA ? "a code object v1 or v2"
-                                                      : "an object that is not for HSA");
+    if (sources == GFXD_FROM_ALL && !all.count)
+        gfxd_kernels_check_form(elf, err);
     return all;
 }
 

@@ -19,6 +19,7 @@ struct gfxd_kernel {
     const gfxd_descriptor *descriptor;          /* NULL if there is none that could be read */
     gfxd_text args;                             /* the MessagePack of .args, unchecked; empty if absent */
     uint64_t args_offset;                       /* in the source */
+    gfxd_text metadata;                         /* the MessagePack of its map; empty if absent */
 };
 
 typedef struct {
@@ -33,6 +34,9 @@ typedef enum {
 
 /* In address order, and living in the arena of `elf`. Damage gives an error beside what was readable. */
 gfxd_kernel_list gfxd_kernels_load(gfxd_elf *elf, gfxd_kernel_sources sources, gfxd_error *err);
+
+/* Whether kernels are described in this kind of object by descriptors, the one form that we read. */
+bool gfxd_kernels_check_form(const gfxd_elf *elf, gfxd_error *err);
 
 /* The name of the kernel that `symbol` is the descriptor of, with no NUL after it; or empty text. */
 gfxd_text gfxd_descriptor_owner(const gfxd_symbol *symbol);

@@ -3,7 +3,7 @@
 #include "base/msgpack.h"
 #include "base/text.h"
 
-enum { NT_AMDGPU_METADATA = 32 };
+#define KERNELS_KEY "amdhsa.kernels"
 
 static const struct {
     gfxd_text key;
@@ -23,11 +23,11 @@ static const struct {
 };
 
 bool gfxd_is_metadata_note(const gfxd_note *note) {
-    return note->type == NT_AMDGPU_METADATA && gfxd_text_is(note->owner, "AMDGPU");
+    return note->type == GFXD_NT_AMDGPU_METADATA && gfxd_text_is(note->owner, "AMDGPU");
 }
 
 gfxd_reader gfxd_note_reader(const gfxd_note *note, gfxd_error *err) {
-    return (gfxd_reader){(const uint8_t *)note->data.data, note->data.size, 0, note->offset, err};
+    return gfxd_text_reader(note->data, note->offset, err);
 }
 
 gfxd_kernel gfxd_kernel_unknown(void) {
@@ -35,15 +35,6 @@ gfxd_kernel gfxd_kernel_unknown(void) {
     for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
         kernel.value[i] = GFXD_UNKNOWN;
     return kernel;
-}
-
-/* Reads the head of an array or a map, whose size goes to `count`. */
-static bool enter(gfxd_reader *r, gfxd_msgpack_type type, const char *what, uint64_t *count) {
-    const uint64_t start = gfxd_reader_offset(r);
-    const gfxd_msgpack item = gfxd_msgpack_read(r);
-    *count = item.number;
-    return item.type == type ||
-           gfxd_fail(r->err, start, "%s is not %s", what, type == GFXD_MSGPACK_MAP ? "a map" : "an array");
 }
 
 static void store_number(gfxd_kernel *kernel, gfxd_text key, gfxd_msgpack value, uint64_t offset,
@@ -61,10 +52,11 @@ static void store_number(gfxd_kernel *kernel, gfxd_text key, gfxd_msgpack value,
 
 static bool read_kernel(gfxd_reader *r, gfxd_metadata_visitor *visit, void *context) {
     const uint64_t start = gfxd_reader_offset(r);
+    const size_t first = r->pos;
     gfxd_kernel kernel = gfxd_kernel_unknown();
     gfxd_text symbol = {"", 0};
     uint64_t pairs = 0;
-    if (!enter(r, GFXD_MSGPACK_MAP, "a kernel in the metadata", &pairs))
+    if (!gfxd_msgpack_enter(r, GFXD_MSGPACK_MAP, "a kernel in the metadata", &pairs))
         return false;
     for (; pairs; pairs--) {
         const gfxd_text key = gfxd_msgpack_text(gfxd_msgpack_read_whole(r));
@@ -83,6 +75,7 @@ static bool read_kernel(gfxd_reader *r, gfxd_metadata_visitor *visit, void *cont
             store_number(&kernel, key, value, r->origin + at, r->err);
         }
     }
+    kernel.metadata = (gfxd_text){(const char *)r->data + first, r->pos - first};
     if (kernel.name.size || symbol.size)
         visit(context, &kernel, symbol);
     else
@@ -94,12 +87,12 @@ void gfxd_metadata_kernels(const gfxd_note *note, gfxd_metadata_visitor *visit, 
                            gfxd_error *err) {
     gfxd_reader r = gfxd_note_reader(note, err);
     uint64_t pairs = 0;
-    if (!enter(&r, GFXD_MSGPACK_MAP, "the metadata", &pairs))
+    if (!gfxd_msgpack_enter(&r, GFXD_MSGPACK_MAP, "the metadata", &pairs))
         return;
     for (; pairs; pairs--) {
         uint64_t kernels = 0;
-        if (gfxd_text_is(gfxd_msgpack_text(gfxd_msgpack_read_whole(&r)), "amdhsa.kernels")
-                ? !enter(&r, GFXD_MSGPACK_ARRAY, "amdhsa.kernels in the metadata", &kernels)
+        if (gfxd_text_is(gfxd_msgpack_text(gfxd_msgpack_read_whole(&r)), KERNELS_KEY)
+                ? !gfxd_msgpack_enter(&r, GFXD_MSGPACK_ARRAY, KERNELS_KEY " in the metadata", &kernels)
                 : !gfxd_msgpack_skip(&r, 1))
             return;
         for (; kernels; kernels--)
@@ -107,4 +100,35 @@ void gfxd_metadata_kernels(const gfxd_note *note, gfxd_metadata_visitor *visit, 
                 return;
     }
     gfxd_msgpack_check_end(r);
+}
+
+typedef struct {
+    gfxd_name_test *wanted;
+    void *context;
+    gfxd_arena *arena;
+    gfxd_error *err;
+    char *end;
+    uint32_t count;
+} selection;
+
+static void keep_if_wanted(void *context, const gfxd_kernel *stated, gfxd_text symbol) {
+    selection *s = context;
+    if (!s->wanted(s->context, gfxd_text_copy(stated->name.size ? stated->name : symbol, s->arena, s->err)))
+        return;
+    s->end = mempcpy(s->end, stated->metadata.data, stated->metadata.size);
+    s->count++;
+}
+
+gfxd_text gfxd_metadata_select(const gfxd_note *note, gfxd_name_test *wanted, void *context,
+                               gfxd_arena *arena, gfxd_error *err) {
+    enum { KEY_SIZE = sizeof KERNELS_KEY - 1 };
+    char *start = gfxd_arena_alloc(arena, note->data.size + KEY_SIZE + 3 * GFXD_MSGPACK_PUT_SIZE, 1, err);
+    if (!start)
+        return (gfxd_text){"", 0};
+    char *key = gfxd_msgpack_put(gfxd_msgpack_put(start, GFXD_MSGPACK_MAP, 1), GFXD_MSGPACK_STRING, KEY_SIZE);
+    char *array = mempcpy(key, KERNELS_KEY, KEY_SIZE);
+    selection s = {wanted, context, arena, err, array + GFXD_MSGPACK_PUT_SIZE, 0};
+    gfxd_metadata_kernels(note, keep_if_wanted, &s, err);
+    gfxd_msgpack_put(array, GFXD_MSGPACK_ARRAY, s.count);
+    return (gfxd_text){start, s.count ? (size_t)(s.end - start) : 0};
 }

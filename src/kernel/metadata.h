@@ -4,6 +4,8 @@
 
 #include "kernel/kernel.h"
 
+enum { GFXD_NT_AMDGPU_METADATA = 32 };
+
 bool gfxd_is_metadata_note(const gfxd_note *note);
 gfxd_reader gfxd_note_reader(const gfxd_note *note, gfxd_error *err);
 
@@ -16,5 +18,12 @@ typedef void gfxd_metadata_visitor(void *context, const gfxd_kernel *stated, gfx
 /* Visits the kernels of one metadata note, up to any damage. */
 void gfxd_metadata_kernels(const gfxd_note *note, gfxd_metadata_visitor *visit, void *context,
                            gfxd_error *err);
+
+/* `name` has a NUL after it. */
+typedef bool gfxd_name_test(void *context, gfxd_text name);
+
+/* Metadata that holds only the wanted kernels of a note, in `arena`; empty if there are none. */
+gfxd_text gfxd_metadata_select(const gfxd_note *note, gfxd_name_test *wanted, void *context,
+                               gfxd_arena *arena, gfxd_error *err);
 
 #endif

@@ -1,0 +1,39 @@
+#include "cli/abbreviate.h"
+
+#include "base/escape.h"
+#include "base/text.h"
+
+#include <ctype.h>
+
+#define ELLIPSIS "..."
+#define ANONYMOUS "(anonymous namespace)"
+
+enum { MOST_KEPT = 2048 };
+
+/* The size of the "name::" that `text` ends with, or 0. */
+static size_t final_qualifier(gfxd_text text) {
+    if (gfxd_text_ends(text, ANONYMOUS "::"))
+        return strlen(ANONYMOUS "::");
+    if (!gfxd_text_ends(text, "::"))
+        return 0;
+    size_t start = text.size - strlen("::");
+    while (start && (isalnum((unsigned char)text.data[start - 1]) || text.data[start - 1] == '_'))
+        start--;
+    return start + strlen("::") < text.size ? text.size - start : 0;
+}
+
+void cli_write_abbreviated(gfxd_out *out, gfxd_text name, size_t width) {
+    if (gfxd_printable_width(name) <= width) {
+        gfxd_out_printable(out, name);
+        return;
+    }
+    char buffer[MOST_KEPT];
+    gfxd_text kept = {buffer, 0};
+    for (size_t i = gfxd_text_starts(name, "void ") ? strlen("void ") : 0;
+         i < name.size && kept.size < sizeof buffer; i++) {
+        buffer[kept.size++] = name.data[i];
+        kept.size -= final_qualifier(kept);
+    }
+    gfxd_out_printable(out, gfxd_printable_prefix(kept, width - strlen(ELLIPSIS)));
+    gfxd_out_string(out, ELLIPSIS);
+}

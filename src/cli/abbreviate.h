@@ -1,0 +1,12 @@
+/* Making a C++ name fit a line of a terminal. */
+#ifndef GFXD_CLI_ABBREVIATE_H
+#define GFXD_CLI_ABBREVIATE_H
+
+#include "base/out.h"
+#include "base/reader.h"
+
+/* Writes at most `width` characters, which is more than 3. What tells kernels apart least goes first: the
+ * return type, then the namespaces, then the end. A name that has lost anything ends in "...". */
+void cli_write_abbreviated(gfxd_out *out, gfxd_text name, size_t width);
+
+#endif

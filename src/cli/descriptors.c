@@ -1,0 +1,168 @@
+#include "base/escape.h"
+#include "cli/commands.h"
+#include "cli/job.h"
+#include "cli/table.h"
+#include "kernel/demangle.h"
+#include "kernel/kernel.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { FILE_NAME, BUNDLE, TARGET, NAME, DEMANGLED, ADDRESS, BYTES, FIELDS, FAULTS, COLUMN_COUNT };
+
+static const cli_column columns[COLUMN_COUNT] = {
+    [FILE_NAME] = {"file"}, [BUNDLE] = {"bundle"},       [TARGET] = {"target"},
+    [NAME] = {"name"},      [DEMANGLED] = {"demangled"}, [ADDRESS] = {"address"},
+    [BYTES] = {"bytes"},    [FIELDS] = {"fields"},       [FAULTS] = {"faults"},
+};
+
+enum { NAME_WIDTH = 46, VALUE_WIDTH = 10 };
+
+typedef struct {
+    const cli_job *job;
+    const gfxd_kernel *kernel;
+    gfxd_text demangled;
+} subject;
+
+typedef struct {
+    const cli_run *run;
+    gfxd_out *out;
+    size_t count;
+} fault_writer;
+
+static void write_faults(const subject *s, gfxd_out *out, gfxd_fault_visitor *write) {
+    gfxd_descriptor_check(s->kernel->descriptor, gfxd_kernel_entry_fault(&s->job->elf, s->kernel), write,
+                          &(fault_writer){s->job->run, out, 0});
+}
+
+static const char *severity_of(const gfxd_fault *fault) {
+    return fault->is_remark ? "remark" : "error";
+}
+
+static cli_cell value_cell(uint64_t value, bool is_signed) {
+    return (cli_cell){.kind = is_signed ? CLI_CELL_SIGNED : CLI_CELL_NUMBER, .number = value};
+}
+
+static void write_json_fault(void *context, const gfxd_fault *fault) {
+    static const cli_column keys[] = {{"severity"}, {"register"}, {"field"},  {"byte"},   {"bit"},
+                                      {"width"},    {"value"},    {"reason"}, {"message"}};
+    fault_writer *w = context;
+    const gfxd_fault_message message = gfxd_fault_describe(fault);
+    const cli_cell cells[GFXD_COUNT(keys)] = {
+        cli_string(severity_of(fault)), cli_string(fault->register_name), cli_string(fault->field),
+        cli_number(fault->byte),        cli_number(fault->bit),           cli_number(fault->width),
+        value_cell(fault->value, true), cli_string(fault->reason),        cli_string(message.text),
+    };
+    gfxd_out_string(w->out, w->count++ ? ", " : "");
+    cli_write_object(w->out, keys, GFXD_COUNT(keys), cells);
+}
+
+static void write_json_faults(gfxd_out *out, const void *tree) {
+    gfxd_out_char(out, '[');
+    write_faults(tree, out, write_json_fault);
+    gfxd_out_char(out, ']');
+}
+
+static void write_json_fields(gfxd_out *out, const void *tree) {
+    const gfxd_descriptor *descriptor = tree;
+    cli_column keys[GFXD_DESCRIPTOR_MOST_FIELDS];
+    cli_cell cells[GFXD_DESCRIPTOR_MOST_FIELDS];
+    size_t count = 0;
+    for (const gfxd_field *f = NULL; (f = gfxd_descriptor_next_field(descriptor, f)); count++) {
+        keys[count] = (cli_column){f->name};
+        cells[count] = value_cell(gfxd_field_value(descriptor, f), f->kind == GFXD_FIELD_SIGNED);
+    }
+    cli_write_object(out, keys, count, cells);
+}
+
+static void write_row(const subject *s, gfxd_out *out) {
+    const gfxd_descriptor *descriptor = s->kernel->descriptor;
+    const cli_cell cells[COLUMN_COUNT] = {
+        [FILE_NAME] = cli_string(s->job->image->file),
+        [BUNDLE] = cli_number(s->job->image->bundle),
+        [TARGET] = cli_string(gfxd_image_target(s->job->image)),
+        [NAME] = cli_text(s->kernel->name),
+        [DEMANGLED] = cli_text(s->demangled),
+        [ADDRESS] = cli_number(s->kernel->descriptor_symbol->value),
+        [BYTES] = cli_hex((gfxd_text){(const char *)descriptor->bytes, GFXD_DESCRIPTOR_SIZE}),
+        [FIELDS] = cli_tree(write_json_fields, descriptor),
+        [FAULTS] = cli_tree(write_json_faults, s),
+    };
+    cli_table_row(s->job->context, out, cells);
+}
+
+static void write_text_fault(void *context, const gfxd_fault *fault) {
+    const fault_writer *w = context;
+    gfxd_out_string(w->out, "  ");
+    cli_write_colored(w->run, w->out, fault->is_remark ? CLI_YELLOW : CLI_RED,
+                      gfxd_text_of(severity_of(fault)));
+    gfxd_out_format(w->out, ": %s\n", gfxd_fault_describe(fault).text);
+}
+
+/* Zeros are dimmed, since most fields are zero and the others are what people look for. */
+static void write_text_field(gfxd_out *out, const gfxd_descriptor *descriptor, const gfxd_field *field,
+                             bool color) {
+    const uint64_t value = gfxd_field_value(descriptor, field);
+    const gfxd_meaning meaning = gfxd_field_meaning(descriptor, field);
+    const bool dim = color && !value && !meaning.text[0];
+    char place[16];
+    if (!gfxd_field_register(field))
+        (void)snprintf(place, sizeof place, "%4u", field->offset);
+    else if (field->width == 1)
+        (void)snprintf(place, sizeof place, "%11u", field->shift);
+    else
+        (void)snprintf(place, sizeof place, "%*u:%u", field->shift < 10 ? 9 : 8,
+                       field->shift + field->width - 1U, field->shift);
+    gfxd_out_format(out, "%s  %-11s  %-*s %*" PRId64 "%s%s%s\n", dim ? CLI_DIM : "", place, NAME_WIDTH,
+                    field->name, VALUE_WIDTH, (int64_t)value, meaning.text[0] ? "  " : "", meaning.text,
+                    dim ? CLI_PLAIN : "");
+}
+
+static void write_text(const subject *s, gfxd_out *out) {
+    const gfxd_descriptor *descriptor = s->kernel->descriptor;
+    const cli_run *run = s->job->run;
+    cli_write_colored(run, out, CLI_BOLD, s->demangled);
+    gfxd_out_string(out, "\n  ");
+    cli_write_place(out, s->job->image);
+    gfxd_out_format(out, ", descriptor at 0x%" PRIx64 "\n", s->kernel->descriptor_symbol->value);
+    write_faults(s, out, write_text_fault);
+    gfxd_out_format(out, "  BYTE   BITS  %-*s %*s\n", NAME_WIDTH, "FIELD", VALUE_WIDTH, "VALUE");
+    unsigned offset = 0;
+    for (const gfxd_field *f = NULL; (f = gfxd_descriptor_next_field(descriptor, f)); offset = f->offset) {
+        if (f->offset != offset && gfxd_field_register(f))
+            gfxd_out_format(out, "  %4u         %-*s 0x%08" PRIx32 "\n", f->offset, NAME_WIDTH,
+                            gfxd_field_register(f), gfxd_field_register_value(descriptor, f));
+        write_text_field(out, descriptor, f, run->console.color);
+    }
+    gfxd_out_char(out, '\n');
+}
+
+static void show_descriptors(cli_job *job, gfxd_out *out) {
+    const gfxd_kernel_list kernels = gfxd_kernels_load(&job->elf, GFXD_FROM_DESCRIPTORS, &job->err);
+    if (!kernels.count)
+        gfxd_kernels_check_form(&job->elf, &job->err);
+    for (size_t i = 0; i < kernels.count; i++) {
+        const gfxd_kernel *kernel = &kernels.items[i];
+        if (!kernel->descriptor || !cli_run_selects(job->run, kernel->name))
+            continue;
+        char buffer[GFXD_DEMANGLED_MAX];
+        const subject s = {job, kernel, gfxd_demangle(kernel->name, buffer)};
+        if (job->run->options->format == CLI_TEXT)
+            write_text(&s, out);
+        else
+            write_row(&s, out);
+        job->found = true;
+    }
+}
+
+int cli_descriptors(const cli_options *options) {
+    cli_run *run = cli_run_start(options);
+    if (!run)
+        return CLI_EXIT_TROUBLE;
+    cli_table table;
+    cli_table_init(&table, run, (cli_layout){"descriptors", columns, COLUMN_COUNT, NULL});
+    cli_table_begin(&table);
+    cli_run_jobs(run, (cli_work){show_descriptors, NULL, &table, CLI_CODE_OBJECTS, "kernel descriptors"});
+    cli_table_end(&table);
+    return cli_run_end(run);
+}

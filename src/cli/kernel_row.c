@@ -1,0 +1,143 @@
+#include "cli/kernel_row.h"
+
+#include "cli/arguments.h"
+#include "kernel/demangle.h"
+
+#include <ctype.h>
+
+/* The properties come in the order of gfxd_kernel_property. */
+enum { FILE_NAME, BUNDLE, TARGET, NAME, DEMANGLED, FIRST_PROPERTY };
+enum {
+    OCCUPANCY = FIRST_PROPERTY + GFXD_KERNEL_PROPERTY_COUNT,
+    ARGS = OCCUPANCY + 3,
+    COLUMN_COUNT = ARGS + 1
+};
+
+#define PROPERTY(name) (FIRST_PROPERTY + GFXD_KERNEL_##name)
+
+static const cli_column columns[COLUMN_COUNT] = {
+    [FILE_NAME] = {"file", "FILE", CLI_FILE},
+    [BUNDLE] = {"bundle"},
+    [TARGET] = {"target", "TARGET", CLI_TARGET},
+    [NAME] = {"name"},
+    [DEMANGLED] = {"demangled", "KERNEL", CLI_NAME},
+    [PROPERTY(ADDRESS)] = {"address"},
+    [PROPERTY(CODE_BYTES)] = {"code_bytes", "CODE", CLI_COUNT, 6},
+    [PROPERTY(VGPRS)] = {"vgprs", "VGPR", CLI_COUNT},
+    [PROPERTY(AGPRS)] = {"agprs", "AGPR", CLI_COUNT},
+    [PROPERTY(SGPRS)] = {"sgprs", "SGPR", CLI_COUNT},
+    [PROPERTY(VGPR_SPILLS)] = {"vgpr_spills", "VSPILL", CLI_COST},
+    [PROPERTY(SGPR_SPILLS)] = {"sgpr_spills", "SSPILL", CLI_COST},
+    [PROPERTY(LDS_BYTES)] = {"lds_bytes", "LDS", CLI_COUNT, 5},
+    [PROPERTY(SCRATCH_BYTES)] = {"scratch_bytes", "SCRATCH", CLI_COST},
+    [PROPERTY(KERNARG_BYTES)] = {"kernarg_bytes"},
+    [PROPERTY(WAVE_SIZE)] = {"wave_size", "WAVE", CLI_COUNT},
+    [PROPERTY(MAX_WORKGROUP_SIZE)] = {"max_workgroup_size", "MAXWG", CLI_COUNT},
+    [PROPERTY(DYNAMIC_STACK)] = {"dynamic_stack"},
+    [OCCUPANCY] = {"waves_per_simd", .group = "occupancy"},
+    {"compiler_waves_per_simd", .group = "occupancy"},
+    {"limiter", .group = "occupancy"},
+    [ARGS] = {"args"},
+};
+
+void cli_kernel_table_init(cli_table *table, cli_run *run) {
+    static const int shown[] = {
+        FILE_NAME,
+        TARGET,
+        PROPERTY(VGPRS),
+        PROPERTY(AGPRS),
+        PROPERTY(SGPRS),
+        PROPERTY(VGPR_SPILLS),
+        PROPERTY(SGPR_SPILLS),
+        PROPERTY(LDS_BYTES),
+        PROPERTY(SCRATCH_BYTES),
+        PROPERTY(WAVE_SIZE),
+        PROPERTY(MAX_WORKGROUP_SIZE),
+        PROPERTY(CODE_BYTES),
+        DEMANGLED,
+        CLI_END,
+    };
+    cli_table_init(table, run,
+                   (cli_layout){"kernels", columns, run->options->args ? COLUMN_COUNT : ARGS, shown});
+}
+
+static void fill(cli_cell cells[COLUMN_COUNT], const cli_kernel_row *row, gfxd_text demangled) {
+    const gfxd_kernel *kernel = &row->kernel;
+    cells[FILE_NAME] = cli_string(row->file);
+    cells[BUNDLE] = cli_number(row->bundle);
+    cells[TARGET] = cli_string(row->target);
+    cells[NAME] = cli_text(kernel->name);
+    cells[DEMANGLED] = cli_text(demangled);
+    for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
+        cells[FIRST_PROPERTY + i] = cli_number(kernel->value[i]);
+    const uint64_t dynamic_stack = kernel->value[GFXD_KERNEL_DYNAMIC_STACK];
+    if (dynamic_stack != GFXD_UNKNOWN) {
+        cells[PROPERTY(DYNAMIC_STACK)] = cli_bool(dynamic_stack);
+        cells[PROPERTY(SCRATCH_BYTES)].mark = dynamic_stack ? '+' : '\0';
+    }
+    for (size_t i = OCCUPANCY; i < ARGS; i++)
+        cells[i] = cli_string(NULL);
+    cells[ARGS] = kernel->metadata.size ? cli_tree(cli_arguments_json, kernel) : cli_string(NULL);
+}
+
+void cli_kernel_row_measure(cli_table *table, const cli_kernel_row *row) {
+    cli_cell cells[COLUMN_COUNT];
+    fill(cells, row, gfxd_text_of(""));
+    cli_table_measure(table, cells);
+}
+
+void cli_kernel_row_write(const cli_table *table, gfxd_out *out, const cli_kernel_row *row) {
+    char buffer[GFXD_DEMANGLED_MAX];
+    cli_cell cells[COLUMN_COUNT];
+    fill(cells, row, gfxd_demangle(row->kernel.name, buffer));
+    cli_table_row(table, out, cells);
+    if (table->format == CLI_TEXT && table->run->options->args)
+        cli_arguments_text(table->run, out, &row->kernel);
+}
+
+/* Keys besides those of JSON and the headings. */
+static const struct {
+    const char *key;
+    cli_kernel_order order;
+} other_orders[] = {
+    {"spills", {PROPERTY(VGPR_SPILLS), PROPERTY(SGPR_SPILLS)}},
+    {"size", {PROPERTY(CODE_BYTES), CLI_END}},
+    {"kernarg", {PROPERTY(KERNARG_BYTES), CLI_END}},
+};
+
+static bool is_key(const char *given, const char *key) {
+    size_t i = 0;
+    while (key && key[i] && (given[i] == '-' ? '_' : tolower((unsigned char)given[i])) == tolower(key[i]))
+        i++;
+    return key && !key[i] && !given[i];
+}
+
+bool cli_kernel_order_parse(const char *key, cli_kernel_order *order) {
+    char keys[GFXD_OUT_RESERVE_MAX], *end = keys;
+    for (size_t i = 0; i < GFXD_COUNT(other_orders); i++) {
+        *order = other_orders[i].order;
+        if (is_key(key, other_orders[i].key))
+            return true;
+    }
+    for (int i = 0; i < OCCUPANCY; i++) {
+        *order = (cli_kernel_order){i, CLI_END};
+        if (is_key(key, columns[i].key) || is_key(key, columns[i].heading))
+            return true;
+        end = stpcpy(stpcpy(end, columns[i].key), ", ");
+    }
+    cli_say("cannot sort by '%s'; the keys are %sspills and the table's headings", key, keys);
+    return false;
+}
+
+cli_cell cli_kernel_order_key(cli_kernel_order order, const cli_kernel_row *row, gfxd_arena *arena,
+                              gfxd_error *err) {
+    char buffer[GFXD_DEMANGLED_MAX];
+    if (order.column == DEMANGLED)
+        return cli_text(gfxd_text_copy(gfxd_demangle(row->kernel.name, buffer), arena, err));
+    cli_cell cells[COLUMN_COUNT];
+    fill(cells, row, row->kernel.name);
+    const cli_cell first = cells[order.column];
+    if (order.added == CLI_END || cells[order.added].kind == CLI_CELL_NULL)
+        return first;
+    return cli_number(cells[order.added].number + (first.kind == CLI_CELL_NULL ? 0 : first.number));
+}

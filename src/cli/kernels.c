@@ -1,0 +1,123 @@
+/* `kernels`: rows are written as they are found, unless they have to be sorted first. */
+#include "base/number.h"
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "cli/job.h"
+#include "cli/kernel_row.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const cli_kernel_row *row;
+    cli_cell key;
+    size_t position; /* in the input, which settles ties */
+} ranked_row;
+
+typedef struct {
+    cli_table table;
+    cli_kernel_order order;
+    gfxd_arena arena;
+    ranked_row *rows;
+    size_t count;
+} listing;
+
+static gfxd_kernel_list selected_kernels(cli_job *job) {
+    gfxd_kernel_list kernels = gfxd_kernels_load(&job->elf, GFXD_FROM_ALL, &job->err);
+    size_t kept = 0;
+    for (size_t i = 0; i < kernels.count; i++) {
+        if (!cli_run_selects(job->run, kernels.items[i].name))
+            continue;
+        if (job->run->options->args)
+            cli_arguments_check(&kernels.items[i], &job->err);
+        kernels.items[kept++] = kernels.items[i];
+    }
+    job->found = kept != 0;
+    return (gfxd_kernel_list){kernels.items, kept};
+}
+
+static void write_kernels(cli_job *job, gfxd_out *out) {
+    const listing *l = job->context;
+    const gfxd_kernel_list kernels = selected_kernels(job);
+    cli_kernel_row row = {job->file->path, gfxd_image_target(job->image), job->image->bundle};
+    for (size_t i = 0; i < kernels.count; i++) {
+        row.kernel = kernels.items[i];
+        cli_kernel_row_write(&l->table, out, &row);
+    }
+}
+
+static void find_kernels(cli_job *job, gfxd_out *out) {
+    (void)out;
+    gfxd_kernel_list *kernels = gfxd_arena_alloc(&job->elf.arena, 1, sizeof *kernels, &job->err);
+    if (kernels)
+        *kernels = selected_kernels(job);
+    job->result = kernels;
+}
+
+/* Rows keep copies and not the image, which would hold its file open. */
+static void keep_kernels(cli_job *job) {
+    listing *l = job->context;
+    const gfxd_kernel_list *kernels = job->result;
+    if (!kernels)
+        return;
+    const char *target = gfxd_image_target(job->image);
+    if (target)
+        target = gfxd_text_copy(gfxd_text_of(target), &l->arena, &job->err).data;
+    for (size_t i = 0; i < kernels->count; i++) {
+        cli_kernel_row *row = gfxd_arena_alloc(&l->arena, 1, sizeof *row, &job->err);
+        ranked_row *rows = gfxd_arena_grow(&l->arena, l->rows, l->count, sizeof *rows, &job->err);
+        if (!row || !rows)
+            return;
+        *row = (cli_kernel_row){job->file->path, target, job->image->bundle, kernels->items[i]};
+        row->kernel.name = gfxd_text_copy(row->kernel.name, &l->arena, &job->err);
+        if (job->run->options->args)
+            row->kernel.args = gfxd_text_copy(row->kernel.args, &l->arena, &job->err);
+        rows[l->count] =
+            (ranked_row){row, cli_kernel_order_key(l->order, row, &l->arena, &job->err), l->count};
+        l->rows = rows;
+        l->count++;
+    }
+}
+
+/* Numbers go down, text goes up, and what is unknown comes last. */
+static int compare_rows(const void *left, const void *right) {
+    const ranked_row *a = left, *b = right;
+    int order = (a->key.kind == CLI_CELL_NULL) - (b->key.kind == CLI_CELL_NULL);
+    if (!order && a->key.kind == CLI_CELL_TEXT)
+        order = strcmp(a->key.text.data, b->key.text.data);
+    else if (!order)
+        order = gfxd_compare(b->key.number, a->key.number);
+    return order ? order : gfxd_compare(a->position, b->position);
+}
+
+static void write_sorted(cli_run *run, listing *l) {
+    cli_run_jobs(run, (cli_work){find_kernels, keep_kernels, l, CLI_CODE_OBJECTS, "kernels"});
+    if (l->count)
+        qsort(l->rows, l->count, sizeof *l->rows, compare_rows);
+    if (run->options->top && run->options->top < l->count)
+        l->count = (size_t)run->options->top;
+    for (size_t i = 0; i < l->count; i++)
+        cli_kernel_row_measure(&l->table, l->rows[i].row);
+    cli_table_begin(&l->table);
+    gfxd_out *out = cli_run_out(run);
+    for (size_t i = 0; i < l->count && !out->failed; i++)
+        cli_kernel_row_write(&l->table, out, l->rows[i].row);
+}
+
+int cli_kernels(const cli_options *options) {
+    listing l = {.count = 0};
+    if (!cli_kernel_order_parse(options->sort ? options->sort : "code_bytes", &l.order))
+        return CLI_EXIT_TROUBLE;
+    cli_run *run = cli_run_start(options);
+    if (!run)
+        return CLI_EXIT_TROUBLE;
+    cli_kernel_table_init(&l.table, run);
+    if (options->sort || options->top) {
+        write_sorted(run, &l);
+    } else {
+        cli_table_begin(&l.table);
+        cli_run_jobs(run, (cli_work){write_kernels, NULL, &l, CLI_CODE_OBJECTS, "kernels"});
+    }
+    cli_table_end(&l.table);
+    gfxd_arena_free(&l.arena);
+    return cli_run_end(run);
+}

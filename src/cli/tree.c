@@ -1,0 +1,196 @@
+#include "cli/tree.h"
+
+#include "base/escape.h"
+#include "base/msgpack.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "cli/console.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { INDENT = 2, LONGEST_SIMPLE_KEY = 128 };
+
+typedef struct {
+    gfxd_out *out;
+    gfxd_reader reader;
+    bool color;
+} writer;
+
+static double float_of(gfxd_msgpack item) {
+    const uint32_t bits = (uint32_t)item.number;
+    float narrow = 0;
+    double wide = 0;
+    memcpy(&narrow, &bits, sizeof narrow);
+    memcpy(&wide, &item.number, sizeof wide);
+    return item.type == GFXD_MSGPACK_FLOAT32 ? (double)narrow : wide;
+}
+
+static void write_float(gfxd_out *out, double value, bool is_yaml) {
+    if (!isfinite(value)) {
+        const char *infinity = value < 0 ? "-.inf" : ".inf", *special = isnan(value) ? ".nan" : infinity;
+        gfxd_out_string(out, is_yaml ? special : "null");
+        return;
+    }
+    char text[32];
+    (void)snprintf(text, sizeof text, "%.15g", value);
+    if (strtod(text, NULL) != value)
+        (void)snprintf(text, sizeof text, "%.17g", value);
+    /* Without a point, YAML would take it for an integer or a string. */
+    const int digits = (int)strcspn(text, ".e");
+    gfxd_out_format(out, "%.*s%s%s", digits, text, text[digits] == '.' ? "" : ".0", text + digits);
+}
+
+static void write_scalar(gfxd_out *out, gfxd_msgpack item, bool is_yaml) {
+    switch (item.type) {
+    case GFXD_MSGPACK_BOOL:
+        gfxd_out_string(out, item.number ? "true" : "false");
+        break;
+    case GFXD_MSGPACK_UNSIGNED:
+        gfxd_out_decimal(out, item.number);
+        break;
+    case GFXD_MSGPACK_NEGATIVE:
+        out->pos = gfxd_put_signed(gfxd_out_reserve(out, GFXD_NUMBER_MAX), (int64_t)item.number);
+        break;
+    case GFXD_MSGPACK_FLOAT32:
+    case GFXD_MSGPACK_FLOAT64:
+        write_float(out, float_of(item), is_yaml);
+        break;
+    case GFXD_MSGPACK_STRING:
+        gfxd_out_json(out, gfxd_msgpack_text(item));
+        break;
+    case GFXD_MSGPACK_BINARY:
+    case GFXD_MSGPACK_EXTENSION:
+        gfxd_out_char(out, '"');
+        gfxd_out_hex_bytes(out, gfxd_msgpack_text(item));
+        gfxd_out_char(out, '"');
+        break;
+    default:
+        gfxd_out_string(out, "null");
+    }
+}
+
+static void write_json_key(writer *w) {
+    const gfxd_msgpack key = gfxd_msgpack_read(&w->reader);
+    gfxd_out_string(w->out, key.bytes ? "" : "\"");
+    write_scalar(w->out, key, false);
+    gfxd_out_string(w->out, key.bytes ? ": " : "\": ");
+}
+
+static void write_json(writer *w) {
+    const gfxd_msgpack item = gfxd_msgpack_read(&w->reader);
+    if (item.type < GFXD_MSGPACK_ARRAY) {
+        write_scalar(w->out, item, false);
+        return;
+    }
+    const bool is_map = item.type == GFXD_MSGPACK_MAP;
+    gfxd_out_char(w->out, is_map ? '{' : '[');
+    for (uint64_t i = 0; i < item.number; i++) {
+        if (i)
+            gfxd_out_string(w->out, ", ");
+        if (is_map)
+            write_json_key(w);
+        write_json(w);
+    }
+    gfxd_out_char(w->out, is_map ? '}' : ']');
+}
+
+/* Whether YAML 1.1 and 1.2 would both read it back as this same string without quotes. */
+static bool is_plain(gfxd_text text) {
+    static const gfxd_text reserved[] = {
+        GFXD_TEXT("y"),    GFXD_TEXT("n"),     GFXD_TEXT("yes"),  GFXD_TEXT("no"),
+        GFXD_TEXT("on"),   GFXD_TEXT("off"),   GFXD_TEXT("null"), GFXD_TEXT("true"),
+        GFXD_TEXT(".inf"), GFXD_TEXT("false"), GFXD_TEXT(".nan"),
+    };
+    if (!text.size || strchr(" :", text.data[text.size - 1]))
+        return false;
+    const size_t dot = text.data[0] == '.' && text.size > 1;
+    if (text.data[0] != '_' && !isalpha((unsigned char)text.data[dot]))
+        return false;
+    for (size_t i = 1; i < text.size; i++) {
+        const char c = text.data[i];
+        if (c < ' ' || c > '~' || c == '#' || (c == ' ' && text.data[i - 1] == ':'))
+            return false;
+    }
+    for (size_t i = 0; i < GFXD_COUNT(reserved); i++)
+        if (text.size == reserved[i].size && strncasecmp(text.data, reserved[i].data, text.size) == 0)
+            return false;
+    return true;
+}
+
+/* Whether it is lines that a literal block gives back exactly. */
+static bool is_block(gfxd_text text) {
+    if (!gfxd_text_ends(text, "\n") || gfxd_text_ends(text, "\n\n") || text.data[0] <= ' ')
+        return false;
+    for (size_t i = 0; i < text.size; i++)
+        if ((text.data[i] < ' ' && text.data[i] != '\n') || text.data[i] > '~')
+            return false;
+    return true;
+}
+
+static void write_block(gfxd_out *out, gfxd_text text, size_t indent) {
+    gfxd_out_string(out, "|\n");
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.data[i] != '\n' && (!i || text.data[i - 1] == '\n'))
+            gfxd_out_repeat(out, ' ', indent ? indent : INDENT);
+        gfxd_out_char(out, text.data[i]);
+    }
+}
+
+static void write_yaml_scalar(gfxd_out *out, gfxd_msgpack item) {
+    if (item.type == GFXD_MSGPACK_STRING && is_plain(gfxd_msgpack_text(item)))
+        gfxd_out_write(out, item.bytes, (size_t)item.number);
+    else if (item.type >= GFXD_MSGPACK_ARRAY)
+        gfxd_out_string(out, item.type == GFXD_MSGPACK_MAP ? "{}" : "[]");
+    else
+        write_scalar(out, item, true);
+}
+
+static void write_yaml_key(writer *w, size_t indent) {
+    const gfxd_msgpack key = gfxd_msgpack_read(&w->reader);
+    const bool is_long = gfxd_msgpack_text(key).size > LONGEST_SIMPLE_KEY; /* YAML stops at 1024, escaped */
+    gfxd_out_string(w->out, is_long ? "? " : "");
+    gfxd_out_string(w->out, w->color ? CLI_CYAN : "");
+    write_yaml_scalar(w->out, key);
+    gfxd_out_string(w->out, w->color ? CLI_PLAIN : "");
+    if (is_long) {
+        gfxd_out_char(w->out, '\n');
+        gfxd_out_repeat(w->out, ' ', indent);
+    }
+    gfxd_out_char(w->out, ':');
+}
+
+/* The line has been begun: with a key and its colon, or else up to `indent`. */
+static void write_yaml(writer *w, size_t indent, bool after_key) {
+    const gfxd_msgpack item = gfxd_msgpack_read(&w->reader);
+    const bool has_children = gfxd_msgpack_children(item) != 0;
+    if (after_key)
+        gfxd_out_char(w->out, has_children ? '\n' : ' ');
+    if (item.type == GFXD_MSGPACK_STRING && is_block(gfxd_msgpack_text(item))) {
+        write_block(w->out, gfxd_msgpack_text(item), indent);
+    } else if (!has_children) {
+        write_yaml_scalar(w->out, item);
+        gfxd_out_char(w->out, '\n');
+    }
+    for (uint64_t i = 0; has_children && i < item.number; i++) {
+        if (i || after_key)
+            gfxd_out_repeat(w->out, ' ', indent);
+        if (item.type == GFXD_MSGPACK_MAP)
+            write_yaml_key(w, indent);
+        else
+            gfxd_out_string(w->out, "- ");
+        write_yaml(w, indent + INDENT, item.type == GFXD_MSGPACK_MAP);
+    }
+}
+
+void cli_tree_json(gfxd_out *out, gfxd_text packed) {
+    gfxd_error none = {0};
+    write_json(&(writer){out, gfxd_text_reader(packed, 0, &none), false});
+}
+
+void cli_tree_yaml(gfxd_out *out, gfxd_text packed, bool color) {
+    gfxd_error none = {0};
+    write_yaml(&(writer){out, gfxd_text_reader(packed, 0, &none), color}, 0, false);
+}

@@ -1,0 +1,13 @@
+/* A MessagePack value as JSON or YAML. It has passed gfxd_msgpack_check. Binary data becomes hex text. */
+#ifndef GFXD_CLI_TREE_H
+#define GFXD_CLI_TREE_H
+
+#include "base/out.h"
+#include "base/reader.h"
+
+/* On one line. Keys become strings, and a float that JSON cannot write becomes null. */
+void cli_tree_json(gfxd_out *out, gfxd_text packed);
+/* In block style, with a final line end. */
+void cli_tree_yaml(gfxd_out *out, gfxd_text packed, bool color);
+
+#endif
