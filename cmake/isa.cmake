@@ -1,0 +1,14 @@
+# The decoder's tables, which isagen writes from the text in isa/.
+
+# Definitions come before their uses.
+file(GLOB isa_encodings CONFIGURE_DEPENDS isa/*-encodings.txt)
+file(GLOB isa_instructions CONFIGURE_DEPENDS isa/*-instructions.txt)
+set(isa_text ${PROJECT_SOURCE_DIR}/isa/targets.txt ${PROJECT_SOURCE_DIR}/isa/operands.txt
+             ${PROJECT_SOURCE_DIR}/isa/symbols.txt ${isa_encodings} ${isa_instructions})
+
+file(GLOB isagen_sources CONFIGURE_DEPENDS tools/isagen/*.c)
+add_executable(isagen ${isagen_sources} src/base/arena.c src/base/error.c)
+target_include_directories(isagen PRIVATE include src)
+
+add_custom_command(OUTPUT isa_tables.c COMMAND isagen isa_tables.c ${isa_text} DEPENDS isagen ${isa_text} VERBATIM)
+target_sources(gfxdump PRIVATE ${PROJECT_BINARY_DIR}/isa_tables.c)

@@ -1,0 +1,86 @@
+#include "isa/image.h"
+
+#include "isa/tables.h"
+
+enum { DATA, ADDRESS }; /* the first two operands */
+enum { REGISTERS = 256, LARGEST_EXACT_TUPLE = 12, LARGEST_TUPLE = 16 };
+
+typedef struct {
+    uint32_t traits;
+    unsigned dmask, dimension;
+    bool a16, tfe, d16;
+} settings;
+
+static unsigned has(const settings *s, gfxd_image_trait trait) {
+    return s->traits >> trait & 1;
+}
+
+static settings read_settings(const gfxd_instruction *instruction) {
+    settings s = {.traits = instruction->opcode->image};
+    for (unsigned i = 0; i < instruction->modifier_count; i++) {
+        const gfxd_modifier modifier = instruction->modifiers[i];
+        const gfxd_style style = gfxd_isa_modifier_slots[modifier.slot].style;
+        s.dmask |= style == GFXD_STYLE_DMASK ? modifier.value : 0;
+        s.dimension |= style == GFXD_STYLE_DIMENSION ? modifier.value : 0;
+        s.a16 |= style == GFXD_STYLE_A16;
+        s.tfe |= style == GFXD_STYLE_TFE;
+        s.d16 |= style == GFXD_STYLE_D16;
+    }
+    return s;
+}
+
+static unsigned data_size(const settings *s) {
+    unsigned channels = (s->dmask & 1) + (s->dmask >> 1 & 1) + (s->dmask >> 2 & 1) + (s->dmask >> 3 & 1);
+    if (has(s, GFXD_TRAIT_GATHER))
+        channels = 4;
+    if (channels == 0)
+        channels = 1;
+    return (s->d16 ? (channels + 1) / 2 : channels) + s->tfe;
+}
+
+static unsigned address_size(const settings *s) {
+    /* 1D, 2D, 3D, cube, 1D array, 2D array, 2D multisampled, and an array of those. */
+    static const uint8_t coordinates[8] = {1, 2, 3, 3, 2, 3, 3, 4}, axes[8] = {1, 2, 3, 2, 1, 2, 2, 2};
+    const unsigned extras = has(s, GFXD_TRAIT_OFFSET) + has(s, GFXD_TRAIT_BIAS) + has(s, GFXD_TRAIT_COMPARE);
+    /* Before gfx10 only the resource knows its dimension, so this is the least that the address can be. */
+    if (!has(s, GFXD_TRAIT_DIMENSION))
+        return extras + 1 + has(s, GFXD_TRAIT_GRADIENTS);
+    const unsigned parts = has(s, GFXD_TRAIT_COORDINATES) * coordinates[s->dimension] + has(s, GFXD_TRAIT_LEVEL);
+    const unsigned slopes = has(s, GFXD_TRAIT_GRADIENTS) * axes[s->dimension];
+    return extras + (s->a16 ? (parts + 1) / 2 : parts) + 2 * (has(s, GFXD_TRAIT_G16) ? (slopes + 1) / 2 : slopes);
+}
+
+static bool resize(gfxd_operand *operand, unsigned count) {
+    if (count != operand->is.count)
+        operand->shape.decor |= GFXD_DECOR_RESIZED;
+    operand->is.count = (uint8_t)count;
+    operand->shape.type.lanes = (uint8_t)count;
+    return (unsigned)operand->is.index + count <= REGISTERS;
+}
+
+/* A list has room for more registers than most addresses need. From gfx11 on its last takes any surplus. */
+static bool size_address_list(gfxd_instruction *instruction, const settings *s) {
+    gfxd_operand *list = &instruction->operands[ADDRESS];
+    const unsigned size = address_size(s);
+    unsigned room = 1;
+    while (!(list[room - 1].shape.decor & GFXD_DECOR_LIST_END))
+        room++;
+    if (size > room)
+        return has(s, GFXD_TRAIT_TAIL) && resize(&list[room - 1], size - room + 1);
+    memmove(list + size, list + room, (instruction->operand_count - ADDRESS - room) * sizeof *list);
+    instruction->operand_count = (uint8_t)(instruction->operand_count - (room - size));
+    list[size - 1].shape.decor |= GFXD_DECOR_LIST_END;
+    if (size == 1)
+        list[0].shape.decor &= (uint8_t)~(GFXD_DECOR_LIST_START | GFXD_DECOR_LIST_END);
+    return true;
+}
+
+bool gfxd_size_image_operands(gfxd_instruction *instruction) {
+    const settings s = read_settings(instruction);
+    if (!resize(&instruction->operands[DATA], data_size(&s)))
+        return false;
+    if (instruction->operands[ADDRESS].shape.decor & GFXD_DECOR_LIST_START)
+        return size_address_list(instruction, &s);
+    const unsigned size = address_size(&s);
+    return resize(&instruction->operands[ADDRESS], size > LARGEST_EXACT_TUPLE ? LARGEST_TUPLE : size);
+}

@@ -1,0 +1,9 @@
+/* The constant that follows an instruction, as the operand that uses it shows it. */
+#ifndef GFXD_ISA_LITERAL_H
+#define GFXD_ISA_LITERAL_H
+
+#include "isa/instruction.h"
+
+char *gfxd_put_literal(char *at, const gfxd_instruction *instruction, const gfxd_operand *operand);
+
+#endif

@@ -1,0 +1,24 @@
+#include "isa/tables.h"
+
+const gfxd_isa *gfxd_isa_find(const char *processor, unsigned wave_size) {
+    const gfxd_isa *found = NULL;
+    for (size_t i = 0; i < gfxd_isa_processors_count; i++) {
+        const gfxd_isa *isa = &gfxd_isa_sets[gfxd_isa_processors[i].isa];
+        if (strcmp(gfxd_isa_processors[i].name, processor) == 0 && (!found || isa->wave_size == wave_size))
+            found = isa;
+    }
+    return found;
+}
+
+unsigned gfxd_isa_wave_size(const gfxd_isa *isa) {
+    return isa->wave_size;
+}
+
+bool gfxd_isa_has_banks(const gfxd_isa *isa) {
+    return isa->has_banks;
+}
+
+gfxd_text gfxd_mnemonic(const gfxd_instruction *instruction) {
+    const gfxd_isa_name name = instruction->opcode->name;
+    return (gfxd_text){gfxd_isa_text + name.start, name.size};
+}

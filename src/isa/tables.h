@@ -1,0 +1,147 @@
+/* The tables that isagen writes from the ISA text. They hold indices and no pointers, so that loading the
+ * program touches none of them. The structs have no padding, since isagen merges those with equal bytes. */
+#ifndef GFXD_ISA_TABLES_H
+#define GFXD_ISA_TABLES_H
+
+#include "isa/instruction.h"
+
+/* An instruction's bits, 64 at a time. Rules about whole instructions concern only the first two. */
+enum { GFXD_QUADS = 3, GFXD_RULED_QUADS = 2 };
+
+/* A run of an instruction's bits, and where in a field's value it goes. */
+typedef struct {
+    uint32_t mask;
+    uint16_t quad, rotation;
+} gfxd_piece;
+
+/* One thing that a field can select, with its text. The first two are for invalid and immediate values. */
+typedef struct {
+    char text[27];
+    uint8_t size;
+    gfxd_referent is;
+} gfxd_atom;
+
+enum { GFXD_ATOM_INVALID, GFXD_ATOM_IMMEDIATE };
+
+/* The atom for a value is gfxd_isa_spaces[start + (value & mask)]. */
+typedef struct {
+    uint32_t start, mask;
+} gfxd_space;
+
+typedef struct {
+    gfxd_operand_shape shape;
+    gfxd_piece pieces[2];
+    gfxd_space space;
+    uint32_t flip;
+    uint8_t decor_bits[4]; /* where neg, abs and sext are; 0 for one that it lacks */
+} gfxd_operand_slot;
+
+typedef struct {
+    gfxd_piece pieces[3];
+    gfxd_space space;
+    gfxd_isa_name label; /* with the space before it and any colon after it */
+    uint32_t usual;      /* the value at which it is left out */
+    uint8_t style, width, always, unused;
+} gfxd_modifier_slot;
+
+typedef struct {
+    uint64_t mask[GFXD_RULED_QUADS], match[GFXD_RULED_QUADS]; /* the bits that choose this layout */
+    uint64_t reserved[GFXD_RULED_QUADS];                      /* those that make it invalid */
+    uint64_t ignored[GFXD_RULED_QUADS];                       /* those that mean nothing */
+    uint64_t modifiers[GFXD_RULED_QUADS];
+    uint64_t usual[GFXD_RULED_QUADS]; /* their values when there is no modifier to show */
+    uint64_t decor;
+} gfxd_bit_rules;
+
+/* One arrangement of operands and modifiers. An opcode has a list of them, and the first that fits decides. */
+typedef struct {
+    uint32_t slots; /* in gfxd_isa_slot_lists: its operands, then its modifiers */
+    uint16_t rules;
+    uint8_t size, operand_count, modifier_count;
+    uint8_t has_target, is_last, unused;
+} gfxd_layout;
+
+/* One instruction in one encoding. Those in a list are tried in turn. */
+typedef struct {
+    uint32_t mask, match; /* on the first word */
+    uint16_t opcode, layouts;
+    uint16_t is_last, unused;
+} gfxd_candidate;
+
+/* The top bits of the first word select a bucket, and the bucket names the bits that select candidates. */
+enum { GFXD_BUCKET_SHIFT = 23, GFXD_BUCKETS = 512 };
+
+typedef struct {
+    uint32_t start; /* in gfxd_isa_index */
+    uint16_t mask;
+    uint8_t shift;
+    uint8_t least_size; /* of its instructions */
+} gfxd_bucket;
+
+typedef struct {
+    uint32_t start, count;
+} gfxd_span;
+
+typedef struct {
+    gfxd_isa_name name;
+    gfxd_piece pieces[2];
+} gfxd_counter;
+
+struct gfxd_isa {
+    uint32_t buckets;
+    uint16_t wave_size, has_banks;
+    gfxd_span symbols[GFXD_SYMBOL_SET_COUNT];
+    gfxd_span counters[GFXD_COUNTER_SET_COUNT];
+};
+
+/* A processor's usual wave size comes first. */
+typedef struct {
+    char name[20];
+    uint32_t isa;
+} gfxd_isa_processor;
+
+typedef struct {
+    uint64_t f64;
+    uint32_t f32;
+    uint16_t f16, bf16;
+    gfxd_isa_name text, text_as_f64;
+} gfxd_float_constant;
+
+/* Names are copied in blocks of this size, and the text ends with that much padding. */
+enum { GFXD_NAME_BLOCK = 48 };
+
+/* Each table is gfxd_isa_NAME, and has gfxd_isa_NAME_count items. */
+#define GFXD_ISA_TABLES(X)                                                                                   \
+    X(char, text)                                                                                            \
+    X(gfxd_atom, atoms)                                                                                      \
+    X(uint16_t, spaces)                                                                                      \
+    X(gfxd_operand_slot, operand_slots)                                                                      \
+    X(gfxd_modifier_slot, modifier_slots)                                                                    \
+    X(uint16_t, slot_lists)                                                                                  \
+    X(gfxd_bit_rules, rules)                                                                                 \
+    X(gfxd_layout, layouts)                                                                                  \
+    X(gfxd_opcode, opcodes)                                                                                  \
+    X(gfxd_candidate, candidates)                                                                            \
+    X(uint16_t, index)                                                                                       \
+    X(gfxd_bucket, buckets)                                                                                  \
+    X(gfxd_isa_name, symbols)                                                                                \
+    X(gfxd_counter, counters)                                                                                \
+    X(gfxd_float_constant, constants)                                                                        \
+    X(gfxd_isa, sets)                                                                                        \
+    X(gfxd_isa_processor, processors)
+
+#define GFXD_DECLARE_TABLE(type, name)                                                                       \
+    extern const type gfxd_isa_##name[];                                                                     \
+    extern const size_t gfxd_isa_##name##_count;
+GFXD_ISA_TABLES(GFXD_DECLARE_TABLE)
+
+static GFXD_ALWAYS_INLINE uint32_t gfxd_piece_value(gfxd_piece piece, const uint64_t *quads) {
+    const uint64_t bits = quads[piece.quad];
+    return (uint32_t)(bits >> (piece.rotation & 63) | bits << (-piece.rotation & 63)) & piece.mask;
+}
+
+static GFXD_ALWAYS_INLINE const gfxd_bucket *gfxd_bucket_of(const gfxd_isa *isa, uint32_t word) {
+    return &gfxd_isa_buckets[isa->buckets + (word >> GFXD_BUCKET_SHIFT)];
+}
+
+#endif

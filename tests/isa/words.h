@@ -1,0 +1,19 @@
+/* Seeded streams of instruction words: every opcode and layout that we know, and words near and far. */
+#ifndef TESTS_ISA_WORDS_H
+#define TESTS_ISA_WORDS_H
+
+#include "isa/instruction.h"
+
+enum { SAMPLE_SIZE = 24 };
+
+typedef struct {
+    uint8_t bytes[SAMPLE_SIZE];
+} sample;
+
+/* Returns whether the sample is an instruction, which makes it a base for further ones. */
+typedef bool sample_visitor(void *context, const sample *s);
+
+/* Each unit of `effort` gives a few hundred thousand samples. */
+void visit_samples(const gfxd_isa *isa, uint64_t seed, unsigned effort, sample_visitor *visit, void *context);
+
+#endif

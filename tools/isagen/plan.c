@@ -1,0 +1,255 @@
+#include "plan.h"
+
+#include "bits.h"
+#include "output.h"
+#include "spaces.h"
+#include "tags.h"
+
+enum { MAX_STEPS = 256, MAX_DEPTH = 16 };
+
+/* A statement, and how far the `use` lines that led to it have shifted its bits. */
+typedef struct {
+    const statement *does;
+    unsigned shift;
+} step;
+
+typedef struct {
+    step items[MAX_STEPS];
+    size_t count;
+} steps;
+
+static void flatten(context *c, const block *b, unsigned shift, unsigned depth, steps *out) {
+    FOR_EACH(const statement, s, b->statements) {
+        if (depth > MAX_DEPTH || out->count == MAX_STEPS)
+            die(s->at, "too many statements; does an encoding use itself?");
+        if (s->kind != DO_SET && s->kind != DO_USE)
+            out->items[out->count++] = (step){s, shift};
+        else if (!holds(c, NULL, &s->when))
+            continue;
+        else if (s->kind == DO_SET)
+            apply(c, s->settings);
+        else
+            flatten(c, s->blocks[0], shift + s->number, depth + 1, out);
+    }
+}
+
+void apply_block(context *c, const block *b) {
+    steps unused;
+    unused.count = 0;
+    flatten(c, b, 0, 0, &unused);
+}
+
+static choice *choice_named(plan *p, int kind, const char *name) {
+    for (size_t i = 0; i < p->count; i++) {
+        if ((int)p->choices[i].kind == kind && equal(p->choices[i].name, name))
+            return &p->choices[i];
+    }
+    if (p->count == MAX_CHOICES)
+        die(p->at, "too many operands and modifiers");
+    choice *added = &p->choices[p->count++];
+    added->kind = (unsigned)kind;
+    added->name = name;
+    added->count = 0;
+    return added;
+}
+
+/* NULL if an earlier reading has no guard, so that this one would never be reached. */
+static reading *add_reading(choice *to, step st) {
+    if (to->count && no_bits(to->readings[to->count - 1].guard.mask))
+        return NULL;
+    if (to->count == MAX_READINGS)
+        die(st.does->at, "too many readings of '%s'", to->name);
+    reading *added = &to->readings[to->count++];
+    *added = (reading){.guard = shifted_pattern(st.does->when.guard, st.shift)};
+    return added;
+}
+
+/* The first statement of that kind that holds for the operand, or NULL. */
+static const step *find_step(const context *c, const steps *all, int kind, const typed_operand *operand) {
+    for (size_t i = 0; i < all->count; i++) {
+        const statement *s = all->items[i].does;
+        if ((int)s->kind == kind && s->operand == (operand ? operand->name : NO_OPERAND) &&
+            holds(c, operand, &s->when))
+            return &all->items[i];
+    }
+    return NULL;
+}
+
+/* The `n`th field of a list, which may go on past those that are written out. */
+static field nth_field(step st, size_t n) {
+    const size_t written = st.does->fields.count;
+    const size_t beyond = n < written ? 0 : n - written + 1;
+    return shifted_field(st.does->fields.items[n - beyond], st.shift + 8 * (unsigned)beyond);
+}
+
+static unsigned width_of_values(const field *f, unsigned scale) {
+    unsigned width = f->width;
+    while (f->constant >> width)
+        width++;
+    for (; scale > 1; scale /= 2)
+        width++;
+    return width;
+}
+
+static gfxd_type runtime_type(const typed_operand *operand) {
+    const base_type *base = operand->type.base;
+    if (!base)
+        return (gfxd_type){GFXD_TYPE_NONE, 0, 0};
+    const unsigned bytes = base->bits ? (base->bits + 7) / 8 : 4 * operand->registers;
+    return (gfxd_type){(uint8_t)base->kind, (uint8_t)bytes, (uint8_t)operand->type.lanes};
+}
+
+/* Returns the parts of the operand's slot that do not depend on how its field is read. */
+static gfxd_operand_slot common_slot(const context *c, const steps *all, const typed_operand *operand, bits *decor) {
+    gfxd_operand_slot slot = {0};
+    for (int kind = DO_NEG; kind <= DO_SEXT; kind++) {
+        const step *st = find_step(c, all, kind, operand);
+        if (!st)
+            continue;
+        const field f = nth_field(*st, 0);
+        if (f.width != 1 || f.runs[0].low < 1 || f.runs[0].low > 63)
+            die(st->does->at, "expected one bit from 1 to 63");
+        slot.decor_bits[kind - DO_NEG] = (uint8_t)f.runs[0].low;
+        add_bits(decor, field_bits(&f));
+    }
+    const step *bank = c->flags[built_in()->banks] == ON ? find_step(c, all, DO_BANK, operand) : NULL;
+    slot.shape.bank_field = bank ? (uint8_t)(bank->does->number + 1) : 0;
+    return slot;
+}
+
+static void read_operand(const context *c, step st, typed_operand operand, gfxd_operand_slot common, reading *out) {
+    const statement *s = st.does;
+    size_t count = s->fields.count;
+    if (s->continues)
+        count = s->count ? s->count : s->types.count;
+    if (count > GFXD_MAX_OPERANDS || (s->types.count && s->types.count != count))
+        die(s->at, "the list's fields and types do not fit together");
+    for (size_t i = 0; i < count; i++) {
+        const field f = nth_field(st, i);
+        const value_type whole = operand.type, part = {whole.base, 1, 1};
+        typed_operand item = operand;
+        set_type(c, &item, s->types.count ? s->types.items[i] : count > 1 ? part : whole, s->extra);
+
+        gfxd_operand_slot slot = common;
+        slot.shape.type = runtime_type(&item);
+        slot.shape.role = (uint8_t)(s->role ? s->role : operand.role);
+        slot.shape.style = (uint8_t)s->style;
+        slot.shape.width = (uint8_t)f.width;
+        slot.shape.decor |= s->spaced ? GFXD_DECOR_SPACED : 0;
+        if (count > 1)
+            slot.shape.decor |= i == 0 ? GFXD_DECOR_LIST_START : i == count - 1 ? GFXD_DECOR_LIST_END : 0;
+        make_pieces(s->at, &f, s->scale, slot.pieces, GFXD_COUNT(slot.pieces));
+        slot.space = build_space(c, &item, s->blocks[0], width_of_values(&f, s->scale)).table;
+        slot.flip = f.constant ^ s->flip;
+        out->slots[out->slot_count++] = short_index(store_operand_slots(&slot, 1), "operands");
+        add_bits(&out->used, field_bits(&f));
+    }
+    out->is_target = s->style == GFXD_STYLE_BRANCH;
+}
+
+static void plan_operand(const context *c, const steps *all, const typed_operand *operand, unsigned decor, plan *p) {
+    choice *ch = choice_named(p, CHOICE_OF_OPERAND, flag_name(operand->name));
+    bits decor_bits = {{0}};
+    gfxd_operand_slot common = common_slot(c, all, operand, &decor_bits);
+    common.shape.decor = (uint8_t)decor;
+    for (size_t i = 0; i < all->count; i++) {
+        const statement *s = all->items[i].does;
+        if (s->kind != DO_OPERAND || s->operand != operand->name || !holds(c, operand, &s->when))
+            continue;
+        reading *r = add_reading(ch, all->items[i]);
+        if (!r)
+            break;
+        r->decor = decor_bits;
+        if (!s->omit)
+            read_operand(c, all->items[i], *operand, common, r);
+    }
+    if (!ch->count)
+        die(p->at, "on %s, an encoding of this row has no place for '%s'", c->isa->targets.items[c->target].name, ch->name);
+}
+
+static bool is_flag(gfxd_style style) {
+    return style == GFXD_STYLE_FLAG || style == GFXD_STYLE_A16 || style == GFXD_STYLE_TFE || style == GFXD_STYLE_D16;
+}
+
+static void plan_modifier(const context *c, step st, plan *p) {
+    const statement *s = st.does;
+    reading *r = add_reading(choice_named(p, CHOICE_OF_MODIFIER, s->name), st);
+    if (!r || s->omit)
+        return;
+    const field f = nth_field(st, 0);
+    const built_space space = build_space(c, NULL, s->blocks[0], f.width);
+    char label[GFXD_NAME_BLOCK + 3] = " ";
+    if (!s->bare)
+        strcat(strncat(label, s->label, GFXD_NAME_BLOCK), is_flag(s->style) ? "" : ":");
+    gfxd_modifier_slot slot = {.space = space.table, .label = store_name(label), .usual = s->usual,
+                               .style = (uint8_t)s->style, .width = (uint8_t)f.width, .always = s->always};
+    make_pieces(s->at, &f, 1, slot.pieces, GFXD_COUNT(slot.pieces));
+    r->slots[r->slot_count++] = short_index(store_modifier_slots(&slot, 1), "modifiers");
+    r->used = field_bits(&f);
+    r->usual = field_with(&f, s->usual);
+    r->is_shown = s->blocks[0] ? !space.starts_blank : s->always;
+}
+
+static void plan_opcode(const context *c, const steps *all, unsigned opcode, plan *p) {
+    const step *st = find_step(c, all, DO_OPCODE, NULL);
+    const field f = st ? nth_field(*st, 0) : (field){0};
+    if (opcode >> f.width)
+        die(p->at, "opcode 0x%x does not fit in %u bits on %s", opcode, f.width, c->isa->targets.items[c->target].name);
+    p->opcode = (pattern){field_bits(&f), field_with(&f, opcode)};
+}
+
+/* Returns false for an `only` line that does not hold. */
+static bool plan_step(const context *c, step st, plan *p) {
+    const statement *s = st.does;
+    if (s->operand != NO_OPERAND)
+        return true;
+    if (!holds(c, NULL, &s->when))
+        return s->kind != DO_ONLY;
+    if (s->kind == DO_FIXED && !narrow(&p->fixed, shifted_pattern(s->fixed, st.shift)))
+        die(s->at, "these bits are already fixed otherwise");
+    if (s->kind == DO_IGNORE)
+        add_bits(&p->ignored, shifted(s->fixed.mask, st.shift));
+    if (s->kind == DO_MODIFIER)
+        plan_modifier(c, st, p);
+    reading *size = s->kind == DO_WORDS ? add_reading(&p->choices[0], st) : NULL;
+    if (size)
+        size->size = 4 * s->number;
+    return true;
+}
+
+bool make_plan(context c, const row *r, const block *encoding, unsigned opcode, unsigned decor, plan *out) {
+    steps all;
+    all.count = 0;
+    flatten(&c, encoding, 0, 0, &all);
+    memset(out, 0, offsetof(plan, choices));
+    out->at = r->at;
+    out->count = 0;
+    choice *size = choice_named(out, CHOICE_OF_SIZE, "words");
+    for (size_t i = 0; i < all.count; i++) {
+        if (!plan_step(&c, all.items[i], out))
+            return false;
+    }
+    if (!size->count)
+        size->readings[size->count++] = (reading){.size = 4};
+    plan_opcode(&c, &all, opcode, out);
+    for (size_t i = 0; i < c.operand_count; i++)
+        plan_operand(&c, &all, &c.operands[i], i ? 0 : decor, out);
+    if (c.category == NO_CLASS)
+        die(r->at, "%s has no class", r->name);
+    out->facts = (gfxd_opcode){.category = (uint8_t)c.category, .reads = (uint8_t)c.reads,
+                               .writes = (uint8_t)c.writes, .image = c.image};
+    return true;
+}
+
+void join_plans(plan *first, const plan *second) {
+    if (!narrow(&first->fixed, second->fixed) || !narrow(&first->opcode, second->opcode) ||
+        first->count + second->count > MAX_CHOICES)
+        die(second->at, "the two halves of a pair do not fit together");
+    add_bits(&first->ignored, second->ignored);
+    first->facts.reads |= second->facts.reads;
+    first->facts.writes |= second->facts.writes;
+    for (size_t i = 0; i < second->count; i++) {
+        if (second->choices[i].kind != CHOICE_OF_SIZE)
+            first->choices[first->count++] = second->choices[i];
+    }
+}

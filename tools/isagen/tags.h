@@ -1,0 +1,23 @@
+/* Flags and traits by name. A misspelt one shows as a tag that is set but never tested, or the reverse. */
+#ifndef ISAGEN_TAGS_H
+#define ISAGEN_TAGS_H
+
+#include "description.h"
+
+typedef enum { TAG_SET = 1, TAG_TESTED = 2, TAG_BUILT_IN = TAG_SET | TAG_TESTED } tag_use;
+
+int flag_named(place at, const char *name, tag_use use);
+int trait_named(place at, const char *name, tag_use use);
+const char *flag_name(int flag);
+void check_tags(void);
+
+/* The tags that the generator itself sets or tests. */
+typedef struct {
+    int wave32, wave64, banks;
+    int half, wide, packed, floating, mask, unpacked, aligned;
+    int registers[33]; /* r1 to r32 */
+} built_in_tags;
+
+const built_in_tags *built_in(void);
+
+#endif

@@ -1,0 +1,111 @@
+#include "variants.h"
+
+#include "bits.h"
+#include "output.h"
+
+/* A row as one target has it. */
+typedef struct {
+    const row *row;
+    const char *name;
+    unsigned opcode;
+} instance;
+
+typedef struct {
+    const context *of_target;
+    LIST(instance) instances;
+    map owners; /* from an encoding and fixed bits to the instance that has them */
+    variants built;
+    plan first, second;
+} builder;
+
+/* The nearest ancestor that gives an opcode decides, and so does the nearest that gives a name. */
+static bool inherit(const context *c, const row *r, instance *out) {
+    const placement *nearest = NULL;
+    *out = (instance){r};
+    for (int t = c->target; t != NO_PARENT && !out->name; t = c->isa->targets.items[t].parent) {
+        FOR_EACH(const placement, p, r->placements) {
+            if (p->target != t)
+                continue;
+            nearest = nearest ? nearest : p;
+            out->name = p->new_name;
+        }
+    }
+    out->name = out->name ? out->name : r->name;
+    out->opcode = nearest ? (unsigned)nearest->opcode : 0;
+    return nearest && nearest->opcode != REMOVED;
+}
+
+static context family_context(const builder *b, const instance *i) {
+    context c = row_context(b->of_target, i->row);
+    apply_block(&c, i->row->family);
+    return c;
+}
+
+static void claim_bits(builder *b, const instance *i, const block *encoding, const plan *p) {
+    struct {
+        pattern bits;
+        uint64_t encoding;
+    } key = {p->fixed, (uintptr_t)encoding};
+    (void)narrow(&key.bits, p->opcode);
+    int64_t *owner = map_at(&b->owners, &key, sizeof key);
+    if (*owner != MAP_NEW) {
+        const instance *other = &b->instances.items[*owner];
+        die(i->row->at, "on %s, %s has the same %s opcode as %s (%s:%u)",
+            b->of_target->isa->targets.items[b->of_target->target].name, i->name, encoding->name, other->name,
+            other->row->at.file, other->row->at.line);
+    }
+    *owner = i - b->instances.items;
+}
+
+static void add_single(builder *b, const context *c, const instance *i, const statement *as) {
+    if (!make_plan(*c, i->row, as->blocks[0], i->opcode + as->number, 0, &b->first))
+        return;
+    claim_bits(b, i, as->blocks[0], &b->first);
+    b->first.facts.name = store_name(formatted("%s%s", i->name, as->suffix));
+    *APPEND(b->built) = build_variant(&b->first);
+}
+
+static void add_pairs(builder *b, const context *c, const instance *i, const statement *pair) {
+    FOR_EACH(const instance, partner, b->instances) {
+        if (partner->row->family != i->row->family)
+            continue;
+        const context of_partner = family_context(b, partner);
+        if (!holds(&of_partner, NULL, &pair->when) ||
+            !make_plan(*c, i->row, pair->blocks[0], i->opcode, 0, &b->first) ||
+            !make_plan(of_partner, partner->row, pair->blocks[1], partner->opcode, GFXD_DECOR_SECOND_HALF, &b->second))
+            continue;
+        join_plans(&b->first, &b->second);
+        claim_bits(b, partner, pair->blocks[0], &b->first);
+        b->first.facts.name = store_name(i->name);
+        b->first.facts.second_name = store_name(partner->name);
+        *APPEND(b->built) = build_variant(&b->first);
+    }
+}
+
+/* Of the lines that name one encoding, the first that holds counts. */
+static void add_row(builder *b, const instance *i) {
+    const context c = family_context(b, i);
+    const block *previous = NULL;
+    FOR_EACH(const statement, s, i->row->family->statements) {
+        if ((s->kind != DO_AS && s->kind != DO_PAIR) || s->blocks[0] == previous || !holds(&c, NULL, &s->when))
+            continue;
+        previous = s->blocks[0];
+        if (s->kind == DO_AS)
+            add_single(b, &c, i, s);
+        else
+            add_pairs(b, &c, i, s);
+    }
+}
+
+variants build_variants(const context *of_target) {
+    builder *b = allocate(sizeof *b);
+    b->of_target = of_target;
+    FOR_EACH(const row, r, of_target->isa->rows) {
+        instance i;
+        if (inherit(of_target, r, &i))
+            *APPEND(b->instances) = i;
+    }
+    FOR_EACH(const instance, i, b->instances)
+        add_row(b, i);
+    return b->built;
+}

@@ -1,0 +1,12 @@
+/* Every instruction of one target, in every encoding that its family gives it. */
+#ifndef ISAGEN_VARIANTS_H
+#define ISAGEN_VARIANTS_H
+
+#include "layouts.h"
+
+typedef LIST(variant) variants;
+
+/* Fails if two rows have the same bits. */
+variants build_variants(const context *of_target);
+
+#endif
