@@ -89,7 +89,7 @@ static bool read_literal(unsigned kinds, const window *w, gfxd_instruction *out)
         return true;
     out->literal |= word_at(w, out->size) << 32;
     out->size += 4;
-    return !(kinds & KIND(LITERAL));
+    return !(kinds & KIND(LITERAL)) || out->literal >> 32 == 0;
 }
 
 static GFXD_ALWAYS_INLINE bool decode_as(const gfxd_candidate *candidate, const window *w,

@@ -29,7 +29,8 @@ static char *put_modified_operand(char *at, const gfxd_instruction *instruction,
     if (!(decor & GFXD_DECOR_NEG))
         return put_bare_operand(at, instruction, operand);
     /* A minus in front of a number would make it another number. */
-    if (operand->is.kind <= GFXD_OPERAND_FLOAT)
+    const bool is_literal = operand->is.kind <= GFXD_OPERAND_WIDE_LITERAL;
+    if (is_literal ? !gfxd_literal_is_marked(instruction, operand) : operand->is.kind <= GFXD_OPERAND_FLOAT)
         return PUT(put_bare_operand(PUT(at, "neg("), instruction, operand), ")");
     return put_bare_operand(PUT(at, "-"), instruction, operand);
 }
@@ -39,7 +40,7 @@ static GFXD_NOINLINE char *put_unusual_operand(char *at, const gfxd_instruction 
                                                const gfxd_operand *operand) {
     const unsigned decor = operand->shape.decor;
     if (decor & GFXD_DECOR_SPACED)
-        at = PUT(at - 2, " ");
+        at = PUT(operand == instruction->operands ? at : at - 2, " ");
     if (decor & GFXD_DECOR_SECOND_HALF)
         at = PUT(put_name(PUT(at - 2, " :: "), instruction->opcode->second_name), " ");
     if (decor & GFXD_DECOR_LIST_START)

@@ -3,7 +3,7 @@
 #include "isa/tables.h"
 
 enum { DATA, ADDRESS }; /* the first two operands */
-enum { REGISTERS = 256, LARGEST_EXACT_TUPLE = 12, LARGEST_TUPLE = 16 };
+enum { REGISTERS = 256, REGISTERS_IN_A_WORD = 4, LARGEST_EXACT_TUPLE = 12, LARGEST_TUPLE = 16 };
 
 typedef struct {
     uint32_t traits;
@@ -38,16 +38,31 @@ static unsigned data_size(const settings *s) {
     return (s->d16 ? (channels + 1) / 2 : channels) + s->tfe;
 }
 
+/* An atomic works on 32 or 64 bits, and a compare-and-swap takes two such values. */
+static bool suits_atomic(const settings *s) {
+    return !has(s, GFXD_TRAIT_ATOMIC) || s->dmask == 3 || s->dmask == (has(s, GFXD_TRAIT_SWAP) ? 15 : 1) ||
+           (s->dmask == 1 && s->tfe);
+}
+
+static unsigned extras(const settings *s) {
+    return has(s, GFXD_TRAIT_OFFSET) + has(s, GFXD_TRAIT_BIAS) + has(s, GFXD_TRAIT_COMPARE);
+}
+
 static unsigned address_size(const settings *s) {
     /* 1D, 2D, 3D, cube, 1D array, 2D array, 2D multisampled, and an array of those. */
     static const uint8_t coordinates[8] = {1, 2, 3, 3, 2, 3, 3, 4}, axes[8] = {1, 2, 3, 2, 1, 2, 2, 2};
-    const unsigned extras = has(s, GFXD_TRAIT_OFFSET) + has(s, GFXD_TRAIT_BIAS) + has(s, GFXD_TRAIT_COMPARE);
+    
     /* Before gfx10 only the resource knows its dimension, so this is the least that the address can be. */
     if (!has(s, GFXD_TRAIT_DIMENSION))
-        return extras + 1 + has(s, GFXD_TRAIT_GRADIENTS);
+        return extras(s) + 1 + has(s, GFXD_TRAIT_GRADIENTS);
     const unsigned parts = has(s, GFXD_TRAIT_COORDINATES) * coordinates[s->dimension] + has(s, GFXD_TRAIT_LEVEL);
     const unsigned slopes = has(s, GFXD_TRAIT_GRADIENTS) * axes[s->dimension];
-    return extras + (s->a16 ? (parts + 1) / 2 : parts) + 2 * (has(s, GFXD_TRAIT_G16) ? (slopes + 1) / 2 : slopes);
+    return extras(s) + (s->a16 ? (parts + 1) / 2 : parts) + 2 * (has(s, GFXD_TRAIT_G16) ? (slopes + 1) / 2 : slopes);
+}
+
+/* Samplers and mip levels do not go with the four coordinates of a multisampled array. */
+static unsigned largest_address(const settings *s) {
+    return has(s, GFXD_TRAIT_SAMPLER) ? extras(s) + 3 + 6 * has(s, GFXD_TRAIT_GRADIENTS) + has(s, GFXD_TRAIT_LEVEL) : 4;
 }
 
 static bool resize(gfxd_operand *operand, unsigned count) {
@@ -59,14 +74,19 @@ static bool resize(gfxd_operand *operand, unsigned count) {
 }
 
 /* A list has room for more registers than most addresses need. From gfx11 on its last takes any surplus. */
-static bool size_address_list(gfxd_instruction *instruction, const settings *s) {
+static bool size_address_list(gfxd_instruction *instruction, const settings *s, unsigned size) {
     gfxd_operand *list = &instruction->operands[ADDRESS];
-    const unsigned size = address_size(s);
     unsigned room = 1;
     while (!(list[room - 1].shape.decor & GFXD_DECOR_LIST_END))
         room++;
+    if (has(s, GFXD_TRAIT_SCATTERED) && size + REGISTERS_IN_A_WORD <= room)
+        return false;
     if (size > room)
         return has(s, GFXD_TRAIT_TAIL) && resize(&list[room - 1], size - room + 1);
+    for (unsigned i = size; i < room && !has(s, GFXD_TRAIT_SCATTERED); i++) {
+        if (list[i].value)
+            return false;
+    }
     memmove(list + size, list + room, (instruction->operand_count - ADDRESS - room) * sizeof *list);
     instruction->operand_count = (uint8_t)(instruction->operand_count - (room - size));
     list[size - 1].shape.decor |= GFXD_DECOR_LIST_END;
@@ -77,10 +97,10 @@ static bool size_address_list(gfxd_instruction *instruction, const settings *s) 
 
 bool gfxd_size_image_operands(gfxd_instruction *instruction) {
     const settings s = read_settings(instruction);
-    if (!resize(&instruction->operands[DATA], data_size(&s)))
+    const unsigned size = address_size(&s);
+    if (!suits_atomic(&s) || !resize(&instruction->operands[DATA], data_size(&s)))
         return false;
     if (instruction->operands[ADDRESS].shape.decor & GFXD_DECOR_LIST_START)
-        return size_address_list(instruction, &s);
-    const unsigned size = address_size(&s);
+        return size <= largest_address(&s) && size_address_list(instruction, &s, size);
     return resize(&instruction->operands[ADDRESS], size > LARGEST_EXACT_TUPLE ? LARGEST_TUPLE : size);
 }

@@ -27,7 +27,7 @@ enum {
     GFXD_DECOR_SEXT = 1 << 2,
     GFXD_DECOR_LIST_START = 1 << 3, /* of the scattered registers of an image address */
     GFXD_DECOR_LIST_END = 1 << 4,
-    GFXD_DECOR_SPACED = 1 << 5,      /* no comma before it */
+    GFXD_DECOR_SPACED = 1 << 5,      /* a space before it in place of the comma */
     GFXD_DECOR_SECOND_HALF = 1 << 6, /* the first operand of the second of two paired instructions */
     GFXD_DECOR_RESIZED = 1 << 7,     /* its registers are not those that its prepared text names */
 };

@@ -2,40 +2,74 @@
 
 #include "isa/put.h"
 
-static const gfxd_float_constant *find_constant(uint64_t bits, unsigned bytes, bool is_bfloat) {
+typedef enum { AS_F16, AS_BF16, AS_F32, AS_F64 } float_format;
+
+static const gfxd_float_constant *find_constant(uint64_t bits, float_format format) {
     for (size_t i = 0; i < gfxd_isa_constants_count; i++) {
         const gfxd_float_constant *c = &gfxd_isa_constants[i];
-        if (bits == (bytes == 8 ? c->f64 : bytes == 4 ? c->f32 : is_bfloat ? c->bf16 : c->f16))
+        const uint64_t forms[] = {[AS_F16] = c->f16, [AS_BF16] = c->bf16, [AS_F32] = c->f32, [AS_F64] = c->f64};
+        if (bits == forms[format])
             return c;
     }
     return NULL;
 }
 
-/* A value that an inline constant has is written as that constant. */
-static char *put_value(char *at, uint64_t bits, unsigned bytes, bool is_bfloat) {
-    const int64_t integer = sign_extend(bits, 8 * bytes);
-    if (is_inline_integer(integer))
-        return gfxd_put_signed(at, integer);
-    const gfxd_float_constant *constant = find_constant(bits, bytes, is_bfloat);
-    if (constant)
-        return put_name(at, bytes == 8 ? constant->text_as_f64 : constant->text);
-    return put_0x(at, bits);
+static bool is_inline(uint64_t bits, unsigned width, float_format format) {
+    return is_inline_integer(sign_extend(bits, width)) || find_constant(bits, format);
 }
 
-static char *put_typed(char *at, uint64_t literal, gfxd_type type) {
-    (void)type;
-    return put_value(at, literal, 4, false);
+static bool is_float(gfxd_type type, unsigned bytes) {
+    return type.bytes == bytes && (type.kind == GFXD_TYPE_FLOAT || type.kind == GFXD_TYPE_BFLOAT);
+}
+
+bool gfxd_literal_is_marked(const gfxd_instruction *instruction, const gfxd_operand *operand) {
+    const uint64_t literal = instruction->literal, low_half = literal & UINT16_MAX;
+    const gfxd_type type = operand->shape.type;
+    const float_format half_format = type.kind == GFXD_TYPE_BFLOAT ? AS_BF16 : AS_F16;
+    if (operand->is.kind == GFXD_OPERAND_WIDE_LITERAL)
+        return literal >> 32 == 0;
+    if (operand->is.index == GFXD_LITERAL_SPLAT)
+        return is_inline_integer(sign_extend(literal, 32)) ||
+               (literal >> 16 == low_half && is_inline(low_half, 16, half_format));
+    if (operand->is.index != GFXD_LITERAL_TYPED || is_float(type, 8))
+        return false;
+    if (type.kind == GFXD_TYPE_MINIFLOAT && type.bytes * type.lanes == 2)
+        return is_inline(low_half, 16, AS_F16);
+    if (is_float(type, 2))
+        return type.lanes == 1 ? is_inline(low_half, 16, half_format) : is_inline(literal, 32, half_format);
+    return type.bytes == 8 ? is_inline(literal, 64, AS_F64) : is_inline(literal, 32, AS_F32);
+}
+
+/* NULL unless an inline constant has this value. */
+static char *put_as_constant(char *at, uint64_t bits, float_format format) {
+    const gfxd_float_constant *constant = find_constant(bits, format);
+    const unsigned width = format == AS_F64 ? 64 : 32;
+    if (constant)
+        return put_name(at, width == 64 ? constant->text_as_f64 : constant->text);
+    return is_inline_integer(sign_extend(bits, width)) ? gfxd_put_signed(at, sign_extend(bits, width)) : NULL;
 }
 
 char *gfxd_put_literal(char *at, const gfxd_instruction *instruction, const gfxd_operand *operand) {
-    switch ((gfxd_literal_style)operand->is.index) {
-    case GFXD_LITERAL_TYPED:
-        return put_typed(at, instruction->literal, operand->shape.type);
-    case GFXD_LITERAL_VALUE:
-        return put_value(at, instruction->literal, 4, false);
-    case GFXD_LITERAL_WIDE:
-    case GFXD_LITERAL_HEX:
-        break;
-    }
-    return put_0x(at, instruction->literal);
+    const bool is_wide = operand->is.kind == GFXD_OPERAND_WIDE_LITERAL;
+    const gfxd_literal_style style = (gfxd_literal_style)operand->is.index;
+    const gfxd_type type = operand->shape.type;
+    uint64_t literal = instruction->literal;
+    if (gfxd_literal_is_marked(instruction, operand))
+        return PUT(put_0x(is_wide ? PUT(at, "lit64(") : PUT(at, "lit("), literal), ")");
+
+    /* A 32-bit literal is the high half of a double. */
+    const bool is_double = is_float(type, 8);
+    literal <<= is_double && !is_wide ? 32 : 0;
+    char *end = NULL;
+    if (style == GFXD_LITERAL_VALUE || (style == GFXD_LITERAL_UNMARKED && type.bytes < 8))
+        end = put_as_constant(at, literal, is_float(type, 2) ? AS_F16 : AS_F32);
+    else if (style != GFXD_LITERAL_HEX && (is_double || is_wide || style == GFXD_LITERAL_UNMARKED))
+        end = put_as_constant(at, literal, AS_F64);
+    if (end)
+        return end;
+    if (is_double && (literal & UINT32_MAX) == 0)
+        literal >>= 32;
+    if (style != GFXD_LITERAL_HEX && type.bytes * type.lanes == 2 && type.kind != GFXD_TYPE_BFLOAT)
+        literal &= UINT16_MAX;
+    return put_0x(at, literal);
 }

@@ -4,6 +4,8 @@
 
 #include "isa/instruction.h"
 
+/* Whether it is written as lit(...) or lit64(...), without which an assembler would find a shorter form. */
+bool gfxd_literal_is_marked(const gfxd_instruction *instruction, const gfxd_operand *operand);
 char *gfxd_put_literal(char *at, const gfxd_instruction *instruction, const gfxd_operand *operand);
 
 #endif

@@ -105,10 +105,14 @@ static char *put_version(char *at, const gfxd_isa *isa, uint32_t value) {
     enum { UNASSIGNED = 0x1f00, WAVE64 = 1 << 13, WAVE32 = 1 << 14, MDP = 1 << 15 };
     if (value & UNASSIGNED)
         return put_0x(at, value);
-    at = put_symbol_or_number(at, isa, GFXD_SYMBOLS_VERSIONS, value & 255);
-    at = value & WAVE64 ? PUT(at, "|UC_VERSION_W64_BIT") : at;
-    at = value & WAVE32 ? PUT(at, "|UC_VERSION_W32_BIT") : at;
-    return value & MDP ? PUT(at, "|UC_VERSION_MDP_BIT") : at;
+    const size_t flags = (size_t)!!(value & WAVE64) + !!(value & WAVE32) + !!(value & MDP);
+    if (!flags)
+        return put_symbol_or_number(at, isa, GFXD_SYMBOLS_VERSIONS, value);
+    at = put_symbol_or_number(put_bytes(at, "((", flags - 1), isa, GFXD_SYMBOLS_VERSIONS, value & 255);
+    at = value & WAVE64 ? PUT(at, "|UC_VERSION_W64_BIT)") : at;
+    at = value & WAVE32 ? PUT(at, "|UC_VERSION_W32_BIT)") : at;
+    at = value & MDP ? PUT(at, "|UC_VERSION_MDP_BIT)") : at;
+    return at - 1;
 }
 
 static char *put_index_mode(char *at, uint32_t value) {

@@ -23,7 +23,7 @@
     X(AGPR, "agpr") X(VCC, "vcc") X(EXEC, "exec") X(SCC, "scc") X(M0, "m0") X(NULL, "null") \
     X(SPECIAL, "special")
 
-#define GFXD_LITERAL_STYLES(X) X(TYPED, "typed") X(HEX, "hex") X(VALUE, "value") X(WIDE, "wide")
+#define GFXD_LITERAL_STYLES(X) X(TYPED, "typed") X(HEX, "hex") X(VALUE, "value") X(SPLAT, "splat") X(UNMARKED, "unmarked")
 
 /* How a field that is not looked up in a space is written. */
 #define GFXD_STYLES(X) \
@@ -48,7 +48,7 @@
 #define GFXD_IMAGE_TRAITS(X) \
     X(COORDINATES, "coordinates") X(LEVEL, "level") X(OFFSET, "offset") X(BIAS, "bias") X(COMPARE, "compare") \
     X(GRADIENTS, "gradients") X(G16, "g16") X(GATHER, "gather") X(ATOMIC, "atomic") X(SWAP, "swap") \
-    X(DIMENSION, "dimension") X(TAIL, "tail") X(SAMPLER, "sampler") X(FIXED_ADDRESS, "fixed_address")
+    X(DIMENSION, "dimension") X(TAIL, "tail") X(SCATTERED, "scattered") X(SAMPLER, "sampler")
 
 #define GFXD_AS_CLASS(id, word) GFXD_CLASS_##id,
 #define GFXD_AS_IMPLICIT(id, word) GFXD_IMPLICIT_##id,

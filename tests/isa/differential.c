@@ -14,12 +14,13 @@ typedef struct {
     unsigned long samples, agreed, crashes;
 } comparison;
 
-static int decode(const gfxd_isa *isa, const sample *s, char *text) {
+static int decode(const gfxd_isa *isa, const sample *s, char *text, bool *is_fallback) {
     gfxd_error err = {0};
     gfxd_reader code = {s->bytes, SAMPLE_SIZE, 0, 0, &err};
     gfxd_instruction instruction;
     const bool valid = gfxd_decode(isa, &code, &instruction);
     *(valid ? gfxd_format(&instruction, text) : text) = '\0';
+    *is_fallback = valid && instruction.is_fallback;
     return (int)code.pos;
 }
 
@@ -36,13 +37,18 @@ static bool tidy(char *text) {
 static bool compare(void *context, const sample *s) {
     comparison *c = context;
     char ours[GFXD_MAX_TEXT + 1], theirs[GFXD_MAX_TEXT] = "";
+    bool is_fallback = false;
+    const int our_size = decode(c->isa, s, ours, &is_fallback);
+    /* An instruction that is valid alone stays so in front of a damaged one that it could be the prefix of. */
     sample copy = *s;
-    const int our_size = decode(c->isa, s, ours);
+    if (is_fallback && our_size > 4)
+        memset(copy.bytes + our_size, 0, (size_t)(SAMPLE_SIZE - our_size));
     int their_size = c->has_reference ? reference_decode(copy.bytes, SAMPLE_SIZE, theirs, sizeof theirs) : 0;
     c->samples++;
     c->crashes += their_size == REFERENCE_CRASHED;
     if (their_size <= 0)
         *theirs = '\0';
+    (void)tidy(ours);
     const bool is_clean = tidy(theirs);
     const bool same = our_size == their_size && strcmp(ours, theirs) == 0;
     if (!is_clean && !same) {

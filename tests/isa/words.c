@@ -164,9 +164,19 @@ static void visit_known(stream *s, const gfxd_isa *isa, bool *seen) {
     }
 }
 
+/* With the source at `position` set to each value that calls for an SDWA or DPP word, and usual such words. */
+static void visit_extended(stream *s, uint64_t start, unsigned position) {
+    static const uint64_t sources[] = {0xf9, 0xf9, 0xf9, 0xfa, 0xfa, 0xe9};
+    static const uint64_t extensions[] = {0x060602, 0x06060602, 0x06060002, 0xff010102, 0xff015102, 0x02};
+    for (size_t i = 0; i < GFXD_COUNT(sources); i++) {
+        const uint64_t others = position ? (uint64_t)0x1c120c << 40 & draw(s) % 2 * UINT64_MAX : extensions[i] << 32;
+        (void)offer(s, (bits){{start | sources[i] << position | others, extensions[i]}});
+    }
+}
+
 /* These owe nothing to our tables. The top bits hold the opcode in all encodings but SOP1 and VOP1. */
 static void visit_blindly(stream *s) {
-    enum { SOP1 = 0x17d, VOP1 = 0xfc };
+    enum { SOP1 = 0x17d, VOP1 = 0xfc, VOPC = 0xf8, VOP3 = 0x1a8, VOP3P = 0x198 };
     for (uint64_t round = 0; round < s->effort; round++) {
         for (uint64_t top = 0; top < 1 << 17; top++) {
             const uint64_t rest = (draw_sparse(s, 2) & draw(s)) >> 32 << 32 | (draw_sparse(s, 2) & 0x7fff);
@@ -176,6 +186,11 @@ static void visit_blindly(stream *s) {
         for (uint64_t opcode = 0; opcode < 1024; opcode++) {
             (void)offer(s, (bits){{(uint64_t)SOP1 << GFXD_BUCKET_SHIFT | opcode % 256 << 8 | (draw(s) & 0x40004)}});
             (void)offer(s, (bits){{(uint64_t)VOP1 << GFXD_BUCKET_SHIFT | opcode % 256 << 9 | (draw(s) & 0x80104)}});
+            visit_extended(s, (uint64_t)VOP1 << GFXD_BUCKET_SHIFT | opcode % 256 << 9, 0);
+            visit_extended(s, opcode % 64 << 25, 0);
+            visit_extended(s, (uint64_t)VOPC << GFXD_BUCKET_SHIFT | opcode % 256 << 17, 0);
+            visit_extended(s, (uint64_t)VOP3 << GFXD_BUCKET_SHIFT | opcode << 16 | (draw(s) % 2 ? 0x7e : 0), 32);
+            visit_extended(s, (uint64_t)VOP3P << GFXD_BUCKET_SHIFT | opcode % 128 << 16, 32);
         }
     }
 }

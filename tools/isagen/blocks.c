@@ -10,6 +10,8 @@ static void parse_rule_option(const line *l, const char *word, rule *r) {
         r->suffix = after(word, "suffix=");
     else if (after(word, "last="))
         r->number = (int)parse_small(l, after(word, "last="));
+    else if (after(word, "align="))
+        r->alignment = parse_small(l, after(word, "align="));
     else if (after(word, "kind="))
         r->operand_kind = parse_choice(l, WORDS_OF(GFXD_OPERAND_KINDS), after(word, "kind="), "kind");
     else
@@ -18,11 +20,11 @@ static void parse_rule_option(const line *l, const char *word, rule *r) {
 
 static void parse_rule(line *l, rule *r) {
     static const char *const kinds[] = {"none", "use",  "words", "numbered", "lanes", "single",     "pair",    "sgpr",
-                                        "ttmp", "vgpr", "agpr",  "integer",  "float", "float_bits", "literal", NULL};
-    static const uint8_t arguments[] = {0, 1, 0, 2, 1, 1, 1, 0, 0, 0, 0, 1, 0, 0, 1};
+                                        "ttmp", "vgpr", "agpr",  "integer",  "float", "float_bits", "literal", "wide_literal", NULL};
+    static const uint8_t arguments[] = {0, 1, 0, 2, 1, 1, 1, 0, 0, 0, 0, 1, 0, 0, 1, 1};
     const words range = split(take_word(l, "a range"), "-");
     *r = (rule){l->at, parse_small(l, range.items[0]), parse_small(l, range.items[range.count - 1]),
-                .prefix = "", .suffix = "", .operand_kind = GFXD_OPERAND_SPECIAL, .when = l->when};
+                .prefix = "", .suffix = "", .number = UINT8_MAX, .alignment = 1, .operand_kind = GFXD_OPERAND_SPECIAL, .when = l->when};
     r->kind = parse_choice(l, kinds, take_word(l, "a kind of value"), "kind of value");
     while (has_word(l))
         parse_rule_option(l, take_word(l, "an option"), r);
@@ -34,7 +36,7 @@ static void parse_rule(line *l, rule *r) {
     if (r->kind == RULE_INTEGER)
         r->number = *r->words.items[0] == '-' ? -(int)parse_small(l, r->words.items[0] + 1)
                                               : (int)parse_small(l, r->words.items[0]);
-    if (r->kind == RULE_LITERAL)
+    if (r->kind == RULE_LITERAL || r->kind == RULE_WIDE_LITERAL)
         r->number = (int)parse_choice(l, WORDS_OF(GFXD_LITERAL_STYLES), r->words.items[0], "literal");
 }
 

@@ -60,7 +60,7 @@ static void mark_type(typed_operand *operand, tag_state state) {
     operand->traits[base->trait] = (uint8_t)state;
     operand->traits[tags->registers[operand->registers]] = (uint8_t)state;
     operand->traits[tags->floating] = (uint8_t)(is_float ? state : UNSET);
-    operand->traits[tags->half] = (uint8_t)(base->bits * operand->type.lanes == 16 ? state : UNSET);
+    operand->traits[tags->half] = (uint8_t)(operand->element_bits * operand->type.lanes == 16 ? state : UNSET);
     operand->traits[tags->wide] = (uint8_t)(operand->registers > 1 && !is_mask ? state : UNSET);
     operand->traits[tags->packed] = (uint8_t)(operand->type.lanes > 1 ? state : UNSET);
 }
@@ -72,10 +72,10 @@ void set_type(const context *c, typed_operand *operand, value_type type, unsigne
     operand->type = type;
     if (!type.base)
         return;
-    const unsigned element = type.base->kind == GFXD_TYPE_MASK             ? c->wave_size
-                             : operand->traits[built_in()->unpacked] == ON ? 32
+    operand->element_bits = type.base->kind == GFXD_TYPE_MASK             ? c->wave_size
+                             : operand->traits[built_in()->widened] == ON ? 32
                                                                            : type.base->bits;
-    operand->registers = (element * type.lanes + 31) / 32 + extra;
+    operand->registers = (operand->element_bits * type.lanes + 31) / 32 + extra;
     if (operand->registers >= GFXD_COUNT(built_in()->registers))
         die((place){0}, "%u lanes of %s are too many", type.lanes, type.base->name);
     mark_type(operand, ON);
@@ -100,6 +100,8 @@ context row_context(const context *of_target, const row *r) {
     }
     apply(&c, r->settings);
     apply(&c, r->form->settings);
+    for (size_t i = 0; i < c.operand_count; i++) /* a setting may have widened it */
+        set_type(&c, &c.operands[i], c.operands[i].type, 0);
     return c;
 }
 

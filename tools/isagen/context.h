@@ -11,7 +11,7 @@ typedef struct {
     int name;
     unsigned role;
     value_type type;
-    unsigned registers;
+    unsigned element_bits, registers;
     uint8_t traits[MAX_TRAITS]; /* tag_state */
 } typed_operand;
 

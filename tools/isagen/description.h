@@ -95,10 +95,12 @@ typedef struct {
         RULE_FLOAT,
         RULE_FLOAT_BITS,
         RULE_LITERAL,
+        RULE_WIDE_LITERAL,
     } kind;
     words words;
     const char *prefix, *suffix;
     int number; /* the first of a series, the last register, or a literal's style */
+    unsigned alignment;
     gfxd_operand_kind operand_kind;
     const block *used;
     condition when;

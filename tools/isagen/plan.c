@@ -95,7 +95,7 @@ static gfxd_type runtime_type(const typed_operand *operand) {
     const base_type *base = operand->type.base;
     if (!base)
         return (gfxd_type){GFXD_TYPE_NONE, 0, 0};
-    const unsigned bytes = base->bits ? (base->bits + 7) / 8 : 4 * operand->registers;
+    const unsigned bytes = (operand->element_bits + 7) / 8;
     return (gfxd_type){(uint8_t)base->kind, (uint8_t)bytes, (uint8_t)operand->type.lanes};
 }
 

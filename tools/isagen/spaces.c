@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { VECTOR_REGISTERS = 256, MAX_SPACE_WIDTH = 10, MAX_RULES = 255 };
+enum {  MAX_SPACE_WIDTH = 10, MAX_RULES = 255 };
 
 /* A value's text is NULL if it is invalid. */
 typedef struct {
@@ -19,9 +19,9 @@ static meaning meant(const char *text, gfxd_operand_kind kind, unsigned count, i
 
 static meaning registers(const rule *r, const char *file, gfxd_operand_kind kind, unsigned first, unsigned count) {
     const bool is_scalar = kind == GFXD_OPERAND_SGPR || kind == GFXD_OPERAND_TTMP;
-    const unsigned alignment = !is_scalar ? 1 : count > 2 ? 4 : count;
+    const unsigned alignment = !is_scalar ? r->alignment : count > 2 ? 4 : count;
     const unsigned last = first + count - 1;
-    if (!count || first % alignment || last > (is_scalar ? (unsigned)r->number : VECTOR_REGISTERS - 1))
+    if (!count || !alignment || first % alignment || last > (unsigned)r->number)
         return (meaning){0};
     return meant(count == 1 ? formatted("%s%u%s", file, first, r->suffix) : formatted("%s[%u:%u]", file, first, last),
                  kind, count, (int)first);
@@ -37,7 +37,7 @@ static meaning float_value(const context *c, const typed_operand *own, const rul
     if (n >= c->isa->constants.count)
         die(r->at, "there are not so many constants");
     const float_constant *constant = &c->isa->constants.items[n];
-    const bool is_64_bit = own && own->type.base && (own->type.base->bits == 64 || (!own->type.base->bits && own->registers == 2));
+    const bool is_64_bit = own && own->element_bits == 64;
     const char *text = r->kind == RULE_FLOAT_BITS ? formatted("0x%" PRIx64, constant->f16)
                        : is_64_bit                ? constant->text_as_f64
                                                   : constant->text;
@@ -74,7 +74,9 @@ static meaning meaning_by(const context *c, const typed_operand *own, const rule
     case RULE_FLOAT_BITS:
         return float_value(c, own, r, n);
     case RULE_LITERAL:
-        return meant("", r->number == GFXD_LITERAL_WIDE ? GFXD_OPERAND_WIDE_LITERAL : GFXD_OPERAND_LITERAL, 0, r->number);
+        return meant("", GFXD_OPERAND_LITERAL, 0, r->number);
+    case RULE_WIDE_LITERAL:
+        return meant("", GFXD_OPERAND_WIDE_LITERAL, 0, r->number);
     case RULE_NONE:
     case RULE_USE:
         break;
@@ -138,7 +140,7 @@ built_space build_space(const context *c, const typed_operand *own, const block 
     if (width > MAX_SPACE_WIDTH)
         die(space->at, "space '%s' is used for a field of %u bits", space->name, width);
     signature s = {space, (uint16_t)width, (uint16_t)(own ? own->registers : 0),
-                   (uint16_t)(own && own->type.base ? own->type.base->bits : 0)};
+                   (uint16_t)(own ? own->element_bits : 0)};
     note_rules(c, own, space, &s);
     int64_t *index = map_at(&known, &s, offsetof(signature, holding) + s.rule_count);
     if (*index == MAP_NEW) {
