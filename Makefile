@@ -5,7 +5,9 @@ PYTHON ?= /usr/bin/python3
 MAKEFLAGS += --no-print-directory
 
 BUILD_PACKAGES = gcc libc6-dev cmake libiberty-dev
-TEST_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 llvm-19 binutils python3 python3-yaml python3-msgpack
+# LLVM 19 still knows gfx940 and gfx941, and clang 14 still writes code objects v2 and v3.
+TEST_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 llvm-19 clang-14 binutils \
+                python3 python3-yaml python3-msgpack
 LINT_PACKAGES = clang-format-22 clang-tidy-22 flake8 mypy
 BENCH_PACKAGES = llvm-22 clang-22 lld-22 hyperfine time python3
 

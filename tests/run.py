@@ -2,6 +2,7 @@
 
 import argparse
 import concurrent.futures
+import copy
 import os
 import sys
 import time
@@ -34,7 +35,7 @@ def find_batches(names):
 def run_batch(build, index):
     """Returns the number of tests that passed, the number that failed, and what there is to say."""
     os.environ["GFXDUMP_BUILD"] = str(build.resolve())
-    tests = batches[index]
+    tests = [copy.copy(test) for test in batches[index]]  # each build starts afresh
     result = unittest.TestResult()
     start = time.monotonic()
     unittest.TestSuite(tests).run(result)

@@ -37,3 +37,14 @@ void cli_write_abbreviated(gfxd_out *out, gfxd_text name, size_t width) {
     gfxd_out_printable(out, gfxd_printable_prefix(kept, width - strlen(ELLIPSIS)));
     gfxd_out_string(out, ELLIPSIS);
 }
+
+size_t cli_write_path_end(gfxd_out *out, gfxd_text path, size_t width) {
+    const char *start = gfxd_printable_width(path) > width ? ELLIPSIS : "";
+    while (path.size && strlen(start) + gfxd_printable_width(path) > width)
+        do
+            path = (gfxd_text){path.data + 1, path.size - 1};
+        while (path.size && (path.data[0] & 0xc0) == 0x80); /* the rest of a UTF-8 character */
+    gfxd_out_string(out, start);
+    gfxd_out_printable(out, path);
+    return strlen(start) + gfxd_printable_width(path);
+}

@@ -1,4 +1,4 @@
-/* Making a C++ name fit a line of a terminal. */
+/* Making a C++ name or a path fit a line of a terminal. */
 #ifndef GFXD_CLI_ABBREVIATE_H
 #define GFXD_CLI_ABBREVIATE_H
 
@@ -8,5 +8,7 @@
 /* Writes at most `width` characters, which is more than 3. What tells kernels apart least goes first: the
  * return type, then the namespaces, then the end. A name that has lost anything ends in "...". */
 void cli_write_abbreviated(gfxd_out *out, gfxd_text name, size_t width);
+/* Writes at most `width` characters, of the path's end if need be, and returns how many. */
+size_t cli_write_path_end(gfxd_out *out, gfxd_text path, size_t width);
 
 #endif

@@ -48,8 +48,11 @@ static void append(parser *p, cli_strings *list, const char *item) {
     items[list->count++] = item;
 }
 
-/* Values often come from a file or a pipe, with its spaces and line ends. */
+/* Values often come from a file or a pipe, with its byte order mark, spaces and line ends. */
 static const char *trimmed(parser *p, gfxd_text text) {
+    static const char mark[] = "\xef\xbb\xbf";
+    if (gfxd_text_starts(text, mark))
+        text = (gfxd_text){text.data + strlen(mark), text.size - strlen(mark)};
     while (text.size && isspace((unsigned char)text.data[text.size - 1]))
         text.size--;
     while (text.size && isspace((unsigned char)text.data[0]))
@@ -57,10 +60,18 @@ static const char *trimmed(parser *p, gfxd_text text) {
     return gfxd_text_copy(text, &p->arena, &p->err).data;
 }
 
+/* A space parts two target ids, but not the words of a product's name. */
+static size_t first_target_size(const char *list) {
+    size_t size = 0;
+    while (!strchr(",;\t\r\n", list[size]) && strncasecmp(list + size, " gfx", strlen(" gfx")) != 0)
+        size++;
+    return size;
+}
+
 static void add_targets(parser *p, const char *list) {
     const size_t before = p->options.targets.count;
     while (*list) {
-        const size_t size = strcspn(list, ",;\n");
+        const size_t size = first_target_size(list);
         const char *target = trimmed(p, (gfxd_text){list, size});
         if (*target)
             append(p, &p->options.targets, target);
@@ -92,6 +103,8 @@ static cli_color_mode parse_color(parser *p, const char *text) {
 static void apply(parser *p, cli_option_id id, const char *value) {
     cli_options *options = &p->options;
     p->given |= 1U << id;
+    if (id == CLI_OPTION_KERNEL)
+        value = trimmed(p, gfxd_text_of(value));
     if (cli_option_table[id].value && !*value)
         gfxd_fail(&p->err, GFXD_NO_OFFSET, "--%s needs a value, but got an empty one",
                   cli_option_table[id].name);
@@ -103,7 +116,7 @@ static void apply(parser *p, cli_option_id id, const char *value) {
         add_targets(p, value);
         break;
     case CLI_OPTION_KERNEL:
-        append(p, &options->kernels, trimmed(p, gfxd_text_of(value)));
+        append(p, &options->kernels, value);
         break;
     case CLI_OPTION_SORT:
         options->sort = value;

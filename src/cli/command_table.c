@@ -32,7 +32,7 @@ const cli_command cli_command_table[] = {
                 "information and the rest (constants, symbols, headers).\n",
      .examples = "  gfxdump librocrand.so\n"
                  "  gfxdump info /opt/rocm/lib\n"
-                 "  gfxdump info --json -t mi300x librocblas.so\n"},
+                 "  gfxdump info --json -t mi250x librocblas.so\n"},
     {"list", "one row for each GPU image", COMMON, cli_list,
      .details = "With --json or --csv each row has a URI, which any command takes as an input.\n",
      .examples = "  gfxdump list librocrand.so\n"

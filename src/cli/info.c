@@ -226,7 +226,8 @@ static void add_target_totals(cli_run *run, tallies *all) {
 /* What share of a library or a program is GPU code. */
 static void write_share(cli_run *run, const tally *total) {
     const uint64_t size = total->amounts[SIZE];
-    if (run->options->format != CLI_TEXT || run->files.count != 1 || size >= run->files.weight)
+    if (run->options->format != CLI_TEXT || run->files.count != 1 || run->files.items[0].searched ||
+        size >= run->files.weight)
         return;
     gfxd_out *out = cli_run_out(run);
     cli_write_colored(run, out, CLI_BOLD, gfxd_text_of(run->files.items[0].path));

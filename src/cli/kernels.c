@@ -84,7 +84,7 @@ static int compare_rows(const void *left, const void *right) {
     int order = (a->key.kind == CLI_CELL_NULL) - (b->key.kind == CLI_CELL_NULL);
     if (!order && a->key.kind == CLI_CELL_TEXT)
         order = strcmp(a->key.text.data, b->key.text.data);
-    else if (!order)
+    else if (!order && a->key.kind != CLI_CELL_NULL)
         order = gfxd_compare(b->key.number, a->key.number);
     return order ? order : gfxd_compare(a->position, b->position);
 }

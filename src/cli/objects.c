@@ -22,7 +22,7 @@ enum {
 static const cli_column columns[COLUMN_COUNT] = {
     [FILE_NAME] = {"file", "FILE", CLI_FILE},
     [BUNDLE] = {"bundle", "BUNDLE", CLI_COUNT},
-    [ENTRY_ID] = {"entry_id", "ENTRY ID"},
+    [ENTRY_ID] = {"entry_id", "ENTRY ID", CLI_ASIDE, 38},
     [KIND] = {"kind", "KIND", CLI_WORD, 11},
     [TARGET] = {"target", "TARGET", CLI_TARGET},
     [VERSION] = {"code_object_version", "VERSION", CLI_COUNT},

@@ -189,7 +189,9 @@ void cli_run_walk(cli_run *run, cli_wanted wanted, cli_image_visitor *visit, voi
         }
         /* A directory that was searched before has no files of its own. */
         if (run->images_seen == seen_before && !w.problems && (next > first || !seen_before)) {
-            gfxd_fail(&nothing, GFXD_NO_OFFSET, "no GPU code found");
+            gfxd_fail(
+                &nothing, GFXD_NO_OFFSET,
+                "no GPU code found (this version does not search other data for embedded code objects)");
             say_from_walk(run, input, "", &nothing, false);
         }
     }

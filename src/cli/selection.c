@@ -37,6 +37,7 @@ bool cli_selects_target(cli_selection *selection, const gfxd_target *target) {
 /* Demangling is the costly part, so it is done once and only if a pattern needs it. */
 typedef struct {
     gfxd_text mangled, demangled;
+    size_t return_type; /* its size, at the start of `demangled` */
     char buffer[GFXD_DEMANGLED_MAX];
 } lazy_name;
 
@@ -59,6 +60,7 @@ static gfxd_text without_spaces(gfxd_text text, char *buffer) {
 static gfxd_text demangled(lazy_name *name) {
     if (!name->demangled.data) {
         const gfxd_text text = gfxd_demangle(name->mangled, name->buffer);
+        name->return_type = gfxd_text_starts(text, "void ") ? strlen("void") : 0;
         name->demangled = without_spaces(text.data == name->buffer ? text : gfxd_text_of(""), name->buffer);
     }
     return name->demangled;
@@ -69,13 +71,29 @@ static bool matches_loosely(gfxd_text pattern, bool is_glob, gfxd_text name) {
            (strstr(name.data, pattern.data) || (is_glob && fnmatch(pattern.data, name.data, 0) == 0));
 }
 
+/* So that "scale*" and "scale<*>" find "void scale<float>(float*)". Call demangled() first. */
+static bool glob_matches_bare_name(const char *glob, lazy_name *name) {
+    size_t end = name->demangled.size;
+    if (!gfxd_text_ends(name->demangled, ")"))
+        return false;
+    for (int depth = 0; end > name->return_type && (depth || end == name->demangled.size); end--)
+        depth += (name->buffer[end - 1] == ')') - (name->buffer[end - 1] == '(');
+    const char *bare = name->buffer + name->return_type;
+    const char bracket = name->buffer[end];
+    name->buffer[end] = '\0';
+    const bool matched = fnmatch(glob, bare, 0) == 0;
+    name->buffer[end] = bracket;
+    return matched || (name->return_type && fnmatch(glob, bare, 0) == 0);
+}
+
 static bool matches(const cli_kernel_pattern *pattern, lazy_name *name) {
     if (pattern->mode == CLI_EXACT_MANGLED)
         return gfxd_text_equal(pattern->text, name->mangled);
     if (pattern->mode == CLI_EXACT_DEMANGLED)
         return gfxd_text_equal(pattern->compact, demangled(name));
     return matches_loosely(pattern->text, pattern->is_glob, name->mangled) ||
-           matches_loosely(pattern->compact, pattern->is_glob, demangled(name));
+           matches_loosely(pattern->compact, pattern->is_glob, demangled(name)) ||
+           (pattern->is_glob && glob_matches_bare_name(pattern->compact.data, name));
 }
 
 bool cli_selects_kernel(cli_selection *selection, gfxd_text name) {
@@ -200,9 +218,13 @@ bool cli_selection_prepare(cli_selection *selection, const cli_options *options,
         return false;
     memset(selection->target_matched, 0, options->targets.count * sizeof(bool));
     for (size_t i = 0; i < options->kernels.count; i++) {
-        const gfxd_text text = gfxd_text_of(options->kernels.items[i]);
+        gfxd_text text = gfxd_text_of(options->kernels.items[i]);
+        /* ROCm's profiler and debugger call a kernel by its descriptor's name. */
+        if (text.size > strlen(GFXD_DESCRIPTOR_SUFFIX) && gfxd_text_ends(text, GFXD_DESCRIPTOR_SUFFIX))
+            text = gfxd_text_copy((gfxd_text){text.data, text.size - strlen(GFXD_DESCRIPTOR_SUFFIX)},
+                                  &files->arena, err);
         char *room = gfxd_arena_alloc(&files->arena, text.size + 1, 1, err);
-        if (!room)
+        if (!room || gfxd_failed(err))
             return false;
         selection->kernels[i] =
             (cli_kernel_pattern){text, without_spaces(text, room), strpbrk(text.data, "*?[") != NULL};

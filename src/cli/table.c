@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { GAP = 2, WIDEST_COLUMN = 72, NARROWEST_NAME = 32 };
+enum { GAP = 2, WIDEST_COLUMN = 120, NARROWEST_NAME = 32, NARROWEST_FILE = 24 };
 
 cli_amount cli_bytes(uint64_t bytes) {
     static const char units[] = "KMGTPE";
@@ -166,8 +166,12 @@ static bool is_numeric(cli_style style) {
 }
 
 /* Where a terminal leaves a name too little room beside the numbers, it gets a line of its own. */
+static bool name_goes_below(size_t start, size_t terminal) {
+    return terminal && start + NARROWEST_NAME > terminal;
+}
+
 static void write_name(gfxd_out *out, gfxd_text name, size_t position, size_t start, size_t terminal) {
-    if (terminal && start + NARROWEST_NAME > terminal) {
+    if (name_goes_below(start, terminal)) {
         gfxd_out_char(out, '\n');
         position = 0;
         start = GAP;
@@ -200,6 +204,10 @@ static void write_text_row(const cli_table *table, gfxd_out *out, const cli_cell
         const cli_cell *cell = &cells[table->shown[i]];
         cli_amount room;
         const gfxd_text text = cell_text(cell, style, &room);
+        if (style == CLI_FILE && terminal) {
+            position = cli_write_path_end(out, text, table->widths[i]);
+            continue;
+        }
         if (!text.size)
             continue;
         const bool is_text = cell->kind == CLI_CELL_TEXT;
@@ -209,8 +217,8 @@ static void write_text_row(const cli_table *table, gfxd_out *out, const cli_cell
             start = column_start + table->widths[i] > width ? column_start + table->widths[i] - width : 0;
         if (position && start <= position)
             start = position + 1;
-        if (style == CLI_NAME)
-            write_name(out, text, position, start, is_heading ? 0 : terminal);
+        if (style == CLI_NAME && !(is_heading && name_goes_below(start, terminal)))
+            write_name(out, text, position, start, terminal);
         if (style == CLI_NAME || (style == CLI_ASIDE && terminal && start + table->widths[i] > terminal))
             return;
         gfxd_out_repeat(out, ' ', start - position);
@@ -229,6 +237,10 @@ void cli_table_row(const cli_table *table, gfxd_out *out, const cli_cell *cells)
     } else if (table->format == CLI_CSV) {
         write_csv_row(out, table->layout.count, cells);
     } else {
+        if (table->file_above) {
+            cli_write_path_end(out, cells[table->layout.shown[0]].text, table->run->console.width);
+            gfxd_out_char(out, '\n');
+        }
         write_text_row(table, out, cells, false);
         gfxd_out_char(out, '\n');
     }
@@ -245,7 +257,7 @@ void cli_table_init(cli_table *table, cli_run *run, cli_layout layout) {
     table->layout = layout;
     table->format = run->options->format;
     table->shown_count = 0;
-    table->measured = false;
+    table->measured = table->file_above = false;
     const cli_files *files = &run->files;
     const bool several_files = files->count > 1 || (files->count && files->items[0].searched);
     for (const int *index = layout.shown; index && *index != CLI_END; index++) {
@@ -279,6 +291,27 @@ static void guess_widths(cli_table *table) {
     }
 }
 
+/* Narrows the column of files to what a terminal has left, or takes it out of the row. */
+static void fit_files(cli_table *table, size_t terminal) {
+    if (!terminal || table->layout.columns[table->shown[0]].style != CLI_FILE)
+        return;
+    size_t taken = 0;
+    for (size_t i = 1; i < table->shown_count; i++) {
+        const cli_style style = table->layout.columns[table->shown[i]].style;
+        if (style != CLI_ASIDE)
+            taken += style == CLI_NAME ? NARROWEST_NAME + GAP : pitch(table, i);
+    }
+    if (taken + table->widths[0] <= terminal)
+        return;
+    table->file_above = taken + NARROWEST_FILE > terminal;
+    table->widths[0] = terminal - taken;
+    if (table->file_above) {
+        table->shown_count--;
+        memmove(table->shown, table->shown + 1, table->shown_count * sizeof *table->shown);
+        memmove(table->widths, table->widths + 1, table->shown_count * sizeof *table->widths);
+    }
+}
+
 static bool refuse(void *context, const char *data, size_t size) {
     (void)context, (void)data, (void)size;
     return false;
@@ -288,6 +321,7 @@ static void begin_text(cli_table *table) {
     cli_console *console = &table->run->console;
     if (!table->measured)
         guess_widths(table);
+    fit_files(table, console->width);
     cli_cell headings[CLI_MAX_COLUMNS];
     for (size_t i = 0; i < table->shown_count; i++)
         headings[table->shown[i]] = cli_string(table->layout.columns[table->shown[i]].heading);

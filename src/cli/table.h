@@ -13,7 +13,7 @@ typedef enum {
     CLI_BYTES,   /* rounded, with a unit */
     CLI_ADDRESS, /* in hex */
     CLI_TARGET,
-    CLI_FILE,  /* left out if there is only one */
+    CLI_FILE,  /* comes first, and is left out if there is only one */
     CLI_NAME,  /* comes last, and is shortened to fit a terminal */
     CLI_ASIDE, /* comes last, and is left out where a terminal has no room */
 } cli_style;
@@ -37,11 +37,14 @@ typedef struct cli_cell {
         CLI_CELL_TREE
     } kind;
     char mark; /* follows a number in text */
-    uint64_t number;
-    gfxd_text text;
-    /* A tree is written as JSON on one line, in CSV too. */
-    void (*write_tree)(gfxd_out *out, const void *tree);
-    const void *tree;
+    union {
+        gfxd_text text;
+        uint64_t number;
+        struct { /* a tree is written as JSON on one line, in CSV too */
+            void (*write_tree)(gfxd_out *out, const void *tree);
+            const void *tree;
+        };
+    };
 } cli_cell;
 
 static inline cli_cell cli_number(uint64_t number) {
@@ -84,6 +87,7 @@ typedef struct {
     cli_format format;
     size_t shown[CLI_MAX_COLUMNS], widths[CLI_MAX_COLUMNS], shown_count;
     bool measured;
+    bool file_above; /* a terminal has no room for the file beside the other columns */
     char heading[2 * GFXD_OUT_RESERVE_MAX];
 } cli_table;
 

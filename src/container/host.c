@@ -2,6 +2,8 @@
 #include "base/text.h"
 #include "container/format.h"
 
+enum { EM_HSAIL = 0xaf5a, EM_HSAIL_64 = 0xaf5b };
+
 /* Sections that show GPU code to be there in a form that we cannot read. */
 static const struct {
     const char *prefix, *name;
@@ -16,6 +18,8 @@ void gfxd_walk_host(gfxd_walker *walker, const gfxd_member *member) {
     gfxd_error damage = {0}, unreadable = {0};
     gfxd_elf_open(&elf, member->range, &damage);
     const bool sound = gfxd_walker_check_member(walker, member, &damage);
+    if (elf.header.machine == EM_HSAIL || elf.header.machine == EM_HSAIL_64)
+        gfxd_fail(&unreadable, GFXD_NO_OFFSET, "this version cannot read a binary of AMD's OpenCL driver");
     bool found = false;
     for (size_t i = 0; i < elf.section_count && !walker->stopped; i++) {
         const gfxd_section *section = &elf.sections[i];

@@ -99,10 +99,10 @@ static void join_functions(const loader *l, gfxd_symbols symbols) {
     }
 }
 
-static gfxd_range descriptor_range(const gfxd_elf *elf, const gfxd_symbol *symbol) {
+static gfxd_range symbol_range(const gfxd_elf *elf, const gfxd_symbol *symbol, uint64_t size) {
     const gfxd_section *section = &elf->sections[symbol->section];
     const uint64_t base = elf->header.type == GFXD_ET_REL ? 0 : section->address;
-    return gfxd_range_clip(gfxd_elf_section_range(elf, section), symbol->value - base, GFXD_DESCRIPTOR_SIZE);
+    return gfxd_range_clip(gfxd_elf_section_range(elf, section), symbol->value - base, size);
 }
 
 /* Descriptors mostly lie side by side, and one read then serves them all. */
@@ -110,7 +110,8 @@ static gfxd_reader load_if_dense(const loader *l) {
     enum { BYTES_WORTH_A_READ = 2048 };
     uint64_t start = UINT64_MAX, end = 0;
     for (size_t i = 0; i < l->described.count; i++) {
-        const gfxd_range range = descriptor_range(l->elf, l->described.items[i].descriptor_symbol);
+        const gfxd_range range =
+            symbol_range(l->elf, l->described.items[i].descriptor_symbol, GFXD_DESCRIPTOR_SIZE);
         start = range.offset < start ? range.offset : start;
         end = range.offset + range.size > end ? range.offset + range.size : end;
     }
@@ -140,7 +141,7 @@ static void join_descriptors(const loader *l) {
     const gfxd_reader dense = load_if_dense(l);
     for (size_t i = 0; all && i < l->described.count; i++) {
         gfxd_kernel *kernel = &l->described.items[i];
-        const gfxd_range range = descriptor_range(l->elf, kernel->descriptor_symbol);
+        const gfxd_range range = symbol_range(l->elf, kernel->descriptor_symbol, GFXD_DESCRIPTOR_SIZE);
         if (range.size < GFXD_DESCRIPTOR_SIZE) {
             gfxd_fail(l->err, range.offset, "the descriptor of %.120s is not inside its section",
                       kernel->name.data);
@@ -208,6 +209,21 @@ static int compare_addresses(const void *left, const void *right) {
                        (a->descriptor_symbol < b->descriptor_symbol);
 }
 
+/* Hand-written kernels often state no size. Each then reaches to the next kernel or its section's end. */
+static void infer_sizes(const loader *l) {
+    for (size_t i = 0; i < l->described.count; i++) {
+        gfxd_kernel *kernel = &l->described.items[i];
+        const gfxd_symbol *function = kernel->function;
+        if (!function || function->size)
+            continue;
+        const gfxd_symbol *next = i + 1 < l->described.count ? kernel[1].function : NULL;
+        const uint64_t size = next && next->section == function->section
+                                  ? next->value - function->value
+                                  : symbol_range(l->elf, function, UINT64_MAX).size;
+        kernel->value[GFXD_KERNEL_CODE_BYTES] = size ? size : GFXD_UNKNOWN;
+    }
+}
+
 static gfxd_kernel_list concatenate(const loader *l) {
     if (!l->others.count || !l->described.count)
         return l->others.count ? l->others : l->described;
@@ -238,6 +254,7 @@ gfxd_kernel_list gfxd_kernels_load(gfxd_elf *elf, gfxd_kernel_sources sources, g
         join_metadata(&l);
     if (l.described.count)
         qsort(l.described.items, l.described.count, sizeof(gfxd_kernel), compare_addresses);
+    infer_sizes(&l);
     const gfxd_kernel_list all = concatenate(&l);
     if (sources == GFXD_FROM_ALL && !all.count)
         gfxd_kernels_check_form(elf, err);

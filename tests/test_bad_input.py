@@ -1,0 +1,208 @@
+"""Truncated, damaged, missing and foreign input, and output that cannot be written."""
+
+import gzip
+import json
+import os
+import random
+import struct
+import zipfile
+
+import inputs
+import reference
+import support
+from inputs import patched
+from support import rows, run, tool
+
+
+def places(listed):
+    return [(row["bundle"], row["target"]) for row in listed]
+
+
+def in_bundles(*bundles):
+    return [(bundle, target) for bundle in bundles for target in inputs.TARGETS]
+
+
+class NoGpuCode(support.TestCase):
+    def test_it_is_said_and_the_exit_is_1(self):
+        (self.folder / "folder").mkdir()
+        for path in ("/bin/sh", self.write("empty", b""), self.write("text", b"hello\n"),
+                     self.folder / "folder"):
+            for command in inputs.COMMANDS:
+                done = run(command, path, status=1)
+                self.assertEqual(done.stdout, "")
+                self.assertRegex(done.stderr, rf"\Agfxdump: {path}: no GPU code found.*\n\Z")
+        self.assertEqual(rows("kernels", "/bin/sh", status=1), [])
+
+    def test_a_missing_file_does_not_hide_the_others(self):
+        done = run("list", "--json", self.folder / "absent", inputs.library(), status=2)
+        self.assertEqual(done.stderr,
+                         f"gfxdump: {self.folder}/absent: cannot open: No such file or directory\n")
+        self.assertEqual(places(json.loads(done.stdout)["objects"]), in_bundles(0, 1))
+
+    def test_code_without_kernels(self):
+        path = support.assemble("s_endpgm\n", "gfx900")
+        for command, what in (("kernels", "kernels"), ("notes", "notes"),
+                              ("descriptors", "kernel descriptors")):
+            self.assertEqual(run(command, path).stderr, f"gfxdump: the GPU code has no {what}\n")
+
+    def test_bitcode_has_no_kernels_to_show(self):
+        path = support.hip("second.hip", "gfx900", "gfx906",
+                           flags=["--cuda-device-only", "-fgpu-rdc", "--gpu-bundle-output"])
+        self.assertEqual([row["kind"] for row in rows("list", path)], ["bitcode"] * 2)
+        self.assertIn("LLVM bitcode", run("kernels", path, status=1).stderr)
+
+    def test_bad_uris(self):
+        size = inputs.library().stat().st_size
+        for uri, cause in ((f"file://{inputs.library()}#offset=x", "a URI has the form"),
+                           (f"file://{inputs.library()}#offset={size + 1}&size=9", "past the end"),
+                           ("memory://1#offset=0&size=1", "only file:// URIs")):
+            self.assertIn(cause, run(uri, status=2).stderr)
+
+
+class NotSupported(support.TestCase):
+    def test_each_form_is_named(self):
+        data = inputs.library().read_bytes()
+        with zipfile.ZipFile(self.folder / "a.whl", "w") as wheel:
+            wheel.writestr("lib.so", data)
+        tool("llvm-ar-22", "rc", self.folder / "lib.a", support.hip("second.hip", "gfx900"))
+        cases = {
+            support.hip("second.hip", "gfx900", flags=["--offload-compress"]): "compressed bundle",
+            support.hip("second.hip", "gfx900", flags=["-fgpu-rdc"]): "-fgpu-rdc",
+            support.hip("second.hip", "gfx900",
+                        flags=["-fgpu-rdc", "--offload-new-driver"]): ".llvm.offloading",
+            support.hip("second.hip", "gfx900", flags=["--target=x86_64-pc-windows-gnu"]): "COFF",
+            support.opencl("arguments.cl", "gfx900", ["-mcode-object-version=2"],
+                           compiler="clang-14"): "v1 or v2",
+            self.write("program.bin", patched(inputs.host(b"").read_bytes(), 18, b"\x5b\xaf")):
+                "OpenCL driver",
+            self.folder / "a.whl": "wheel",
+            self.folder / "lib.a": "static library",
+            self.write("lib.so.gz", gzip.compress(data)): "gzip",
+        }
+        for path, form in cases.items():
+            for command in ("kernels", "descriptors"):
+                done = run(command, path, status=2)
+                self.assertEqual(done.stdout, "")
+                self.assertRegex(done.stderr, f"this version cannot read .*{form}")
+
+    def test_plain_bundles_among_compressed_ones_are_read(self):
+        compressed = support.hip("kernels.hip", "gfx900", flags=["--offload-compress"])
+        path = support.link(compressed, support.hip("second.hip", *inputs.TARGETS))
+        self.assertEqual(places(rows("list", path, status=2)), in_bundles(1))
+
+    def test_an_archive_in_a_folder_is_mentioned(self):
+        self.write("a.gz", gzip.compress(b""))
+        self.write("lib.so", inputs.library().read_bytes())
+        self.assertRegex(run("list", self.folder).stderr, "1 file is in .* cannot look into, such as .*a.gz")
+
+
+class Truncated(support.TestCase):
+    def test_no_cut_passes_for_whole(self):
+        bare = support.hip("second.hip", *inputs.TARGETS, flags=["--cuda-device-only"])
+        for whole in (inputs.code_object(), bare, inputs.library()):
+            data = whole.read_bytes()
+            sizes = {*range(1, 260, 7), *range(260, len(data), len(data) // 40), len(data) - 1}
+            paths = [self.write(f"{whole.name}/{size}", data[:size]) for size in sizes]
+            for command in inputs.COMMANDS:
+                done = run(command, "--json", *paths, status=2)
+                json.loads(done.stdout)
+                for path in paths:
+                    self.assertRegex(done.stderr,
+                                     rf"gfxdump: {path}: .*at 0x[0-9a-f]+: .*\(truncated file\?\)")
+
+    def test_what_comes_before_the_cut_is_printed(self):
+        data = inputs.library().read_bytes()
+        _, offset, size = inputs.images(data)[4]
+        path = self.write("cut.so", data[:offset + 100])
+        self.assertEqual(places(rows("list", path, status=2)), in_bundles(0, 1)[:4])
+        self.assertEqual([row["name"] for row in rows("kernels", "-t", "gfx1030", path, status=2)],
+                         [*inputs.KERNELS, "fill"])
+        self.assertIn(f"gfxdump: {path}: bundle 1, gfx90a:xnack+ at {offset:#x}: the image ends after 100 of "
+                      f"{size} bytes (truncated file?)\n", run("list", path, status=2).stderr)
+
+    def test_the_metadata_of_a_cut_object_is_still_read(self):
+        path = self.write("cut.co", inputs.code_object().read_bytes()[:-1])
+        self.assertCountEqual([row["name"] for row in rows("kernels", path, status=2)], inputs.KERNELS)
+        self.assertEqual([row["value"] for row in rows("notes", path, status=2)],
+                         reference.metadata(inputs.code_object()))
+
+
+class Damaged(support.TestCase):
+    def test_a_damaged_bundle_does_not_hide_the_next(self):
+        data = inputs.library().read_bytes()
+        start = inputs.bundle_starts(data)[0]
+        last_entry = data.index(inputs.entry(inputs.TARGETS[-1]).encode(), start) - 24
+        cases = [(start, b"X", "expected the start of an offload bundle"),
+                 (start + 24, b"\xff" * 8, "an entry's id has 0 bytes"),
+                 (start + 48, b"\xff" * 8, "an entry's id has 18446744073709551615 bytes"),
+                 (last_entry, b"\xff" * 8, "past the end"),
+                 (last_entry + 8, b"\xff" * 8, "of 18446744073709551615 bytes")]
+        for offset, replacement, cause in cases:
+            path = self.write("lib.so", patched(data, offset, replacement))
+            self.assertEqual(places(rows("list", path, status=2))[-3:], in_bundles(1), cause)
+            self.assertRegex(run("list", path, status=2).stderr,
+                             f"lib.so: bundle 0.* at 0x[0-9a-f]+: .*{cause}")
+
+    def test_a_damaged_object_does_not_hide_its_siblings(self):
+        data = inputs.library().read_bytes()
+        _, start, _ = inputs.images(data)[3]
+        for offset, replacement, cause in ((0, b"X", "not a code object"), (4, b"\x09", "ELF class 9"),
+                                           (40, b"\xff" * 6, "section table starts"),
+                                           (58, b"\x01", "entries")):
+            path = self.write("lib.so", patched(data, start + offset, replacement))
+            self.assertEqual(places(rows("kernels", "-k", "fill", path, status=2))[-2:], in_bundles(1)[1:])
+            self.assertRegex(run("kernels", path, status=2).stderr,
+                             f"bundle 1, gfx1030 at 0x[0-9a-f]+: .*{cause}")
+
+    def test_descriptors_stand_in_for_damaged_metadata(self):
+        whole = inputs.code_object()
+        note = reference.sections(whole)[".note"]["Offset"]
+        for offset, replacement, cause in ((note + 4, struct.pack("<I", 1 << 30), "a note ends after"),
+                                           (note + 20, b"\xc1", "malformed MessagePack")):
+            path = self.write("k.co", patched(whole.read_bytes(), offset, replacement))
+            self.assertEqual([(row["name"], row["lds_bytes"]) for row in rows("kernels", path, status=2)],
+                             [(row["name"], row["lds_bytes"]) for row in rows("kernels", whole)])
+            self.assertIn(cause, run("kernels", path, status=2).stderr)
+
+    def test_metadata_of_the_wrong_shape(self):
+        cases = [([], "the metadata is not a map"), ({"amdhsa.kernels": 3}, "is not an array"),
+                 ({"amdhsa.kernels": [{}]}, "neither .name nor .symbol"),
+                 ({"amdhsa.kernels": [{".name": "k", ".vgpr_count": -1}]}, ".vgpr_count .* is not a count"),
+                 ({"amdhsa.kernels": [{".name": "k", ".args": [1]}]}, "an argument .* is not a map"),
+                 ({"amdhsa.kernels": [{".name": "k", ".args": [{".size": "8"}]}]}, ".size .* wrong type")]
+        for tree, cause in cases:
+            done = run("kernels", "--args", "--json", inputs.with_metadata(tree), status=2)
+            json.loads(done.stdout)
+            self.assertRegex(done.stderr, f"at 0x[0-9a-f]+: .*{cause}")
+
+    def test_random_damage_gives_sound_output(self):
+        chance = random.Random(1)
+        sound = support.link(support.opencl("arguments.cl", "gfx90a")).read_bytes()
+        for kind, data in enumerate((sound, inputs.bundle([(inputs.entry("gfx90a"), sound)]))):
+            used = [at for at in range(len(data)) if any(data[max(at - 4, 0):at + 1])]
+            for number in range(400):
+                damaged = bytearray(data)
+                for at in chance.sample(used, 6):
+                    damaged[at] = chance.choice((0, 255, chance.randrange(256)))
+                self.write(f"in/{kind}-{number}", damaged)
+        for command in (["info"], ["list"], ["kernels", "--args", "--sort=name"], ["notes"],
+                        ["notes", "-kweigh"],
+                        ["descriptors"], ["extract", "-o", self.folder / "out"]):
+            self.assertGreater(len(rows(*command, self.folder / "in", status=2)), 100)
+            self.assertNotRegex(run(*command, self.folder / "in", status=2).stdout, "[\0-\t\v-\x1f\x7f]")
+
+
+class LostOutput(support.TestCase):
+    def test_a_full_disk_is_an_error(self):
+        with open("/dev/full", "wb") as full:
+            for command in (*inputs.COMMANDS, "--help", "--version"):
+                self.assertEqual(run(command, support.rocrand(), stdout=full, status=2).stderr,
+                                 "gfxdump: cannot write the output: No space left on device\n")
+
+    def test_a_closed_pipe_ends_quietly(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        for command in (*inputs.COMMANDS, "--help"):
+            for threads in (1, 4):
+                self.assertEqual(run(command, f"-j{threads}", support.rocrand(), stdout=writer).stderr, "")
