@@ -42,7 +42,8 @@ static GFXD_ALWAYS_INLINE unsigned read_operands(const uint16_t *slots, const ui
     for (unsigned i = 0, count = out->operand_count; i < count; i++) {
         const gfxd_operand_slot *slot = &gfxd_isa_operand_slots[slots[i]];
         const uint32_t value =
-            (gfxd_piece_value(slot->pieces[0], quads) | gfxd_piece_value(slot->pieces[1], quads)) ^ slot->flip;
+            (gfxd_piece_value(slot->pieces[0], quads) | gfxd_piece_value(slot->pieces[1], quads)) ^
+            slot->flip;
         const uint16_t atom = gfxd_isa_spaces[slot->space.start + (value & slot->space.mask)];
         gfxd_operand *operand = &out->operands[i];
         operand->shape = slot->shape;
@@ -57,9 +58,9 @@ static GFXD_ALWAYS_INLINE unsigned read_operands(const uint16_t *slots, const ui
 static void read_decor(const uint16_t *slots, uint64_t set_bits, gfxd_instruction *out) {
     for (unsigned i = 0; i < out->operand_count; i++) {
         const uint8_t *bits = gfxd_isa_operand_slots[slots[i]].decor_bits;
-        out->operands[i].shape.decor |=
-            (uint8_t)((set_bits >> bits[0] & 1) * GFXD_DECOR_NEG | (set_bits >> bits[1] & 1) * GFXD_DECOR_ABS |
-                      (set_bits >> bits[2] & 1) * GFXD_DECOR_SEXT);
+        out->operands[i].shape.decor |= (uint8_t)((set_bits >> bits[0] & 1) * GFXD_DECOR_NEG |
+                                                  (set_bits >> bits[1] & 1) * GFXD_DECOR_ABS |
+                                                  (set_bits >> bits[2] & 1) * GFXD_DECOR_SEXT);
     }
 }
 

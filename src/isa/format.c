@@ -12,13 +12,16 @@ static char *put_registers(char *at, gfxd_referent registers) {
 
 static char *put_bare_operand(char *at, const gfxd_instruction *instruction, const gfxd_operand *operand) {
     if (operand->is.kind == GFXD_OPERAND_IMMEDIATE)
-        return gfxd_put_styled(at, instruction->isa, operand->shape.style, operand->value, operand->shape.width);
+        return gfxd_put_styled(at, instruction->isa, operand->shape.style, operand->value,
+                               operand->shape.width);
     if (operand->is.kind <= GFXD_OPERAND_WIDE_LITERAL)
         return gfxd_put_literal(at, instruction, operand);
-    return operand->shape.decor & GFXD_DECOR_RESIZED ? put_registers(at, operand->is) : put_atom(at, operand->atom);
+    return operand->shape.decor & GFXD_DECOR_RESIZED ? put_registers(at, operand->is)
+                                                     : put_atom(at, operand->atom);
 }
 
-static char *put_modified_operand(char *at, const gfxd_instruction *instruction, const gfxd_operand *operand) {
+static char *put_modified_operand(char *at, const gfxd_instruction *instruction,
+                                  const gfxd_operand *operand) {
     const unsigned decor = operand->shape.decor;
     if (decor & GFXD_DECOR_SEXT)
         return PUT(put_bare_operand(PUT(at, "sext("), instruction, operand), ")");
@@ -69,8 +72,9 @@ char *gfxd_format(const gfxd_instruction *instruction, char *at) {
         const gfxd_modifier modifier = instruction->modifiers[i];
         const gfxd_modifier_slot *slot = &gfxd_isa_modifier_slots[modifier.slot];
         at = put_name(at, slot->label);
-        at = slot->space.mask ? put_atom(at, modifier.atom)
-                              : gfxd_put_styled(at, instruction->isa, slot->style, modifier.value, slot->width);
+        at = slot->space.mask
+                 ? put_atom(at, modifier.atom)
+                 : gfxd_put_styled(at, instruction->isa, slot->style, modifier.value, slot->width);
     }
     return at;
 }

@@ -51,18 +51,22 @@ static unsigned extras(const settings *s) {
 static unsigned address_size(const settings *s) {
     /* 1D, 2D, 3D, cube, 1D array, 2D array, 2D multisampled, and an array of those. */
     static const uint8_t coordinates[8] = {1, 2, 3, 3, 2, 3, 3, 4}, axes[8] = {1, 2, 3, 2, 1, 2, 2, 2};
-    
+
     /* Before gfx10 only the resource knows its dimension, so this is the least that the address can be. */
     if (!has(s, GFXD_TRAIT_DIMENSION))
         return extras(s) + 1 + has(s, GFXD_TRAIT_GRADIENTS);
-    const unsigned parts = has(s, GFXD_TRAIT_COORDINATES) * coordinates[s->dimension] + has(s, GFXD_TRAIT_LEVEL);
+    const unsigned parts =
+        has(s, GFXD_TRAIT_COORDINATES) * coordinates[s->dimension] + has(s, GFXD_TRAIT_LEVEL);
     const unsigned slopes = has(s, GFXD_TRAIT_GRADIENTS) * axes[s->dimension];
-    return extras(s) + (s->a16 ? (parts + 1) / 2 : parts) + 2 * (has(s, GFXD_TRAIT_G16) ? (slopes + 1) / 2 : slopes);
+    return extras(s) + (s->a16 ? (parts + 1) / 2 : parts) +
+           2 * (has(s, GFXD_TRAIT_G16) ? (slopes + 1) / 2 : slopes);
 }
 
 /* Samplers and mip levels do not go with the four coordinates of a multisampled array. */
 static unsigned largest_address(const settings *s) {
-    return has(s, GFXD_TRAIT_SAMPLER) ? extras(s) + 3 + 6 * has(s, GFXD_TRAIT_GRADIENTS) + has(s, GFXD_TRAIT_LEVEL) : 4;
+    return has(s, GFXD_TRAIT_SAMPLER)
+               ? extras(s) + 3 + 6 * has(s, GFXD_TRAIT_GRADIENTS) + has(s, GFXD_TRAIT_LEVEL)
+               : 4;
 }
 
 static bool resize(gfxd_operand *operand, unsigned count) {

@@ -15,7 +15,7 @@ unsigned gfxd_isa_wave_size(const gfxd_isa *isa);
 bool gfxd_isa_has_banks(const gfxd_isa *isa);
 
 typedef struct {
-    uint8_t kind; /* gfxd_type_kind */
+    uint8_t kind;         /* gfxd_type_kind */
     uint8_t bytes, lanes; /* the size of an element, rounded up, and how many there are */
 } gfxd_type;
 

@@ -7,7 +7,8 @@ typedef enum { AS_F16, AS_BF16, AS_F32, AS_F64 } float_format;
 static const gfxd_float_constant *find_constant(uint64_t bits, float_format format) {
     for (size_t i = 0; i < gfxd_isa_constants_count; i++) {
         const gfxd_float_constant *c = &gfxd_isa_constants[i];
-        const uint64_t forms[] = {[AS_F16] = c->f16, [AS_BF16] = c->bf16, [AS_F32] = c->f32, [AS_F64] = c->f64};
+        const uint64_t forms[] = {
+            [AS_F16] = c->f16, [AS_BF16] = c->bf16, [AS_F32] = c->f32, [AS_F64] = c->f64};
         if (bits == forms[format])
             return c;
     }

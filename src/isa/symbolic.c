@@ -77,13 +77,14 @@ static char *put_hardware_register(char *at, const gfxd_isa *isa, uint32_t value
 static char *put_message(char *at, const gfxd_isa *isa, uint32_t value, bool has_operation) {
     enum { GEOMETRY = 2, GEOMETRY_DONE = 3, SYSTEM = 15 };
     const uint32_t id = value & (has_operation ? 15 : 255);
-    const uint32_t operation = has_operation ? value >> 4 & 7 : 0, stream = has_operation ? value >> 8 & 3 : 0;
+    const uint32_t operation = has_operation ? value >> 4 & 7 : 0,
+                   stream = has_operation ? value >> 8 & 3 : 0;
     const bool is_geometry = has_operation && (id == GEOMETRY || id == GEOMETRY_DONE);
     const bool takes_operation = is_geometry || (has_operation && id == SYSTEM);
     const bool takes_stream = is_geometry && operation != 0;
     const gfxd_isa_name name = symbol(isa, GFXD_SYMBOLS_MESSAGES, id);
-    const gfxd_isa_name operation_name =
-        symbol(isa, is_geometry ? GFXD_SYMBOLS_GEOMETRY_OPERATIONS : GFXD_SYMBOLS_SYSTEM_OPERATIONS, operation);
+    const gfxd_isa_name operation_name = symbol(
+        isa, is_geometry ? GFXD_SYMBOLS_GEOMETRY_OPERATIONS : GFXD_SYMBOLS_SYSTEM_OPERATIONS, operation);
     const bool operation_fits =
         takes_operation ? operation_name.size && (id != GEOMETRY || operation) : operation == 0;
 

@@ -53,7 +53,8 @@ typedef struct {
     uint64_t decor;
 } gfxd_bit_rules;
 
-/* One arrangement of operands and modifiers. An opcode has a list of them, and the first that fits decides. */
+/* One arrangement of operands and modifiers. An opcode has a list of them, and the first that fits decides.
+ */
 typedef struct {
     uint32_t slots; /* in gfxd_isa_slot_lists: its operands, then its modifiers */
     uint16_t rules;

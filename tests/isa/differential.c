@@ -39,7 +39,8 @@ static bool compare(void *context, const sample *s) {
     char ours[GFXD_MAX_TEXT + 1], theirs[GFXD_MAX_TEXT] = "";
     bool is_fallback = false;
     const int our_size = decode(c->isa, s, ours, &is_fallback);
-    /* An instruction that is valid alone stays so in front of a damaged one that it could be the prefix of. */
+    /* An instruction that is valid alone stays so in front of a damaged one that it could be the prefix of.
+     */
     sample copy = *s;
     if (is_fallback && our_size > 4)
         memset(copy.bytes + our_size, 0, (size_t)(SAMPLE_SIZE - our_size));

@@ -52,7 +52,9 @@ static void set_field(bits *b, const gfxd_piece *pieces, size_t count, uint32_t 
 static void draw_field(stream *s, bits *b, const gfxd_piece *pieces, size_t count, gfxd_space space) {
     for (int tries = 0; tries < 16; tries++) {
         const uint64_t dice = draw(s);
-        const uint32_t value = dice % 8 == 0 ? 240 + (uint32_t)(dice >> 8) % 16 : dice % 8 == 1 ? 255 : (uint32_t)(dice >> 8);
+        const uint32_t value = dice % 8 == 0   ? 240 + (uint32_t)(dice >> 8) % 16
+                               : dice % 8 == 1 ? 255
+                                               : (uint32_t)(dice >> 8);
         set_field(b, pieces, count, value);
         if (gfxd_isa_spaces[space.start + (value & space.mask)] != GFXD_ATOM_INVALID)
             return;
@@ -63,9 +65,21 @@ static void draw_field(stream *s, bits *b, const gfxd_piece *pieces, size_t coun
 static void draw_literal(stream *s, bits *b, unsigned offset) {
     const gfxd_float_constant *c = &gfxd_isa_constants[draw(s) % gfxd_isa_constants_count];
     const uint64_t small = draw(s) % 96 - 24;
-    const uint64_t choices[] = {c->f16, c->bf16,         c->f32,           c->f64,           c->f64 >> 32,
-                                small,  small & 0xffffU, small & ~0U,      draw(s) & 0xffffU, draw(s) << 32,
-                                draw(s), c->f16 * 0x10001U, draw(s) << 16 | c->f16, draw(s) << 16 | (small & 0xffffU), draw(s) >> 32};
+    const uint64_t choices[] = {c->f16,
+                                c->bf16,
+                                c->f32,
+                                c->f64,
+                                c->f64 >> 32,
+                                small,
+                                small & 0xffffU,
+                                small & ~0U,
+                                draw(s) & 0xffffU,
+                                draw(s) << 32,
+                                draw(s),
+                                c->f16 * 0x10001U,
+                                draw(s) << 16 | c->f16,
+                                draw(s) << 16 | (small & 0xffffU),
+                                draw(s) >> 32};
     const uint64_t literal = choices[draw(s) % GFXD_COUNT(choices)];
     for (unsigned i = 0; i < 2 && offset + 4 * i < SAMPLE_SIZE; i++) {
         const unsigned bit = 8 * (offset + 4 * i);
@@ -91,7 +105,8 @@ static bits draw_instruction(stream *s, const gfxd_candidate *candidate, const g
     }
     draw_literal(s, &b, layout->size);
     for (size_t i = 0; i < GFXD_RULED_QUADS; i++)
-        b.quads[i] = (b.quads[i] & ~(rules->reserved[i] | rules->ignored[i] | rules->mask[i])) | rules->match[i];
+        b.quads[i] =
+            (b.quads[i] & ~(rules->reserved[i] | rules->ignored[i] | rules->mask[i])) | rules->match[i];
     b.quads[0] = (b.quads[0] & ~(uint64_t)candidate->mask) | candidate->match;
     return b;
 }
@@ -119,7 +134,8 @@ static void sweep_fields(stream *s, bits base, const gfxd_layout *layout) {
     }
     for (unsigned i = layout->operand_count; i < layout->operand_count + layout->modifier_count; i++) {
         const gfxd_modifier_slot *slot = &gfxd_isa_modifier_slots[slots[i]];
-        sweep_field(s, base, slot->pieces, GFXD_COUNT(slot->pieces), &s->swept[gfxd_isa_operand_slots_count + slots[i]]);
+        sweep_field(s, base, slot->pieces, GFXD_COUNT(slot->pieces),
+                    &s->swept[gfxd_isa_operand_slots_count + slots[i]]);
     }
 }
 
@@ -164,12 +180,14 @@ static void visit_known(stream *s, const gfxd_isa *isa, bool *seen) {
     }
 }
 
-/* With the source at `position` set to each value that calls for an SDWA or DPP word, and usual such words. */
+/* With the source at `position` set to each value that calls for an SDWA or DPP word, and usual such words.
+ */
 static void visit_extended(stream *s, uint64_t start, unsigned position) {
     static const uint64_t sources[] = {0xf9, 0xf9, 0xf9, 0xfa, 0xfa, 0xe9};
     static const uint64_t extensions[] = {0x060602, 0x06060602, 0x06060002, 0xff010102, 0xff015102, 0x02};
     for (size_t i = 0; i < GFXD_COUNT(sources); i++) {
-        const uint64_t others = position ? (uint64_t)0x1c120c << 40 & draw(s) % 2 * UINT64_MAX : extensions[i] << 32;
+        const uint64_t others =
+            position ? (uint64_t)0x1c120c << 40 & draw(s) % 2 * UINT64_MAX : extensions[i] << 32;
         (void)offer(s, (bits){{start | sources[i] << position | others, extensions[i]}});
     }
 }
@@ -184,18 +202,22 @@ static void visit_blindly(stream *s) {
             (void)offer(s, (bits){{(top << 15 | rest | sources), draw_sparse(s, top)}});
         }
         for (uint64_t opcode = 0; opcode < 1024; opcode++) {
-            (void)offer(s, (bits){{(uint64_t)SOP1 << GFXD_BUCKET_SHIFT | opcode % 256 << 8 | (draw(s) & 0x40004)}});
-            (void)offer(s, (bits){{(uint64_t)VOP1 << GFXD_BUCKET_SHIFT | opcode % 256 << 9 | (draw(s) & 0x80104)}});
+            (void)offer(
+                s, (bits){{(uint64_t)SOP1 << GFXD_BUCKET_SHIFT | opcode % 256 << 8 | (draw(s) & 0x40004)}});
+            (void)offer(
+                s, (bits){{(uint64_t)VOP1 << GFXD_BUCKET_SHIFT | opcode % 256 << 9 | (draw(s) & 0x80104)}});
             visit_extended(s, (uint64_t)VOP1 << GFXD_BUCKET_SHIFT | opcode % 256 << 9, 0);
             visit_extended(s, opcode % 64 << 25, 0);
             visit_extended(s, (uint64_t)VOPC << GFXD_BUCKET_SHIFT | opcode % 256 << 17, 0);
-            visit_extended(s, (uint64_t)VOP3 << GFXD_BUCKET_SHIFT | opcode << 16 | (draw(s) % 2 ? 0x7e : 0), 32);
+            visit_extended(s, (uint64_t)VOP3 << GFXD_BUCKET_SHIFT | opcode << 16 | (draw(s) % 2 ? 0x7e : 0),
+                           32);
             visit_extended(s, (uint64_t)VOP3P << GFXD_BUCKET_SHIFT | opcode % 128 << 16, 32);
         }
     }
 }
 
-void visit_samples(const gfxd_isa *isa, uint64_t seed, unsigned effort, sample_visitor *visit, void *context) {
+void visit_samples(const gfxd_isa *isa, uint64_t seed, unsigned effort, sample_visitor *visit,
+                   void *context) {
     const size_t slots = gfxd_isa_operand_slots_count + gfxd_isa_modifier_slots_count;
     bool *marks = calloc(slots + gfxd_isa_candidates_count, sizeof *marks);
     if (!marks)

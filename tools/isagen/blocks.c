@@ -19,12 +19,20 @@ static void parse_rule_option(const line *l, const char *word, rule *r) {
 }
 
 static void parse_rule(line *l, rule *r) {
-    static const char *const kinds[] = {"none", "use",  "words", "numbered", "lanes", "single",     "pair",    "sgpr",
-                                        "ttmp", "vgpr", "agpr",  "integer",  "float", "float_bits", "literal", "wide_literal", NULL};
+    static const char *const kinds[] = {"none",  "use",        "words",   "numbered",     "lanes", "single",
+                                        "pair",  "sgpr",       "ttmp",    "vgpr",         "agpr",  "integer",
+                                        "float", "float_bits", "literal", "wide_literal", NULL};
     static const uint8_t arguments[] = {0, 1, 0, 2, 1, 1, 1, 0, 0, 0, 0, 1, 0, 0, 1, 1};
     const words range = split(take_word(l, "a range"), "-");
-    *r = (rule){l->at, parse_small(l, range.items[0]), parse_small(l, range.items[range.count - 1]),
-                .prefix = "", .suffix = "", .number = UINT8_MAX, .alignment = 1, .operand_kind = GFXD_OPERAND_SPECIAL, .when = l->when};
+    *r = (rule){l->at,
+                parse_small(l, range.items[0]),
+                parse_small(l, range.items[range.count - 1]),
+                .prefix = "",
+                .suffix = "",
+                .number = UINT8_MAX,
+                .alignment = 1,
+                .operand_kind = GFXD_OPERAND_SPECIAL,
+                .when = l->when};
     r->kind = parse_choice(l, kinds, take_word(l, "a kind of value"), "kind of value");
     while (has_word(l))
         parse_rule_option(l, take_word(l, "an option"), r);
@@ -82,7 +90,7 @@ static void parse_reading(line *l, statement *s) {
     s->continues = dots != NULL;
     const words fields = split(dots ? copy_text(text, (size_t)(dots - text)) : text, ",");
     FOR_EACH(const char *const, f, fields)
-        *APPEND(s->fields) = parse_field(l, *f);
+    *APPEND(s->fields) = parse_field(l, *f);
     const char *meaning = take_word(l, "a space or a style");
     const int style = position_in(WORDS_OF(GFXD_STYLES), meaning);
     if (style < 0)
@@ -113,8 +121,9 @@ static void parse_items(line *l, statement *s) {
 }
 
 static void parse_statement(line *l, statement *s) {
-    static const char *const kinds[] = {"set",    "use",     "as",       "pair", "only", "words", "fixed", "opcode",
-                                        "ignore", "operand", "modifier", "neg",  "abs",  "sext",  "bank",  NULL};
+    static const char *const kinds[] = {"set",   "use",    "as",     "pair",    "only",     "words",
+                                        "fixed", "opcode", "ignore", "operand", "modifier", "neg",
+                                        "abs",   "sext",   "bank",   NULL};
     s->kind = parse_choice(l, kinds, take_word(l, "a statement"), "statement");
     switch (s->kind) {
     case DO_USE:

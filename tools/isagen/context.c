@@ -37,7 +37,9 @@ void apply(context *c, settings list) {
         else if (s->kind == SET_CLASS)
             c->category = c->category == NO_CLASS ? (int)s->value : c->category;
         else
-            *(s->kind == SET_READS ? &c->reads : s->kind == SET_WRITES ? &c->writes : &c->image) |= 1U << s->value;
+            *(s->kind == SET_READS    ? &c->reads
+              : s->kind == SET_WRITES ? &c->writes
+                                      : &c->image) |= 1U << s->value;
     }
 }
 
@@ -60,7 +62,8 @@ static void mark_type(typed_operand *operand, tag_state state) {
     operand->traits[base->trait] = (uint8_t)state;
     operand->traits[tags->registers[operand->registers]] = (uint8_t)state;
     operand->traits[tags->floating] = (uint8_t)(is_float ? state : UNSET);
-    operand->traits[tags->half] = (uint8_t)(operand->element_bits * operand->type.lanes == 16 ? state : UNSET);
+    operand->traits[tags->half] =
+        (uint8_t)(operand->element_bits * operand->type.lanes == 16 ? state : UNSET);
     operand->traits[tags->wide] = (uint8_t)(operand->registers > 1 && !is_mask ? state : UNSET);
     operand->traits[tags->packed] = (uint8_t)(operand->type.lanes > 1 ? state : UNSET);
 }
@@ -72,9 +75,9 @@ void set_type(const context *c, typed_operand *operand, value_type type, unsigne
     operand->type = type;
     if (!type.base)
         return;
-    operand->element_bits = type.base->kind == GFXD_TYPE_MASK             ? c->wave_size
-                             : operand->traits[built_in()->widened] == ON ? 32
-                                                                           : type.base->bits;
+    operand->element_bits = type.base->kind == GFXD_TYPE_MASK            ? c->wave_size
+                            : operand->traits[built_in()->widened] == ON ? 32
+                                                                         : type.base->bits;
     operand->registers = (operand->element_bits * type.lanes + 31) / 32 + extra;
     if (operand->registers >= GFXD_COUNT(built_in()->registers))
         die((place){0}, "%u lanes of %s are too many", type.lanes, type.base->name);

@@ -92,7 +92,7 @@ static void read_row(description *isa, line *l, const block *family) {
         die(l->at, "unknown form '%s'", form_name);
     size_t untyped = 0;
     FOR_EACH(const form_operand, operand, r->form->operands)
-        untyped += operand->role && !operand->type.base;
+    untyped += operand->role && !operand->type.base;
     if (untyped)
         r->types = parse_types(l, take_word(l, "types"));
     if (r->types.count > untyped)
@@ -115,7 +115,8 @@ typedef struct {
 static void read_heading(description *isa, line *l, position *p) {
     static const char *const blocks[] = {"space", "symbols", "counters", "encoding", "family", NULL};
     static const char *const singles[] = {"target", "type", "constant", "form", NULL};
-    static void (*const readers[])(description *, line *) = {read_target, read_type, read_constant, read_form};
+    static void (*const readers[])(description *, line *) = {read_target, read_type, read_constant,
+                                                             read_form};
     const char *word = l->words.items[0];
     p->open = NULL;
     if (*word == '[') {
@@ -167,6 +168,6 @@ void read_description(description *isa, char *const *paths, size_t count) {
     for (size_t i = 0; i < count; i++)
         read_file(isa, paths[i]);
     FOR_EACH(block *const, b, isa->blocks)
-        link_block(isa, *b);
+    link_block(isa, *b);
     check_tags();
 }

@@ -35,7 +35,8 @@ static uint16_t store_bit_rules(const expansion *e, pattern selected, unsigned s
     const bits unused = without(first_bits(8 * size), used), reserved = without(unused, p->ignored);
     gfxd_bit_rules rules = {.decor = decor.quads[0]};
     /* The candidate tests the opcode's bits in the first word, so that opcodes share their layouts. */
-    pattern later_opcode = {without(p->opcode.mask, first_bits(32)), without(p->opcode.match, first_bits(32))};
+    pattern later_opcode = {without(p->opcode.mask, first_bits(32)),
+                            without(p->opcode.match, first_bits(32))};
     (void)narrow(&later_opcode, selected);
     copy_ruled(rules.mask, later_opcode.mask);
     copy_ruled(rules.match, later_opcode.match);
@@ -73,9 +74,12 @@ static void add_layout(expansion *e, pattern selected) {
     const size_t modifiers = collect_slots(e, CHOICE_OF_MODIFIER, slots + operands, GFXD_MAX_MODIFIERS);
     const unsigned size = e->chosen[0]->size;
     e->patterns[e->count] = selected;
-    e->layouts[e->count++] = (gfxd_layout){
-        store_slot_lists(slots, operands + modifiers), store_bit_rules(e, selected, size), (uint8_t)size,
-        (uint8_t)operands, (uint8_t)modifiers, e->chosen[e->plan->count - 1]->is_target};
+    e->layouts[e->count++] = (gfxd_layout){store_slot_lists(slots, operands + modifiers),
+                                           store_bit_rules(e, selected, size),
+                                           (uint8_t)size,
+                                           (uint8_t)operands,
+                                           (uint8_t)modifiers,
+                                           e->chosen[e->plan->count - 1]->is_target};
 }
 
 /* In the order of the readings, so that the first layout that fits has the first reading of each choice. */

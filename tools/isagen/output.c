@@ -87,7 +87,8 @@ static void emit_gfxd_operand_slot(const gfxd_operand_slot *slot) {
          s->decor, s->bank_field, s->width);
     emit_pieces(slot->pieces, GFXD_COUNT(slot->pieces));
     emit_pair(slot->space.start, slot->space.mask);
-    EMIT("%" PRIu32 ",{%u,%u,%u}}", slot->flip, slot->decor_bits[0], slot->decor_bits[1], slot->decor_bits[2]);
+    EMIT("%" PRIu32 ",{%u,%u,%u}}", slot->flip, slot->decor_bits[0], slot->decor_bits[1],
+         slot->decor_bits[2]);
 }
 
 static void emit_gfxd_modifier_slot(const gfxd_modifier_slot *slot) {

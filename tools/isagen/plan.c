@@ -100,7 +100,8 @@ static gfxd_type runtime_type(const typed_operand *operand) {
 }
 
 /* Returns the parts of the operand's slot that do not depend on how its field is read. */
-static gfxd_operand_slot common_slot(const context *c, const steps *all, const typed_operand *operand, bits *decor) {
+static gfxd_operand_slot common_slot(const context *c, const steps *all, const typed_operand *operand,
+                                     bits *decor) {
     gfxd_operand_slot slot = {0};
     for (int kind = DO_NEG; kind <= DO_SEXT; kind++) {
         const step *st = find_step(c, all, kind, operand);
@@ -117,7 +118,8 @@ static gfxd_operand_slot common_slot(const context *c, const steps *all, const t
     return slot;
 }
 
-static void read_operand(const context *c, step st, typed_operand operand, gfxd_operand_slot common, reading *out) {
+static void read_operand(const context *c, step st, typed_operand operand, gfxd_operand_slot common,
+                         reading *out) {
     const statement *s = st.does;
     size_t count = s->fields.count;
     if (s->continues)
@@ -147,7 +149,8 @@ static void read_operand(const context *c, step st, typed_operand operand, gfxd_
     out->is_target = s->style == GFXD_STYLE_BRANCH;
 }
 
-static void plan_operand(const context *c, const steps *all, const typed_operand *operand, unsigned decor, plan *p) {
+static void plan_operand(const context *c, const steps *all, const typed_operand *operand, unsigned decor,
+                         plan *p) {
     choice *ch = choice_named(p, CHOICE_OF_OPERAND, flag_name(operand->name));
     bits decor_bits = {{0}};
     gfxd_operand_slot common = common_slot(c, all, operand, &decor_bits);
@@ -164,11 +167,13 @@ static void plan_operand(const context *c, const steps *all, const typed_operand
             read_operand(c, all->items[i], *operand, common, r);
     }
     if (!ch->count)
-        die(p->at, "on %s, an encoding of this row has no place for '%s'", c->isa->targets.items[c->target].name, ch->name);
+        die(p->at, "on %s, an encoding of this row has no place for '%s'",
+            c->isa->targets.items[c->target].name, ch->name);
 }
 
 static bool is_flag(gfxd_style style) {
-    return style == GFXD_STYLE_FLAG || style == GFXD_STYLE_A16 || style == GFXD_STYLE_TFE || style == GFXD_STYLE_D16;
+    return style == GFXD_STYLE_FLAG || style == GFXD_STYLE_A16 || style == GFXD_STYLE_TFE ||
+           style == GFXD_STYLE_D16;
 }
 
 static void plan_modifier(const context *c, step st, plan *p) {
@@ -181,8 +186,12 @@ static void plan_modifier(const context *c, step st, plan *p) {
     char label[GFXD_NAME_BLOCK + 3] = " ";
     if (!s->bare)
         strcat(strncat(label, s->label, GFXD_NAME_BLOCK), is_flag(s->style) ? "" : ":");
-    gfxd_modifier_slot slot = {.space = space.table, .label = store_name(label), .usual = s->usual,
-                               .style = (uint8_t)s->style, .width = (uint8_t)f.width, .always = s->always};
+    gfxd_modifier_slot slot = {.space = space.table,
+                               .label = store_name(label),
+                               .usual = s->usual,
+                               .style = (uint8_t)s->style,
+                               .width = (uint8_t)f.width,
+                               .always = s->always};
     make_pieces(s->at, &f, 1, slot.pieces, GFXD_COUNT(slot.pieces));
     r->slots[r->slot_count++] = short_index(store_modifier_slots(&slot, 1), "modifiers");
     r->used = field_bits(&f);
@@ -194,7 +203,8 @@ static void plan_opcode(const context *c, const steps *all, unsigned opcode, pla
     const step *st = find_step(c, all, DO_OPCODE, NULL);
     const field f = st ? nth_field(*st, 0) : (field){0};
     if (opcode >> f.width)
-        die(p->at, "opcode 0x%x does not fit in %u bits on %s", opcode, f.width, c->isa->targets.items[c->target].name);
+        die(p->at, "opcode 0x%x does not fit in %u bits on %s", opcode, f.width,
+            c->isa->targets.items[c->target].name);
     p->opcode = (pattern){field_bits(&f), field_with(&f, opcode)};
 }
 
@@ -236,8 +246,10 @@ bool make_plan(context c, const row *r, const block *encoding, unsigned opcode, 
         plan_operand(&c, &all, &c.operands[i], i ? 0 : decor, out);
     if (c.category == NO_CLASS)
         die(r->at, "%s has no class", r->name);
-    out->facts = (gfxd_opcode){.category = (uint8_t)c.category, .reads = (uint8_t)c.reads,
-                               .writes = (uint8_t)c.writes, .image = c.image};
+    out->facts = (gfxd_opcode){.category = (uint8_t)c.category,
+                               .reads = (uint8_t)c.reads,
+                               .writes = (uint8_t)c.writes,
+                               .image = c.image};
     return true;
 }
 

@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     place at;
-    pattern fixed;   /* all but the opcode */
+    pattern fixed; /* all but the opcode */
     pattern opcode;
     bits ignored;
     gfxd_opcode facts; /* with no name yet */
@@ -39,7 +39,8 @@ typedef struct {
 /* Follows `use` lines, and applies the `set` lines that hold. */
 void apply_block(context *c, const block *b);
 
-/* Returns false if the encoding has an `only` line that rules the row out. `decor` goes to its first operand. */
+/* Returns false if the encoding has an `only` line that rules the row out. `decor` goes to its first operand.
+ */
 bool make_plan(context c, const row *r, const block *encoding, unsigned opcode, unsigned decor, plan *out);
 /* Makes `first` the plan of the two instructions as a pair. */
 void join_plans(plan *first, const plan *second);

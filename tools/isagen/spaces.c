@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum {  MAX_SPACE_WIDTH = 10, MAX_RULES = 255 };
+enum { MAX_SPACE_WIDTH = 10, MAX_RULES = 255 };
 
 /* A value's text is NULL if it is invalid. */
 typedef struct {
@@ -17,13 +17,15 @@ static meaning meant(const char *text, gfxd_operand_kind kind, unsigned count, i
     return (meaning){text, {(uint8_t)kind, (uint8_t)count, (int16_t)index}};
 }
 
-static meaning registers(const rule *r, const char *file, gfxd_operand_kind kind, unsigned first, unsigned count) {
+static meaning registers(const rule *r, const char *file, gfxd_operand_kind kind, unsigned first,
+                         unsigned count) {
     const bool is_scalar = kind == GFXD_OPERAND_SGPR || kind == GFXD_OPERAND_TTMP;
     const unsigned alignment = !is_scalar ? r->alignment : count > 2 ? 4 : count;
     const unsigned last = first + count - 1;
     if (!count || !alignment || first % alignment || last > (unsigned)r->number)
         return (meaning){0};
-    return meant(count == 1 ? formatted("%s%u%s", file, first, r->suffix) : formatted("%s[%u:%u]", file, first, last),
+    return meant(count == 1 ? formatted("%s%u%s", file, first, r->suffix)
+                            : formatted("%s[%u:%u]", file, first, last),
                  kind, count, (int)first);
 }
 
@@ -55,7 +57,8 @@ static meaning meaning_by(const context *c, const typed_operand *own, const rule
     case RULE_NUMBERED:
         return meant(formatted("%s%d", word, integer), GFXD_OPERAND_WORD, 0, 0);
     case RULE_LANES:
-        return meant(formatted("%s[%u,%u,%u,%u]", word, n & 3, n >> 2 & 3, n >> 4 & 3, n >> 6), GFXD_OPERAND_WORD, 0, 0);
+        return meant(formatted("%s[%u,%u,%u,%u]", word, n & 3, n >> 2 & 3, n >> 4 & 3, n >> 6),
+                     GFXD_OPERAND_WORD, 0, 0);
     case RULE_SINGLE:
         return meant(word, r->operand_kind, count, 0);
     case RULE_PAIR:
@@ -85,7 +88,8 @@ static meaning meaning_by(const context *c, const typed_operand *own, const rule
 }
 
 /* The first rule that covers the value decides, unless it only uses a space in which none does. */
-static bool look_up(const context *c, const typed_operand *own, const block *space, unsigned value, meaning *out) {
+static bool look_up(const context *c, const typed_operand *own, const block *space, unsigned value,
+                    meaning *out) {
     FOR_EACH(const rule, r, space->rules) {
         if (value < r->low || value > r->high || !holds(c, own, &r->when))
             continue;
@@ -161,7 +165,7 @@ built_space build_space(const context *c, const typed_operand *own, const block 
 gfxd_span build_symbols(const context *c, const block *symbols) {
     uint32_t count = 0;
     FOR_EACH(const rule, r, symbols->rules)
-        count = r->high >= count ? r->high + 1 : count;
+    count = r->high >= count ? r->high + 1 : count;
     gfxd_isa_name *names = allocate(count * sizeof *names);
     for (uint32_t value = 0; value < count; value++) {
         meaning m = {0};
@@ -187,8 +191,12 @@ gfxd_span build_counters(const context *c, const block *counters) {
 
 void build_constants(const description *isa) {
     FOR_EACH(const float_constant, c, isa->constants) {
-        const gfxd_float_constant constant = {c->f64, (uint32_t)c->f32, (uint16_t)c->f16, (uint16_t)c->bf16,
-                                              store_name(c->text), store_name(c->text_as_f64)};
+        const gfxd_float_constant constant = {c->f64,
+                                              (uint32_t)c->f32,
+                                              (uint16_t)c->f16,
+                                              (uint16_t)c->bf16,
+                                              store_name(c->text),
+                                              store_name(c->text_as_f64)};
         (void)store_constants(&constant, 1);
     }
 }

@@ -36,7 +36,8 @@ void *grown(void *items, size_t count, size_t item_size);
 
 /* `type` is that of an item. The names that a macro declares cannot be put in parentheses. */
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
-#define FOR_EACH(type, item, list) for (type *item = (list).items; item && item < (list).items + (list).count; item++)
+#define FOR_EACH(type, item, list)                                                                           \
+    for (type *item = (list).items; item && item < (list).items + (list).count; item++)
 
 /* From byte strings to numbers. Start from a zeroed one. */
 typedef struct {

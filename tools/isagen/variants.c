@@ -72,7 +72,8 @@ static void add_pairs(builder *b, const context *c, const instance *i, const sta
         const context of_partner = family_context(b, partner);
         if (!holds(&of_partner, NULL, &pair->when) ||
             !make_plan(*c, i->row, pair->blocks[0], i->opcode, 0, &b->first) ||
-            !make_plan(of_partner, partner->row, pair->blocks[1], partner->opcode, GFXD_DECOR_SECOND_HALF, &b->second))
+            !make_plan(of_partner, partner->row, pair->blocks[1], partner->opcode, GFXD_DECOR_SECOND_HALF,
+                       &b->second))
             continue;
         join_plans(&b->first, &b->second);
         claim_bits(b, partner, pair->blocks[0], &b->first);
@@ -87,7 +88,8 @@ static void add_row(builder *b, const instance *i) {
     const context c = family_context(b, i);
     const block *previous = NULL;
     FOR_EACH(const statement, s, i->row->family->statements) {
-        if ((s->kind != DO_AS && s->kind != DO_PAIR) || s->blocks[0] == previous || !holds(&c, NULL, &s->when))
+        if ((s->kind != DO_AS && s->kind != DO_PAIR) || s->blocks[0] == previous ||
+            !holds(&c, NULL, &s->when))
             continue;
         previous = s->blocks[0];
         if (s->kind == DO_AS)
@@ -106,6 +108,6 @@ variants build_variants(const context *of_target) {
             *APPEND(b->instances) = i;
     }
     FOR_EACH(const instance, i, b->instances)
-        add_row(b, i);
+    add_row(b, i);
     return b->built;
 }
