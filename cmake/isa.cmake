@@ -12,3 +12,9 @@ target_include_directories(isagen PRIVATE include src)
 
 add_custom_command(OUTPUT isa_tables.c COMMAND isagen isa_tables.c ${isa_text} DEPENDS isagen ${isa_text} VERBATIM)
 target_sources(gfxdump PRIVATE ${PROJECT_BINARY_DIR}/isa_tables.c)
+
+if(GFXDUMP_TESTS)
+  add_executable(isa-differential tests/isa/differential.c tests/isa/reference.c tests/isa/words.c)
+  target_include_directories(isa-differential PRIVATE src)
+  target_link_libraries(isa-differential PRIVATE gfxdump ${CMAKE_DL_LIBS})
+endif()

@@ -81,8 +81,10 @@ static bool resize(gfxd_operand *operand, unsigned count) {
 static bool size_address_list(gfxd_instruction *instruction, const settings *s, unsigned size) {
     gfxd_operand *list = &instruction->operands[ADDRESS];
     unsigned room = 1;
-    while (!(list[room - 1].shape.decor & GFXD_DECOR_LIST_END))
+    while (ADDRESS + room < GFXD_MAX_OPERANDS && !(list[room - 1].shape.decor & GFXD_DECOR_LIST_END))
         room++;
+    if (size == 0)
+        return false;
     if (has(s, GFXD_TRAIT_SCATTERED) && size + REGISTERS_IN_A_WORD <= room)
         return false;
     if (size > room)

@@ -62,13 +62,13 @@ field shifted_field(field f, unsigned distance) {
 
 void make_pieces(place at, const field *f, unsigned scale, gfxd_piece *pieces, size_t room) {
     unsigned position = 0;
-    while (scale >> position > 1)
+    for (; scale > 1; scale /= 2)
         position++;
     size_t count = 0;
     for (unsigned i = 0; i < f->run_count; position += f->runs[i++].width) {
         if (f->runs[i].low == ZERO_RUN)
             continue;
-        if (count == room || position + f->runs[i].width > 32)
+        if (count == room || position >= 32 || f->runs[i].width > 32 - position)
             die(at, "a field here has at most %zu parts and 32 bits", room);
         const unsigned low = (unsigned)f->runs[i].low;
         pieces[count++] = (gfxd_piece){(uint32_t)(first_bits(f->runs[i].width).quads[0] << position),

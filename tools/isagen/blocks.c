@@ -90,7 +90,7 @@ static void parse_reading(line *l, statement *s) {
     s->continues = dots != NULL;
     const words fields = split(dots ? copy_text(text, (size_t)(dots - text)) : text, ",");
     FOR_EACH(const char *const, f, fields)
-    *APPEND(s->fields) = parse_field(l, *f);
+        *APPEND(s->fields) = parse_field(l, *f);
     const char *meaning = take_word(l, "a space or a style");
     const int style = position_in(WORDS_OF(GFXD_STYLES), meaning);
     if (style < 0)

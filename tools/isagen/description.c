@@ -1,7 +1,6 @@
 #include "blocks.h"
 #include "tags.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 
@@ -92,7 +91,7 @@ static void read_row(description *isa, line *l, const block *family) {
         die(l->at, "unknown form '%s'", form_name);
     size_t untyped = 0;
     FOR_EACH(const form_operand, operand, r->form->operands)
-    untyped += operand->role && !operand->type.base;
+        untyped += operand->role && !operand->type.base;
     if (untyped)
         r->types = parse_types(l, take_word(l, "types"));
     if (r->types.count > untyped)
@@ -150,7 +149,7 @@ static void read_file(description *isa, const char *path) {
         line l = split_line(isa, at, text);
         if (!has_word(&l))
             continue;
-        if (!isspace((unsigned char)*text))
+        if (*text != ' ' && *text != '\t')
             read_heading(isa, &l, &p);
         else if (p.open)
             parse_block_line(&l, p.open);
@@ -168,6 +167,6 @@ void read_description(description *isa, char *const *paths, size_t count) {
     for (size_t i = 0; i < count; i++)
         read_file(isa, paths[i]);
     FOR_EACH(block *const, b, isa->blocks)
-    link_block(isa, *b);
+        link_block(isa, *b);
     check_tags();
 }

@@ -100,6 +100,8 @@ static void expand(expansion *e, size_t next, pattern selected) {
 }
 
 variant build_variant(const plan *p) {
+    if (!p->count)
+        die(p->at, "this row has no size");
     expansion e;
     e.plan = p;
     e.count = 0;

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 typedef struct {
-    char *items;
+    void *items;
     size_t count;
     map runs;
 } table;
@@ -16,7 +16,7 @@ static uint32_t store(table *t, const void *items, size_t count, size_t item_siz
         *start = (int64_t)t->count;
         for (size_t i = 0; i < count; i++) {
             t->items = grown(t->items, t->count, item_size);
-            memcpy(t->items + item_size * t->count++, (const char *)items + item_size * i, item_size);
+            memcpy((char *)t->items + item_size * t->count++, (const char *)items + item_size * i, item_size);
         }
     }
     return (uint32_t)*start;
@@ -156,7 +156,7 @@ static void emit_gfxd_isa_processor(const gfxd_isa_processor *processor) {
     EMIT("const size_t gfxd_isa_" #name "_count = %zu;\n", name##_table.count);                              \
     EMIT("const " #type " gfxd_isa_" #name "[] = {\n");                                                      \
     for (size_t i = 0; i < name##_table.count; i++) {                                                        \
-        emit_##type((const type *)(const void *)name##_table.items + i);                                     \
+        emit_##type((const type *)name##_table.items + i);                                                   \
         EMIT(sizeof(type) > 2 || i % 32 == 31 ? ",\n" : ",");                                                \
     }                                                                                                        \
     EMIT("};\n");

@@ -5,6 +5,8 @@
 #include "spaces.h"
 #include "tags.h"
 
+#include <stdio.h>
+
 enum { MAX_STEPS = 256, MAX_DEPTH = 16 };
 
 /* A statement, and how far the `use` lines that led to it have shifted its bits. */
@@ -185,7 +187,7 @@ static void plan_modifier(const context *c, step st, plan *p) {
     const built_space space = build_space(c, NULL, s->blocks[0], f.width);
     char label[GFXD_NAME_BLOCK + 3] = " ";
     if (!s->bare)
-        strcat(strncat(label, s->label, GFXD_NAME_BLOCK), is_flag(s->style) ? "" : ":");
+        (void)snprintf(label, sizeof label, " %s%s", s->label, is_flag(s->style) ? "" : ":");
     gfxd_modifier_slot slot = {.space = space.table,
                                .label = store_name(label),
                                .usual = s->usual,

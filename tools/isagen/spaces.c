@@ -165,7 +165,7 @@ built_space build_space(const context *c, const typed_operand *own, const block 
 gfxd_span build_symbols(const context *c, const block *symbols) {
     uint32_t count = 0;
     FOR_EACH(const rule, r, symbols->rules)
-    count = r->high >= count ? r->high + 1 : count;
+        count = r->high >= count ? r->high + 1 : count;
     gfxd_isa_name *names = allocate(count * sizeof *names);
     for (uint32_t value = 0; value < count; value++) {
         meaning m = {0};

@@ -35,9 +35,10 @@ void *grown(void *items, size_t count, size_t item_size);
     ((list).items = grown((list).items, (list).count, sizeof *(list).items), &(list).items[(list).count++])
 
 /* `type` is that of an item. The names that a macro declares cannot be put in parentheses. */
-/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define FOR_EACH(type, item, list)                                                                           \
     for (type *item = (list).items; item && item < (list).items + (list).count; item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* From byte strings to numbers. Start from a zeroed one. */
 typedef struct {

@@ -121,7 +121,7 @@ value_types parse_types(const line *l, const char *text) {
     value_types types = {0};
     const words names = split(text, ",");
     FOR_EACH(const char *const, name, names)
-    *APPEND(types) = parse_type(l, *name);
+        *APPEND(types) = parse_type(l, *name);
     return types;
 }
 

@@ -108,6 +108,6 @@ variants build_variants(const context *of_target) {
             *APPEND(b->instances) = i;
     }
     FOR_EACH(const instance, i, b->instances)
-    add_row(b, i);
+        add_row(b, i);
     return b->built;
 }
