@@ -5,20 +5,23 @@
 #define HAVE_DECL_BASENAME 1 /* or libiberty's header declares its own */
 #include <libiberty/demangle.h>
 #include <setjmp.h>
+#include <stdlib.h>
 
 /* libiberty keeps its tables on the stack and by itself refuses names past 1 KiB, which real kernels have.
  * These limits replace that one, and keep its tables within about 2 MiB. */
 enum { SHORT_NAME = 1024, LONGEST_NAME = 8192, MOST_SAVED_TEMPLATES = 1 << 15 };
 /* Each back reference can double the size of a name's tree. */
 enum { HARMLESS_REFERENCES = 22 };
+enum { OPTIONS = DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT };
 
 typedef struct {
     char *buffer;
     size_t size;
+    void *tree; /* if libiberty has allocated one */
     jmp_buf too_long;
 } collector;
 
-/* The callback interface allocates nothing, so it is safe to jump out of. */
+/* Printing to a callback allocates nothing, so it is safe to jump out of. */
 static void collect(const char *piece, size_t size, void *context) {
     collector *c = context;
     if (size >= GFXD_DEMANGLED_MAX - c->size)
@@ -27,14 +30,65 @@ static void collect(const char *piece, size_t size, void *context) {
     c->size += size;
 }
 
+/* Replaces each `from` by `to`, which has two characters too, and returns whether there was one. */
+static bool swap_pairs(char *name, const char *from, const char *to) {
+    char *first = strstr(name, from);
+    for (char *at = first; at; at = strstr(at, from))
+        memcpy(at, to, 2);
+    return first != NULL;
+}
+
+/* The arguments after each `marker` and the type that follows it, at the start of a list. */
+static struct demangle_component *past_declarations(struct demangle_component *list,
+                                                    const struct demangle_component *marker) {
+    while (list && list->type == DEMANGLE_COMPONENT_TEMPLATE_ARGLIST) {
+        const struct demangle_component *first = list->u.s_binary.left, *second = list->u.s_binary.right;
+        if (!first || !second || first->type != marker->type ||
+            first->u.s_builtin.type != marker->u.s_builtin.type)
+            break;
+        list = second->u.s_binary.right;
+    }
+    return list;
+}
+
+/* From version 18 on, clang writes "Tn TYPE" before a template argument whose type is dependent, as that of
+ * an enable_if is. libiberty does not know the form, and back references may point into TYPE. So "Tn" is
+ * parsed as a type that no GPU has, and that and TYPE are then taken out of the tree. */
+static bool print_without_declarations(collector *c, const char *name) {
+    char copy[LONGEST_NAME + 1];
+    const size_t size = strlen(name) + 1;
+    struct demangle_component marker;
+    if (!swap_pairs(memcpy(copy, name, size), "Tn", "Dd") ||
+        !cplus_demangle_fill_builtin_type(&marker, "decimal64"))
+        return false;
+    struct demangle_component *root = cplus_demangle_v3_components(copy, OPTIONS, &c->tree);
+    if (!root)
+        return false;
+    memcpy(copy, name, size); /* identifiers point into it, and may have held those letters */
+    /* The nodes are one array, in which the root comes after all that it leads to. */
+    for (struct demangle_component *node = c->tree; node <= root; node++)
+        if (node->type == DEMANGLE_COMPONENT_TEMPLATE || node->type == DEMANGLE_COMPONENT_TEMPLATE_ARGLIST)
+            node->u.s_binary.right = past_declarations(node->u.s_binary.right, &marker);
+    c->size = 0;
+    return cplus_demangle_print_callback(OPTIONS, root, collect, c);
+}
+
 typedef enum { DEMANGLED, NOT_UNDERSTOOD, TOO_LONG } outcome;
+
+static outcome print(collector *c, const char *name) {
+    if (setjmp(c->too_long))
+        return TOO_LONG;
+    if (cplus_demangle_v3_callback(name, OPTIONS, collect, c) || print_without_declarations(c, name))
+        return DEMANGLED;
+    return NOT_UNDERSTOOD;
+}
 
 static outcome demangle_into(collector *c, const char *name) {
     c->size = 0;
-    if (setjmp(c->too_long))
-        return TOO_LONG;
-    const int options = DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT;
-    return cplus_demangle_v3_callback(name, options, collect, c) ? DEMANGLED : NOT_UNDERSTOOD;
+    c->tree = NULL;
+    const outcome result = print(c, name);
+    free(c->tree);
+    return result;
 }
 
 static size_t count_of(gfxd_text text, char c) {
@@ -60,10 +114,7 @@ static bool hides_a_huge_tree(collector *c, gfxd_text name) {
     memcpy(trial, name.data, name.size + 1);
     bool swapped = false;
     for (size_t i = 0; i < GFXD_COUNT(swaps); i++)
-        for (char *at = strstr(trial, swaps[i][0]); at; at = strstr(at, swaps[i][0])) {
-            memcpy(at, swaps[i][1], 2);
-            swapped = true;
-        }
+        swapped |= swap_pairs(trial, swaps[i][0], swaps[i][1]);
     return swapped && demangle_into(c, trial) == TOO_LONG;
 }
 
