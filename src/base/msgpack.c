@@ -91,9 +91,27 @@ gfxd_msgpack gfxd_msgpack_read_any(gfxd_reader *r) {
     return item;
 }
 
+/* Skips items of one byte and short strings, and returns how many values are then left to skip. Arguments are
+ * most of the metadata and are made of these, so the position is kept in a register. */
+static uint64_t skip_short_forms(gfxd_reader *r, uint64_t count) {
+    size_t pos = r->pos;
+    for (; count && r->size - pos >= GFXD_MSGPACK_LONGEST_SHORT_ITEM; count--, pos++) {
+        const uint8_t first = r->data[pos];
+        if (first >= FIRST_LONG_FORM)
+            break;
+        const gfxd_msgpack item = short_form(first);
+        if (item.type == GFXD_MSGPACK_STRING)
+            pos += (size_t)item.number;
+        else
+            count += gfxd_msgpack_children(item);
+    }
+    r->pos = pos;
+    return count;
+}
+
 bool gfxd_msgpack_skip(gfxd_reader *r, uint64_t count) {
-    for (; count; count--) {
-        const gfxd_msgpack item = gfxd_msgpack_read(r);
+    for (; (count = skip_short_forms(r, count)); count--) {
+        const gfxd_msgpack item = gfxd_msgpack_read_any(r);
         if (item.type == GFXD_MSGPACK_INVALID)
             return false;
         count += gfxd_msgpack_children(item);

@@ -29,12 +29,14 @@ typedef struct {
 /* Deeper values are refused by gfxd_msgpack_check, so that code which has checked may recurse. */
 enum { GFXD_MSGPACK_MAX_DEPTH = 64 };
 
+enum { GFXD_MSGPACK_LONGEST_SHORT_ITEM = 32 };
+
 gfxd_msgpack gfxd_msgpack_read_any(gfxd_reader *r);
 
 /* Short strings and small numbers are nearly all there is, and are read without a call. */
 static GFXD_ALWAYS_INLINE gfxd_msgpack gfxd_msgpack_read(gfxd_reader *r) {
-    enum { SHORT_STRING = 0xa0, LONGEST_SHORT_ITEM = 32 };
-    if (gfxd_reader_left(r) >= LONGEST_SHORT_ITEM) {
+    enum { SHORT_STRING = 0xa0 };
+    if (gfxd_reader_left(r) >= GFXD_MSGPACK_LONGEST_SHORT_ITEM) {
         const uint8_t *item = r->data + r->pos;
         if ((item[0] & 0xe0) == SHORT_STRING) {
             r->pos += 1U + (item[0] & 31U);

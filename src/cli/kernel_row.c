@@ -64,19 +64,19 @@ void cli_kernel_table_init(cli_table *table, cli_run *run) {
 static void fill(cli_cell cells[COLUMN_COUNT], const cli_kernel_row *row, gfxd_text demangled) {
     const gfxd_kernel *kernel = &row->kernel;
     cells[FILE_NAME] = cli_string(row->file);
-    cells[BUNDLE] = cli_number(row->bundle);
+    cli_set_number(&cells[BUNDLE], row->bundle);
     cells[TARGET] = cli_string(row->target);
     cells[NAME] = cli_text(kernel->name);
     cells[DEMANGLED] = cli_text(demangled);
     for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
-        cells[FIRST_PROPERTY + i] = cli_number(kernel->value[i]);
+        cli_set_number(&cells[FIRST_PROPERTY + i], kernel->value[i]);
     const uint64_t dynamic_stack = kernel->value[GFXD_KERNEL_DYNAMIC_STACK];
     if (dynamic_stack != GFXD_UNKNOWN) {
         cells[PROPERTY(DYNAMIC_STACK)] = cli_bool(dynamic_stack);
         cells[PROPERTY(SCRATCH_BYTES)].mark = dynamic_stack ? '+' : '\0';
     }
     for (size_t i = OCCUPANCY; i < ARGS; i++)
-        cells[i] = cli_string(NULL);
+        cli_set_number(&cells[i], GFXD_UNKNOWN);
     cells[ARGS] = kernel->metadata.size ? cli_tree(cli_arguments_json, kernel) : cli_string(NULL);
 }
 

@@ -192,7 +192,7 @@ static bool is_count(const cli_table *table, size_t shown) {
 
 /* From the start of a column to that of the next. Counts stand close, to leave room for names. */
 static size_t pitch(const cli_table *table, size_t shown) {
-    return table->widths[shown] + (is_count(table, shown) && is_count(table, shown + 1) ? 1 : GAP);
+    return table->widths[shown] + (is_count(table, shown) && is_count(table, shown + 1) ? 1 : table->gap);
 }
 
 /* Padding is written only before a cell, so no line ends in spaces. */
@@ -257,6 +257,7 @@ void cli_table_init(cli_table *table, cli_run *run, cli_layout layout) {
     table->layout = layout;
     table->format = run->options->format;
     table->shown_count = 0;
+    table->gap = GAP;
     table->measured = table->file_above = false;
     const cli_files *files = &run->files;
     const bool several_files = files->count > 1 || (files->count && files->items[0].searched);
@@ -312,6 +313,18 @@ static void fit_files(cli_table *table, size_t terminal) {
     }
 }
 
+/* Closes the gaps if the columns that are never left out or moved would not fit a terminal. */
+static void fit_gaps(cli_table *table, size_t terminal) {
+    size_t taken = 0;
+    for (size_t i = 0; i < table->shown_count; i++) {
+        const cli_style style = table->layout.columns[table->shown[i]].style;
+        if (style != CLI_ASIDE && style != CLI_NAME)
+            taken += pitch(table, i);
+    }
+    if (terminal && taken > terminal + GAP)
+        table->gap = 1;
+}
+
 static bool refuse(void *context, const char *data, size_t size) {
     (void)context, (void)data, (void)size;
     return false;
@@ -322,6 +335,7 @@ static void begin_text(cli_table *table) {
     if (!table->measured)
         guess_widths(table);
     fit_files(table, console->width);
+    fit_gaps(table, console->width);
     cli_cell headings[CLI_MAX_COLUMNS];
     for (size_t i = 0; i < table->shown_count; i++)
         headings[table->shown[i]] = cli_string(table->layout.columns[table->shown[i]].heading);

@@ -47,8 +47,17 @@ typedef struct cli_cell {
     };
 } cli_cell;
 
+/* In place: copying a cell that has just been built stalls the processor, which shows in long tables. */
+static inline void cli_set_number(cli_cell *cell, uint64_t number) {
+    cell->kind = number == GFXD_UNKNOWN ? CLI_CELL_NULL : CLI_CELL_NUMBER;
+    cell->mark = '\0';
+    cell->number = number;
+}
+
 static inline cli_cell cli_number(uint64_t number) {
-    return (cli_cell){.kind = number == GFXD_UNKNOWN ? CLI_CELL_NULL : CLI_CELL_NUMBER, .number = number};
+    cli_cell cell = {0};
+    cli_set_number(&cell, number);
+    return cell;
 }
 
 static inline cli_cell cli_bool(bool value) {
@@ -86,6 +95,7 @@ typedef struct {
     cli_layout layout;
     cli_format format;
     size_t shown[CLI_MAX_COLUMNS], widths[CLI_MAX_COLUMNS], shown_count;
+    size_t gap; /* between columns */
     bool measured;
     bool file_above; /* a terminal has no room for the file beside the other columns */
     char heading[2 * GFXD_OUT_RESERVE_MAX];
