@@ -51,10 +51,15 @@ class NoGpuCode(support.TestCase):
         self.assertEqual([row["kind"] for row in rows("list", path)], ["bitcode"] * 2)
         self.assertIn("LLVM bitcode", run("kernels", path, status=1).stderr)
 
+    def test_an_endless_device_is_refused(self):
+        self.assertEqual(run("/dev/zero", status=2).stderr,
+                         "gfxdump: /dev/zero: it is a device, not a file\n")
+
     def test_bad_uris(self):
         size = inputs.library().stat().st_size
         for uri, cause in ((f"file://{inputs.library()}#offset=x", "a URI has the form"),
                            (f"file://{inputs.library()}#offset={size + 1}&size=9", "past the end"),
+                           (f"file://{self.folder}#offset=1", "Is a directory"),
                            ("memory://1#offset=0&size=1", "only file:// URIs")):
             self.assertIn(cause, run(uri, status=2).stderr)
 
@@ -120,11 +125,25 @@ class Truncated(support.TestCase):
         self.assertIn(f"gfxdump: {path}: bundle 1, gfx90a:xnack+ at {offset:#x}: the image ends after 100 of "
                       f"{size} bytes (truncated file?)\n", run("list", path, status=2).stderr)
 
-    def test_the_metadata_of_a_cut_object_is_still_read(self):
-        path = self.write("cut.co", inputs.code_object().read_bytes()[:-1])
-        self.assertCountEqual([row["name"] for row in rows("kernels", path, status=2)], inputs.KERNELS)
-        self.assertEqual([row["value"] for row in rows("notes", path, status=2)],
-                         reference.metadata(inputs.code_object()))
+    def test_an_object_that_lost_its_section_table_is_read_by_its_segments(self):
+        whole = inputs.code_object()
+        data, symbols = whole.read_bytes(), reference.symbols(whole)
+        path = self.write("cut.co", data[:-1])
+        self.assertEqual([(row["name"], row["address"], row["code_bytes"])
+                          for row in rows("kernels", path, status=2)],
+                         [(name, symbols[name]["Value"], symbols[name]["Size"]) for name in inputs.KERNELS])
+        self.assertEqual([row["value"] for row in rows("notes", path, status=2)], reference.metadata(whole))
+        self.assertEqual([bytes.fromhex(row["bytes"]) for row in rows("descriptors", path, status=2)],
+                         [data[reference.descriptor_offset(whole, name):][:64] for name in inputs.KERNELS])
+        (row,) = rows("info", path, status=2)
+        self.assertEqual((row["kernels"], row["code_bytes"], row["debug_bytes"]),
+                         (8, reference.sections(whole)[".text"]["Size"], None))
+
+    def test_the_metadata_is_read_if_nothing_else_is_left(self):
+        note = reference.sections(inputs.code_object())[".note"]
+        path = self.write("cut.co", inputs.code_object().read_bytes()[:note["Offset"] + note["Size"]])
+        self.assertCountEqual([(row["name"], row["address"]) for row in rows("kernels", path, status=2)],
+                              [(name, None) for name in inputs.KERNELS])
 
 
 class Damaged(support.TestCase):
@@ -178,7 +197,8 @@ class Damaged(support.TestCase):
     def test_random_damage_gives_sound_output(self):
         chance = random.Random(1)
         sound = support.link(support.opencl("arguments.cl", "gfx90a")).read_bytes()
-        for kind, data in enumerate((sound, inputs.bundle([(inputs.entry("gfx90a"), sound)]))):
+        sectionless = patched(sound, 40, bytes(8))[:struct.unpack_from("<Q", sound, 40)[0]]
+        for kind, data in enumerate((sound, sectionless, inputs.bundle([(inputs.entry("gfx90a"), sound)]))):
             used = [at for at in range(len(data)) if any(data[max(at - 4, 0):at + 1])]
             for number in range(400):
                 damaged = bytearray(data)

@@ -128,6 +128,11 @@ class Terminal(support.TestCase):
         self.assertGreater(len(whole), 500)
         self.assertTrue(run("kernels", path).stdout.endswith(whole))
 
+    def test_the_summary_of_rocrand_fits_80_columns(self):
+        _, _, *lines = on_terminal("--color=never", support.rocrand(), columns=80).splitlines()
+        self.assertEqual(lines[0].split()[-1], "DEBUG")
+        self.assertLessEqual(max(map(len, lines)), 80)
+
     def test_long_paths_fit_a_terminal_and_are_whole_in_a_pipe(self):
         path = self.write("földer/" * 20 + "\x01/the-end.co", inputs.code_object().read_bytes())
         for command in ("info", "list", "kernels"):

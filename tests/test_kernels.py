@@ -66,12 +66,13 @@ class Values(support.TestCase):
         self.assertEqual([row["wave_size"] for row in rows("kernels", path)], [64, 64])
 
     def test_stripped_objects(self):
-        whole = rows("kernels", inputs.code_object())
         stripped = self.folder / "stripped.co"
-        for flag, lost in (("--strip-all", {}), ("--strip-sections", {"address": None, "code_bytes": None})):
+        for flag in ("--strip-all", "--strip-sections"):
             tool("llvm-objcopy-22", flag, inputs.code_object(), stripped)
-            self.assertCountEqual(rows("kernels", stripped),
-                                  [{**row, "file": str(stripped), **lost} for row in whole])
+            self.check(inputs.code_object(), rows("kernels", stripped), 8)
+            self.assertEqual([(row["name"], row["faults"]) for row in rows("descriptors", stripped)],
+                             [(name, []) for name in inputs.KERNELS])
+            self.assertEqual(len(rows("list", "-k", "copy", stripped)), 1)
 
     def test_without_metadata_the_descriptor_answers(self):
         directives = {"next_free_vgpr": 41, "next_free_sgpr": 17, "accum_offset": 32, "reserve_vcc": 0,
@@ -101,6 +102,22 @@ class Values(support.TestCase):
         found = [row["demangled"] for row in rows("kernels", inputs.with_kernels_named(*mangled))]
         self.assertEqual([re.sub(r" |__vector\(4\)", "", name) for name in found],
                          [re.sub(r" |vector\[4\]", "", name) for name in expected])
+
+    def test_template_arguments_of_dependent_type(self):
+        path = support.hip_code_object("templates.hip", "gfx942")
+        mangled = sorted(reference.stated_kernels(path))
+        self.assertEqual([name for name in mangled if "Tn" not in name], [])
+        self.assertEqual([row["demangled"].replace(" ", "") for row in rows("kernels", "--sort=name", path)],
+                         tool("llvm-cxxfilt-22", *mangled).stdout.replace(" ", "").split())
+
+    def test_a_name_that_would_fill_the_memory_stays_mangled(self):
+        digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+        for depth in (3, 35):  # each step doubles the length
+            doubling = "".join(f"S0_IS{digit}_S{digit}_E" for digit in digits[1:depth])
+            mangled = [f"_Z1kI1aIiE{doubling}{declaration}Li0EEv{parameter}"
+                       for declaration in ("", "Tni") for parameter in ("v", f"DpS{digits[depth]}_")]
+            found = rows("kernels", inputs.with_kernels_named(*mangled))
+            self.assertEqual([row["demangled"] == row["name"] for row in found], 4 * [depth == 35])
 
 
 class Arguments(support.TestCase):

@@ -126,7 +126,7 @@ class Inputs(support.TestCase):
 
     def test_uri_numbers_are_c_literals(self):
         _, offset, size = inputs.images(inputs.library().read_bytes())[0]
-        for place in (f"#offset={offset:#x}&size=0{size:o}", f"?size={size}&offset={offset}"):
+        for place in (f"#offset={offset:#x}&size=0{size:o}", f"?size={size}&offset={offset} \r"):
             self.assertEqual(column(rows("kernels", f"file://{inputs.library()}{place}"), "name"),
                              inputs.KERNELS)
 

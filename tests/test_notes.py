@@ -73,8 +73,9 @@ class Metadata(support.TestCase):
 
     def test_k_keeps_only_those_kernels(self):
         (row,) = rows("notes", "-k", "copy", "-t", "gfx90a:xnack-", inputs.library())
-        self.assertEqual(row["value"],
-                         {"amdhsa.kernels": [reference.stated_kernels(inputs.code_object())["copy"]]})
+        self.assertEqual(row["value"], {
+            **reference.metadata(inputs.code_object())[0],
+            "amdhsa.kernels": [reference.stated_kernels(inputs.code_object())["copy"]]})
 
     def test_malformed_metadata_is_reported_and_shown_as_bytes(self):
         cases = {b"\x81\xa1k\xc1": "0xc1", b"\x82\xa1k\x01": "ends where a value should start",

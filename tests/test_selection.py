@@ -74,6 +74,9 @@ class Kernels(support.TestCase):
             "copy.kd": ["copy"],
             "scale<f*(*int)": scales[:1],
             "*::reverse": ["_ZN5tiles7reverseEPf"],
+            "rev*": ["_ZN5tiles7reverseEPf"],
+            "cale*doub": scales[1:],
+            "c*": ["copy", "copy_twice"],
         }
         for pattern, expected in cases.items():
             for command in ("kernels", "descriptors"):

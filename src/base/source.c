@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A stream has no size to check, so an endless one is stopped here. */
+/* A stream has no size to check, so an endless one is stopped here; a device such as /dev/zero at once. */
 static const uint64_t stream_limit = UINT64_C(8) << 30;
 
 struct gfxd_source {
@@ -28,9 +28,11 @@ static gfxd_source *create(int fd, const void *memory, uint64_t size, gfxd_error
     return source;
 }
 
-static bool read_stream(gfxd_source *source, int fd, gfxd_error *err) {
+static bool read_stream(gfxd_source *source, int fd, bool is_device, gfxd_error *err) {
     for (size_t capacity = 0;;) {
         if (source->size == capacity) {
+            if (capacity && is_device)
+                return gfxd_fail(err, GFXD_NO_OFFSET, "it is a device, not a file");
             if (capacity >= stream_limit || capacity > SIZE_MAX / 2)
                 return gfxd_fail(err, GFXD_NO_OFFSET, "the stream is too long for memory; save it to a file");
             capacity = capacity ? 2 * capacity : (size_t)1 << 20;
@@ -63,7 +65,7 @@ gfxd_source *gfxd_source_from_fd(int fd, gfxd_error *err) {
         source->size = (uint64_t)status.st_size;
         return source;
     }
-    if (source && !read_stream(source, fd, err)) {
+    if (source && !read_stream(source, fd, S_ISCHR(status.st_mode), err)) {
         gfxd_source_release(source);
         source = NULL;
     }

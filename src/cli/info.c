@@ -63,6 +63,8 @@ static void split_bytes(const gfxd_elf *elf, uint64_t amounts[AMOUNT_COUNT]) {
         amounts[OTHER] -= taken;
         amounts[use_of(&elf->sections[i])] += taken;
     }
+    if (elf->sections_inferred) /* no segment holds debug information */
+        amounts[DEBUG] = GFXD_UNKNOWN;
 }
 
 /* The symbols are enough to count kernels; the metadata is read only where they name none. */
@@ -229,11 +231,14 @@ static void write_share(cli_run *run, const tally *total) {
     if (run->options->format != CLI_TEXT || run->files.count != 1 || run->files.items[0].searched ||
         size >= run->files.weight)
         return;
+    const cli_file *file = run->files.items;
+    const bool is_part = run->options->targets.count || run->options->kernels.count || file->offset ||
+                         file->size != UINT64_MAX;
     gfxd_out *out = cli_run_out(run);
-    cli_write_colored(run, out, CLI_BOLD, gfxd_text_of(run->files.items[0].path));
+    cli_write_colored(run, out, CLI_BOLD, gfxd_text_of(file->path));
     gfxd_out_format(out, ": %s, of which %s (%.0f%%) is %s\n\n", cli_bytes(run->files.weight).text,
                     cli_bytes(size).text, 100.0 * (double)size / (double)run->files.weight,
-                    run->options->targets.count || run->options->kernels.count ? "selected" : "for GPUs");
+                    is_part ? "selected" : "for GPUs");
 }
 
 int cli_info(const cli_options *options) {
@@ -241,7 +246,7 @@ int cli_info(const cli_options *options) {
     if (!run)
         return CLI_EXIT_TROUBLE;
     tallies all = {.count = 0};
-    cli_run_jobs(run, (cli_work){weigh_image, keep_tally, &all, CLI_WHOLE_IMAGES});
+    cli_run_jobs(run, (cli_work){weigh_image, keep_tally, &all, CLI_ALL_IMAGES});
     merge_alike(&all);
     tally total = empty_tally();
     for (size_t i = 0; i < all.count; i++)

@@ -131,7 +131,7 @@ static void add_input(finder *f, const char *input) {
         add_problem(f, input, &problem);
     } else if (!is_stdin && stat(place.path, &status) != 0) {
         add_errno(f, place.path);
-    } else if (S_ISDIR(status.st_mode)) {
+    } else if (S_ISDIR(status.st_mode) && !place.offset && place.size == UINT64_MAX) {
         add_directory(f, place.path, &status);
     } else {
         is_new(f, &status);

@@ -5,8 +5,7 @@
 static void run_job(void *argument, gfxd_out *out, unsigned worker) {
     (void)worker;
     cli_job *job = argument;
-    if (job->image->kind == GFXD_IMAGE_CODE_OBJECT)
-        gfxd_elf_open(&job->elf, job->image->range, &job->err);
+    gfxd_image_open_elf(job->image, &job->elf, &job->err);
     job->kind->work(job, out);
 }
 

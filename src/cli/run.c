@@ -137,7 +137,7 @@ static void explain_no_code(cli_run *run, const gfxd_image *image) {
 static bool holds_selected_kernel(cli_run *run, const gfxd_image *image) {
     gfxd_error err = {0};
     const bool selected = cli_selects_image(&run->selection, image, &err);
-    if (!selected && gfxd_failed(&err))
+    if (!selected && gfxd_failed(&err) && !image->truncated)
         say_from_walk(run, image->file, gfxd_image_place(image).text, &err, true);
     return selected;
 }
@@ -149,7 +149,8 @@ static bool on_image(void *context, gfxd_image *image) {
     cli_console_progress(&run->console, run->weight_done + within, run->files.weight);
     if (w->wanted == CLI_CODE_OBJECTS && image->kind != GFXD_IMAGE_CODE_OBJECT) {
         explain_no_code(run, image);
-    } else if (w->wanted == CLI_CODE_OBJECTS || (!image->truncated && holds_selected_kernel(run, image))) {
+    } else if (w->wanted == CLI_CODE_OBJECTS ||
+               ((w->wanted == CLI_ALL_IMAGES || !image->truncated) && holds_selected_kernel(run, image))) {
         run->images_taken++;
         w->visit(run, image, w->context);
     }

@@ -34,6 +34,7 @@ typedef void cli_image_visitor(cli_run *run, gfxd_image *image, void *context);
 
 typedef enum {
     CLI_WHOLE_IMAGES, /* of any kind, but not truncated ones; with -k, those that hold such a kernel */
+    CLI_ALL_IMAGES,   /* the same, with the truncated ones */
     CLI_CODE_OBJECTS, /* even truncated ones; each other image gets a message */
 } cli_wanted;
 

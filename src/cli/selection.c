@@ -115,7 +115,7 @@ static bool any_name(const cli_selection *s, const gfxd_image *image, gfxd_name_
     if (image->kind != GFXD_IMAGE_CODE_OBJECT)
         return false;
     gfxd_elf elf;
-    gfxd_elf_open(&elf, image->range, err);
+    gfxd_image_open_elf(image, &elf, err);
     gfxd_kernels_check_form(&elf, err);
     const gfxd_symbols symbols = gfxd_elf_symbols(&elf, err);
     bool found = false;
@@ -166,6 +166,8 @@ static bool try_exact(void *context, gfxd_text name) {
         /* A demangled function has its parameters in brackets. */
         else if (strchr(pattern->text.data, '(') && gfxd_text_equal(pattern->compact, demangled(&lazy)))
             pattern->mode = CLI_EXACT_DEMANGLED;
+        else if (pattern->is_glob && !pattern->glob_has_match)
+            pattern->glob_has_match = matches(pattern, &lazy);
         s->loose -= pattern->mode != CLI_LOOSE;
     }
     return !s->loose;
@@ -208,6 +210,15 @@ size_t cli_selection_target_width(cli_selection *selection, cli_files *files) {
     return s.target_width;
 }
 
+/* So that "init*philox" finds "void rocrand::init_kernel<philox>(int)". */
+static gfxd_text between_stars(gfxd_text glob, gfxd_arena *arena, gfxd_error *err) {
+    char *text = gfxd_arena_alloc(arena, glob.size + sizeof "**", 1, err);
+    if (!text)
+        return glob;
+    memcpy(mempcpy(stpcpy(text, "*"), glob.data, glob.size), "*", sizeof "*");
+    return gfxd_text_of(text);
+}
+
 bool cli_selection_prepare(cli_selection *selection, const cli_options *options, cli_files *files,
                            gfxd_error *err) {
     selection->options = options;
@@ -232,7 +243,13 @@ bool cli_selection_prepare(cli_selection *selection, const cli_options *options,
     survey s = {selection, options->kernels.count};
     for (size_t i = 0; i < files->count && s.loose; i++)
         survey_file(&s, &files->items[i], wants_names);
-    return true;
+    for (cli_kernel_pattern *p = selection->kernels; p < selection->kernels + options->kernels.count; p++) {
+        if (p->mode == CLI_LOOSE && p->is_glob && !p->glob_has_match) {
+            p->text = between_stars(p->text, &files->arena, err);
+            p->compact = between_stars(p->compact, &files->arena, err);
+        }
+    }
+    return !gfxd_failed(err);
 }
 
 static bool report_targets(const cli_selection *s) {
@@ -258,7 +275,8 @@ bool cli_selection_report(const cli_selection *selection) {
         if (atomic_load(&selection->kernels[i].matched))
             any = true;
         else
-            cli_say("no kernel matches '%s'; 'gfxdump kernels' lists them", selection->kernels[i].text.data);
+            cli_say("no kernel matches '%s'; 'gfxdump kernels' lists them",
+                    selection->options->kernels.items[i]);
     }
     return any;
 }

@@ -13,6 +13,7 @@ typedef struct {
     gfxd_text text;
     gfxd_text compact; /* without spaces, in which demanglers differ */
     bool is_glob;
+    bool glob_has_match; /* as it was given */
     enum { CLI_LOOSE, CLI_EXACT_MANGLED, CLI_EXACT_DEMANGLED } mode;
     atomic_bool matched;
 } cli_kernel_pattern;

@@ -22,8 +22,8 @@ static bool parse_parameter(const char **at, const char *key, uint64_t *value) {
     char *end = NULL;
     errno = 0;
     *value = strtoull(*at + size, &end, 0);
-    *at = end;
-    return !errno && (!*end || *end == '&');
+    *at = end + strspn(end, " \t\r\n"); /* URIs are often taken from the lines of a log */
+    return !errno && (!**at || **at == '&');
 }
 
 bool cli_uri_parse(const char *text, cli_uri *uri, gfxd_arena *arena, gfxd_error *err) {

@@ -33,6 +33,14 @@ void gfxd_image_release(gfxd_image *image) {
     free(image);
 }
 
+void gfxd_image_open_elf(const gfxd_image *image, gfxd_elf *elf, gfxd_error *err) {
+    *elf = (gfxd_elf){.range = image->range};
+    if (image->kind != GFXD_IMAGE_CODE_OBJECT)
+        return;
+    gfxd_elf_open(elf, image->range, err);
+    gfxd_elf_infer_sections(elf, err);
+}
+
 const char *gfxd_image_kind_name(gfxd_image_kind kind) {
     static const char *const names[] = {
         [GFXD_IMAGE_OTHER] = "other",

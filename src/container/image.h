@@ -2,7 +2,7 @@
 #ifndef GFXD_CONTAINER_IMAGE_H
 #define GFXD_CONTAINER_IMAGE_H
 
-#include "base/source.h"
+#include "elf/elf.h"
 #include "target/target.h"
 
 #include <gfxdump/gfxdump.h>
@@ -24,6 +24,9 @@ struct gfxd_image {
 
 /* A copy of `model` that owns its strings and keeps its source open; NULL and an error without memory. */
 gfxd_image *gfxd_image_create(const gfxd_image *model, gfxd_error *err);
+
+/* As gfxd_elf_open, but infers any lost sections. The file is empty unless the image is a code object. */
+void gfxd_image_open_elf(const gfxd_image *image, gfxd_elf *elf, gfxd_error *err);
 
 /* "code-object", "bitcode", "spirv" or "other". */
 const char *gfxd_image_kind_name(gfxd_image_kind kind);

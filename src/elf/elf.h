@@ -103,7 +103,8 @@ typedef struct {
     const gfxd_section *sections;
     const gfxd_segment *segments;
     size_t section_count, segment_count;
-    bool cut;                    /* a section or a segment runs past the end */
+    bool cut; /* a section or a segment runs past the end */
+    bool sections_inferred;
     gfxd_symbols symtab, dynsym; /* filled on first use */
 } gfxd_elf;
 
@@ -127,10 +128,15 @@ unsigned gfxd_elf_code_object_version(const gfxd_elf_header *header);
 /* Reads the header, segments and sections. On failure what was readable is there to use. Always close. */
 bool gfxd_elf_open(gfxd_elf *elf, gfxd_range range, gfxd_error *err);
 void gfxd_elf_close(gfxd_elf *elf);
+/* Where a linked file has no sections to read, stands in for them with one for each loaded or note segment
+ * and the dynamic symbols. Call it before anything else is loaded. */
+void gfxd_elf_infer_sections(gfxd_elf *elf, gfxd_error *err);
 
 /* The first with that name or type, or NULL. */
 const gfxd_section *gfxd_elf_section_named(const gfxd_elf *elf, const char *name);
 const gfxd_section *gfxd_elf_section_of_type(const gfxd_elf *elf, uint32_t type);
+/* The index of the first loaded section that holds `address`, or 0. */
+uint32_t gfxd_elf_section_at(const gfxd_elf *elf, uint64_t address);
 /* Its bytes, cut to those in the file (gfxd_elf_open has reported any cut). Empty for NOBITS. */
 gfxd_range gfxd_elf_section_range(const gfxd_elf *elf, const gfxd_section *section);
 

@@ -55,6 +55,8 @@ static gfxd_symbols load_symbols(gfxd_elf *elf, uint32_t table, gfxd_error *err)
             symbol.section = symbol.raw_section;
         else if (symbol.raw_section == GFXD_SHN_XINDEX)
             symbol.section = large;
+        if (symbol.section && elf->sections_inferred)
+            symbol.section = gfxd_elf_section_at(elf, symbol.value);
         if (symbol.section >= elf->section_count) {
             gfxd_fail(err, r.origin + i * entry_size, "symbol %zu is in section %" PRIu32 " of only %zu", i,
                       symbol.section, elf->section_count);

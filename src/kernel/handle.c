@@ -15,7 +15,7 @@ gfxd_kernels *gfxd_kernels_open(const gfxd_image *image, gfxd_error *err) {
     if (!kernels) {
         gfxd_fail_no_memory(err);
     } else if (image->kind == GFXD_IMAGE_CODE_OBJECT) {
-        gfxd_elf_open(&kernels->elf, image->range, err);
+        gfxd_image_open_elf(image, &kernels->elf, err);
         kernels->list = gfxd_kernels_load(&kernels->elf, GFXD_FROM_ALL, err);
         kernels->source = gfxd_source_retain(image->range.source);
     }

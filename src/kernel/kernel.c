@@ -11,17 +11,18 @@ enum { ENTRY_ALIGNMENT = 256, SUFFIX_SIZE = sizeof GFXD_DESCRIPTOR_SUFFIX - 1 };
 /* Kernels are joined by name, and linking can leave several with one name: each is claimed once, in order. */
 typedef struct {
     gfxd_text name;
-    const gfxd_symbol *symbol;
-    gfxd_kernel *kernel;
     bool claimed;
-} index_entry;
+} claimable;
 
 typedef struct {
     gfxd_elf *elf;
     gfxd_error *err;
-    index_entry *index;
     gfxd_kernel_list described; /* those with a descriptor symbol */
     gfxd_kernel_list others;    /* those that only the metadata names */
+    claimable *names;           /* of `described` */
+    size_t first_unclaimed;
+    claimable **by_name;
+    bool sorted; /* `by_name`, which is seldom needed: names mostly come in the order of the descriptors */
 } loader;
 
 gfxd_text gfxd_descriptor_owner(const gfxd_symbol *symbol) {
@@ -36,49 +37,64 @@ static int compare_names(gfxd_text a, gfxd_text b) {
     return a.size != b.size ? gfxd_compare(a.size, b.size) : memcmp(a.data, b.data, a.size);
 }
 
-static int compare_entries(const void *left, const void *right) {
-    const index_entry *a = left, *b = right;
+static int compare_claimables(const void *left, const void *right) {
+    const claimable *a = *(claimable *const *)left, *b = *(claimable *const *)right;
     const int order = compare_names(a->name, b->name);
-    return order ? order : (a->symbol > b->symbol) - (a->symbol < b->symbol);
+    return order ? order : (a > b) - (a < b);
 }
 
-static gfxd_kernel *claim(const loader *l, gfxd_text name) {
+static claimable *search_unclaimed(loader *l, gfxd_text name) {
     size_t low = 0, high = l->described.count;
+    if (!l->sorted)
+        qsort((void *)l->by_name, high, sizeof *l->by_name, compare_claimables);
+    l->sorted = true;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
-        const int order = compare_names(l->index[middle].name, name);
-        if (order < 0 || (order == 0 && l->index[middle].claimed))
+        const int order = compare_names(l->by_name[middle]->name, name);
+        if (order < 0 || (order == 0 && l->by_name[middle]->claimed))
             low = middle + 1;
         else
             high = middle;
     }
-    if (low == l->described.count || !gfxd_text_equal(l->index[low].name, name))
+    return low < l->described.count && gfxd_text_equal(l->by_name[low]->name, name) ? l->by_name[low] : NULL;
+}
+
+static gfxd_kernel *claim(loader *l, gfxd_text name) {
+    while (l->first_unclaimed < l->described.count && l->names[l->first_unclaimed].claimed)
+        l->first_unclaimed++;
+    if (l->first_unclaimed == l->described.count)
         return NULL;
-    l->index[low].claimed = true;
-    return l->index[low].kernel;
+    claimable *found = &l->names[l->first_unclaimed];
+    if (!gfxd_text_equal(found->name, name))
+        found = search_unclaimed(l, name);
+    if (!found)
+        return NULL;
+    found->claimed = true;
+    return &l->described.items[found - l->names];
 }
 
 static void find_descriptor_symbols(loader *l, gfxd_symbols symbols) {
     size_t count = 0;
     for (size_t i = 0; i < symbols.count; i++)
         count += gfxd_descriptor_owner(&symbols.items[i]).size != 0;
-    l->index = gfxd_arena_alloc(&l->elf->arena, count, sizeof *l->index, l->err);
+    l->names = gfxd_arena_alloc(&l->elf->arena, count, sizeof *l->names, l->err);
+    l->by_name = (claimable **)gfxd_arena_alloc(&l->elf->arena, count, sizeof *l->by_name, l->err);
     l->described.items = gfxd_arena_alloc(&l->elf->arena, count, sizeof(gfxd_kernel), l->err);
-    if (!l->index || !l->described.items)
+    if (!l->names || !l->by_name || !l->described.items)
         return;
     for (size_t i = 0; i < symbols.count; i++) {
         const gfxd_text name = gfxd_descriptor_owner(&symbols.items[i]);
         if (!name.size)
             continue;
-        gfxd_kernel *kernel = &l->described.items[l->described.count];
-        *kernel = gfxd_kernel_unknown();
-        kernel->descriptor_symbol = &symbols.items[i];
-        l->index[l->described.count++] = (index_entry){name, &symbols.items[i], kernel, false};
+        const size_t at = l->described.count++;
+        l->described.items[at] = gfxd_kernel_unknown();
+        l->described.items[at].descriptor_symbol = &symbols.items[i];
+        l->names[at] = (claimable){name, false};
+        l->by_name[at] = &l->names[at];
     }
-    qsort(l->index, count, sizeof *l->index, compare_entries);
 }
 
-static void join_functions(const loader *l, gfxd_symbols symbols) {
+static void join_functions(loader *l, gfxd_symbols symbols) {
     for (size_t i = 0; i < symbols.count; i++) {
         const gfxd_symbol *symbol = &symbols.items[i];
         const bool is_code = symbol->type == GFXD_STT_FUNC || symbol->type == GFXD_STT_NOTYPE;
@@ -92,11 +108,11 @@ static void join_functions(const loader *l, gfxd_symbols symbols) {
             kernel->value[GFXD_KERNEL_CODE_BYTES] = symbol->size;
     }
     for (size_t i = 0; i < l->described.count; i++) {
-        index_entry *entry = &l->index[i];
-        if (!entry->claimed)
-            entry->kernel->name = gfxd_text_copy(entry->name, &l->elf->arena, l->err);
-        entry->claimed = false;
+        if (!l->names[i].claimed)
+            l->described.items[i].name = gfxd_text_copy(l->names[i].name, &l->elf->arena, l->err);
+        l->names[i].claimed = false;
     }
+    l->first_unclaimed = 0;
 }
 
 static gfxd_range symbol_range(const gfxd_elf *elf, const gfxd_symbol *symbol, uint64_t size) {
@@ -261,22 +277,13 @@ gfxd_kernel_list gfxd_kernels_load(gfxd_elf *elf, gfxd_kernel_sources sources, g
     return all;
 }
 
-static bool is_code_address(const gfxd_elf *elf, uint64_t address) {
-    for (size_t i = 0; i < elf->section_count; i++) {
-        const gfxd_section *section = &elf->sections[i];
-        if ((section->flags & GFXD_SHF_EXECINSTR) && address - section->address < section->size)
-            return true;
-    }
-    return false;
-}
-
 const char *gfxd_kernel_entry_fault(const gfxd_elf *elf, const gfxd_kernel *kernel) {
     if (elf->header.type == GFXD_ET_REL) /* the linker has yet to fill it in */
         return NULL;
     const uint64_t entry =
         kernel->descriptor_symbol->value + gfxd_descriptor_reservation(kernel->descriptor).entry_offset;
     const bool at_symbol = kernel->function && kernel->function->value == entry;
-    if (!at_symbol && !is_code_address(elf, entry))
+    if (!at_symbol && !(elf->sections[gfxd_elf_section_at(elf, entry)].flags & GFXD_SHF_EXECINSTR))
         return "the entry point is outside the code";
     if (entry % ENTRY_ALIGNMENT)
         return "the entry point is not a multiple of 256";

@@ -83,23 +83,35 @@ static bool read_kernel(gfxd_reader *r, gfxd_metadata_visitor *visit, void *cont
     return true;
 }
 
+static bool read_kernels(gfxd_reader *r, gfxd_metadata_visitor *visit, void *context) {
+    uint64_t count = 0;
+    bool sound = gfxd_msgpack_enter(r, GFXD_MSGPACK_ARRAY, KERNELS_KEY " in the metadata", &count);
+    for (; sound && count; count--)
+        sound = read_kernel(r, visit, context);
+    return sound;
+}
+
+/* Moves to the next list of kernels among the `*pairs` that are left of the outermost map. */
+static bool find_kernels(gfxd_reader *r, uint64_t *pairs) {
+    while (*pairs) {
+        --*pairs;
+        if (gfxd_text_is(gfxd_msgpack_text(gfxd_msgpack_read_whole(r)), KERNELS_KEY))
+            return true;
+        if (!gfxd_msgpack_skip(r, 1))
+            break;
+    }
+    return false;
+}
+
 void gfxd_metadata_kernels(const gfxd_note *note, gfxd_metadata_visitor *visit, void *context,
                            gfxd_error *err) {
     gfxd_reader r = gfxd_note_reader(note, err);
     uint64_t pairs = 0;
-    if (!gfxd_msgpack_enter(&r, GFXD_MSGPACK_MAP, "the metadata", &pairs))
-        return;
-    for (; pairs; pairs--) {
-        uint64_t kernels = 0;
-        if (gfxd_text_is(gfxd_msgpack_text(gfxd_msgpack_read_whole(&r)), KERNELS_KEY)
-                ? !gfxd_msgpack_enter(&r, GFXD_MSGPACK_ARRAY, KERNELS_KEY " in the metadata", &kernels)
-                : !gfxd_msgpack_skip(&r, 1))
-            return;
-        for (; kernels; kernels--)
-            if (!read_kernel(&r, visit, context))
-                return;
-    }
-    gfxd_msgpack_check_end(r);
+    bool sound = gfxd_msgpack_enter(&r, GFXD_MSGPACK_MAP, "the metadata", &pairs);
+    while (sound && find_kernels(&r, &pairs))
+        sound = read_kernels(&r, visit, context);
+    if (sound)
+        gfxd_msgpack_check_end(r);
 }
 
 typedef struct {
@@ -121,14 +133,17 @@ static void keep_if_wanted(void *context, const gfxd_kernel *stated, gfxd_text s
 
 gfxd_text gfxd_metadata_select(const gfxd_note *note, gfxd_name_test *wanted, void *context,
                                gfxd_arena *arena, gfxd_error *err) {
-    enum { KEY_SIZE = sizeof KERNELS_KEY - 1 };
-    char *start = gfxd_arena_alloc(arena, note->data.size + KEY_SIZE + 3 * GFXD_MSGPACK_PUT_SIZE, 1, err);
-    if (!start)
+    gfxd_reader r = gfxd_note_reader(note, err);
+    char *start = gfxd_arena_alloc(arena, note->data.size + GFXD_MSGPACK_PUT_SIZE, 1, err);
+    uint64_t pairs = 0;
+    if (!start || !gfxd_msgpack_enter(&r, GFXD_MSGPACK_MAP, "the metadata", &pairs) ||
+        !find_kernels(&r, &pairs))
         return (gfxd_text){"", 0};
-    char *key = gfxd_msgpack_put(gfxd_msgpack_put(start, GFXD_MSGPACK_MAP, 1), GFXD_MSGPACK_STRING, KEY_SIZE);
-    char *array = mempcpy(key, KERNELS_KEY, KEY_SIZE);
+    char *array = mempcpy(start, r.data, r.pos);
     selection s = {wanted, context, arena, err, array + GFXD_MSGPACK_PUT_SIZE, 0};
-    gfxd_metadata_kernels(note, keep_if_wanted, &s, err);
+    if (!read_kernels(&r, keep_if_wanted, &s) || !s.count)
+        return (gfxd_text){"", 0};
     gfxd_msgpack_put(array, GFXD_MSGPACK_ARRAY, s.count);
-    return (gfxd_text){start, s.count ? (size_t)(s.end - start) : 0};
+    const gfxd_text rest = gfxd_read_text(&r, gfxd_reader_left(&r));
+    return (gfxd_text){start, (size_t)((char *)mempcpy(s.end, rest.data, rest.size) - start)};
 }

@@ -22,7 +22,7 @@ void gfxd_metadata_kernels(const gfxd_note *note, gfxd_metadata_visitor *visit, 
 /* `name` has a NUL after it. */
 typedef bool gfxd_name_test(void *context, gfxd_text name);
 
-/* Metadata that holds only the wanted kernels of a note, in `arena`; empty if there are none. */
+/* A note's metadata with only the wanted kernels, in `arena`; empty if there are none. */
 gfxd_text gfxd_metadata_select(const gfxd_note *note, gfxd_name_test *wanted, void *context,
                                gfxd_arena *arena, gfxd_error *err);
 
