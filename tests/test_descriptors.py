@@ -152,6 +152,13 @@ class Faults(support.TestCase):
                          80 * [[("remark", "granulated_wavefront_sgpr_count")]])
         self.assertNotIn("error", run("descriptors", "-t", "gfx1030", support.rocrand()).stdout)
 
+    def test_a_dynamic_stack_before_version_5_is_a_remark(self):
+        for version, expected in ((4, [("remark", "uses_dynamic_stack")]), (5, [])):
+            path = support.hip_code_object("kernels.hip", "gfx942", [f"-mcode-object-version={version}"])
+            (row,) = rows("descriptors", "-k", "recurse", path)
+            self.assertEqual(row["fields"]["uses_dynamic_stack"], 1)
+            self.assertEqual([(fault["severity"], fault["field"]) for fault in row["faults"]], expected)
+
     def test_each_bit_is_a_fault_where_llvm_refuses_it(self):
         for processor in FAMILIES:
             base = sound_descriptor(processor)

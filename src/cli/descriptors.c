@@ -1,4 +1,5 @@
 #include "base/escape.h"
+#include "base/number.h"
 #include "cli/commands.h"
 #include "cli/job.h"
 #include "cli/table.h"
@@ -6,7 +7,6 @@
 #include "kernel/kernel.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 enum { FILE_NAME, BUNDLE, TARGET, NAME, DEMANGLED, ADDRESS, BYTES, FIELDS, FAULTS, COLUMN_COUNT };
 
@@ -16,7 +16,7 @@ static const cli_column columns[COLUMN_COUNT] = {
     [BYTES] = {"bytes"},    [FIELDS] = {"fields"},       [FAULTS] = {"faults"},
 };
 
-enum { NAME_WIDTH = 46, VALUE_WIDTH = 10 };
+enum { BYTE_WIDTH = 6, BITS_WIDTH = 7, NAME_WIDTH = 46, VALUE_WIDTH = 10 };
 
 typedef struct {
     const cli_job *job;
@@ -99,23 +99,36 @@ static void write_text_fault(void *context, const gfxd_fault *fault) {
     gfxd_out_format(w->out, ": %s\n", gfxd_fault_describe(fault).text);
 }
 
+static void write_right(gfxd_out *out, const char *start, const char *end, size_t width) {
+    const size_t size = (size_t)(end - start);
+    gfxd_out_repeat(out, ' ', size < width ? width - size : 0);
+    gfxd_out_write(out, start, size);
+}
+
 /* Zeros are dimmed, since most fields are zero and the others are what people look for. */
 static void write_text_field(gfxd_out *out, const gfxd_descriptor *descriptor, const gfxd_field *field,
                              bool color) {
     const uint64_t value = gfxd_field_value(descriptor, field);
     const gfxd_meaning meaning = gfxd_field_meaning(descriptor, field);
     const bool dim = color && !value && !meaning.text[0];
-    char place[16];
-    if (!gfxd_field_register(field))
-        (void)snprintf(place, sizeof place, "%4u", field->offset);
-    else if (field->width == 1)
-        (void)snprintf(place, sizeof place, "%11u", field->shift);
-    else
-        (void)snprintf(place, sizeof place, "%*u:%u", field->shift < 10 ? 9 : 8,
-                       field->shift + field->width - 1U, field->shift);
-    gfxd_out_format(out, "%s  %-11s  %-*s %*" PRId64 "%s%s%s\n", dim ? CLI_DIM : "", place, NAME_WIDTH,
-                    field->name, VALUE_WIDTH, (int64_t)value, meaning.text[0] ? "  " : "", meaning.text,
-                    dim ? CLI_PLAIN : "");
+    char text[2 * GFXD_NUMBER_MAX], *end = text;
+    gfxd_out_string(out, dim ? CLI_DIM : "");
+    if (gfxd_field_register(field)) {
+        if (field->width > 1)
+            end = stpcpy(gfxd_put_decimal(end, field->shift + field->width - 1U), ":");
+        write_right(out, text, gfxd_put_decimal(end, field->shift), BYTE_WIDTH + BITS_WIDTH);
+    } else {
+        write_right(out, text, gfxd_put_decimal(text, field->offset), BYTE_WIDTH);
+        gfxd_out_repeat(out, ' ', BITS_WIDTH);
+    }
+    gfxd_out_string(out, "  ");
+    const size_t size = strlen(field->name);
+    gfxd_out_write(out, field->name, size);
+    gfxd_out_repeat(out, ' ', size < NAME_WIDTH ? NAME_WIDTH + 1 - size : 1);
+    write_right(out, text, gfxd_put_signed(text, (int64_t)value), VALUE_WIDTH);
+    gfxd_out_string(out, meaning.text[0] ? "  " : "");
+    gfxd_out_string(out, meaning.text);
+    gfxd_out_string(out, dim ? CLI_PLAIN "\n" : "\n");
 }
 
 static void write_text(const subject *s, gfxd_out *out) {

@@ -241,7 +241,7 @@ static void judge(const gfxd_descriptor *d, const gfxd_field *field, gfxd_fault 
         EXPLAIN(fault, "it is reserved from gfx10 on, but older compilers fill it in");
     } else if (field->kind == GFXD_FIELD_DYNAMIC_STACK && set && d->version < 5) {
         fault->is_remark = true;
-        EXPLAIN(fault, "it has a meaning only from code object v5 on");
+        EXPLAIN(fault, "it is reserved before code object v5, but compilers set it there too");
     } else if (field->kind == GFXD_FIELD_USER_SGPR_COUNT && fault->value < implied_user_sgprs(d)) {
         EXPLAIN(fault, "the enabled user SGPRs need %u", implied_user_sgprs(d));
     } else if (field->kind == GFXD_FIELD_ACCUM_OFFSET || (field->kind == GFXD_FIELD_VGPRS && family)) {
@@ -292,28 +292,40 @@ static gfxd_fault reserved_run(const gfxd_descriptor *d, unsigned bit, const gfx
     return fault;
 }
 
+/* Visits the faults among the bits from `bit` up to `end`, which no field of this processor holds. */
+static void check_reserved(const gfxd_descriptor *d, unsigned bit, unsigned end, gfxd_fault_visitor *visit,
+                           void *context) {
+    while (bit < end) {
+        /* On an unknown processor any register bit may have a use. */
+        if (is_set(d, bit) && (d->processor || bit / 8 < RSRC3 || bit / 8 >= REGISTERS_END)) {
+            const gfxd_fault fault = reserved_run(d, bit, field_holding(d, bit));
+            visit(context, &fault);
+            bit += fault.width;
+        } else {
+            bit++;
+        }
+    }
+}
+
 void gfxd_descriptor_check(const gfxd_descriptor *descriptor, const char *entry_fault,
                            gfxd_fault_visitor *visit, void *context) {
-    const gfxd_field *next = gfxd_descriptor_next_field(descriptor, NULL);
-    for (unsigned bit = 0; bit < 8 * GFXD_DESCRIPTOR_SIZE;) {
-        gfxd_fault fault = {.width = 1};
-        if (next && first_bit(next) == bit) {
-            fault =
-                (gfxd_fault){false,       gfxd_field_register(next),         next->name, bit / 8, next->shift,
-                             next->width, gfxd_field_value(descriptor, next)};
-            judge(descriptor, next, &fault);
-            if (next == &fields[ENTRY] && entry_fault)
-                EXPLAIN(&fault, "%s", entry_fault);
-            next = gfxd_descriptor_next_field(descriptor, next);
-        } else if (is_set(descriptor, bit)) {
-            /* On an unknown processor any register bit may have a use. */
-            if (descriptor->processor || bit / 8 < RSRC3 || bit / 8 >= REGISTERS_END)
-                fault = reserved_run(descriptor, bit, field_holding(descriptor, bit));
-        }
+    unsigned bit = 0;
+    for (const gfxd_field *f = NULL; (f = gfxd_descriptor_next_field(descriptor, f));) {
+        check_reserved(descriptor, bit, first_bit(f), visit, context);
+        bit = first_bit(f) + f->width;
+        gfxd_fault fault = {.register_name = gfxd_field_register(f),
+                            .field = f->name,
+                            .byte = first_bit(f) / 8,
+                            .bit = f->shift,
+                            .width = f->width,
+                            .value = gfxd_field_value(descriptor, f)};
+        judge(descriptor, f, &fault);
+        if (f == &fields[ENTRY] && entry_fault)
+            EXPLAIN(&fault, "%s", entry_fault);
         if (fault.reason[0])
             visit(context, &fault);
-        bit += fault.width;
     }
+    check_reserved(descriptor, bit, 8 * GFXD_DESCRIPTOR_SIZE, visit, context);
 }
 
 gfxd_fault_message gfxd_fault_describe(const gfxd_fault *fault) {
