@@ -4,6 +4,8 @@ import csv
 import io
 import re
 
+import msgpack
+
 import inputs
 import reference
 import support
@@ -60,6 +62,18 @@ class Values(support.TestCase):
         path = support.link(support.opencl("arguments.cl", "gfx1100"), support.opencl(other, "gfx1100"))
         self.assertEqual(len(reference.metadata(path)), 2)
         self.check(path, rows("kernels", path), 3)
+
+    def test_metadata_finds_its_kernel_in_any_order_and_under_a_shared_name(self):
+        def unit(vgprs):
+            text = "".join(inputs.kernel_text(name, {"next_free_vgpr": 1, "next_free_sgpr": 1})
+                           for name in sorted(vgprs))
+            stated = [{".name": name, ".symbol": f"{name}.kd", ".vgpr_count": count}
+                      for name, count in vgprs.items()]
+            note = inputs.note_section(("AMDGPU", 32, msgpack.packb({"amdhsa.kernels": stated})))
+            return support.assemble(text + note, "gfx900")
+        path = support.link(unit({"c": 13, "a": 11, "b": 12}), unit({"b": 22, "a": 21}))
+        self.assertEqual([(row["name"], row["vgprs"]) for row in rows("kernels", path)],
+                         [("a", 11), ("b", 12), ("c", 13), ("a", 21), ("b", 22)])
 
     def test_wave64_on_rdna(self):
         path = support.opencl("arguments.cl", "gfx1100", ["-mwavefrontsize64"])

@@ -35,7 +35,8 @@ class Targets(support.TestCase):
 
     def test_lists_as_scripts_give_them(self):
         for text in ("gfx803,gfx1030", "gfx1030, gfx803,", "gfx803;gfx1030", "gfx803\r\ngfx1030\r\n",
-                     "gfx803 gfx1030", "gfx803\tgfx1030", "gfx803,gfx803,gfx1030", "\ufeffgfx803,gfx1030"):
+                     "gfx803 gfx1030", "gfx803\tgfx1030", "gfx803,gfx803,gfx1030", "\ufeffgfx803,gfx1030",
+                     '"gfx803","gfx1030"'):
             self.assertEqual(self.selected("--target", text), ["gfx803", "gfx1030"], repr(text))
         self.assertEqual(self.selected("-tgfx803", "--target=gfx1030"), ["gfx803", "gfx1030"])
 

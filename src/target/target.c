@@ -98,14 +98,15 @@ bool gfxd_target_matches(const gfxd_target *target, const char *pattern) {
     const char *triple_end = strcasestr(pattern, "-gfx");
     if (triple_end)
         pattern = triple_end + 1;
+    pattern += *pattern == '"'; /* a value taken from JSON or CSV may still have its quotes */
+    char processor[GFXD_TARGET_ID_SIZE], parts[2 * GFXD_TARGET_ID_SIZE];
+    if ((size_t)snprintf(parts, sizeof parts, "%.*s", (int)strcspn(pattern, "\""), pattern) >= sizeof parts)
+        return false;
     const char *id = gfxd_target_name(target);
-    if (glob_matches(pattern, id))
+    if (glob_matches(parts, id))
         return true;
 
-    char processor[GFXD_TARGET_ID_SIZE], parts[2 * GFXD_TARGET_ID_SIZE];
     (void)snprintf(processor, sizeof processor, "%.*s", (int)strcspn(id, ":"), id);
-    if ((size_t)snprintf(parts, sizeof parts, "%s", pattern) >= sizeof parts)
-        return false;
     char *rest = parts;
     const char *name = strsep(&rest, ":");
     if (!glob_matches(name, processor) &&
