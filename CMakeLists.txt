@@ -3,6 +3,7 @@ project(gfxdump VERSION 0.1.0 LANGUAGES C)
 
 option(GFXDUMP_TESTS "Build the test programs" OFF)
 option(GFXDUMP_WERROR "Treat warnings as errors" OFF)
+option(GFXDUMP_PORTABLE "Use no vector instructions of our own" OFF)
 option(GFXDUMP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -18,6 +19,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prot
                     -Wcast-qual -Wformat=2 -Wundef -Wvla -Wwrite-strings -Wno-missing-field-initializers)
 if(GFXDUMP_WERROR)
   add_compile_options(-Werror)
+endif()
+if(GFXDUMP_PORTABLE)
+  add_compile_definitions(GFXD_PORTABLE)
 endif()
 if(GFXDUMP_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g)
@@ -55,4 +59,4 @@ if(GFXDUMP_TESTS)
   endforeach()
 endif()
 
-include(cmake/isa.cmake OPTIONAL)
+include(cmake/isa.cmake)

@@ -19,7 +19,7 @@ STRICT = -DGFXDUMP_TESTS=ON -DGFXDUMP_WERROR=ON
 # $(call build,FOLDER,CMAKE_FLAGS)
 build = cmake -S . -B $(1) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF $(2) && cmake --build $(1) --parallel $(JOBS)
 
-.PHONY: all demo test lint format bench clean
+.PHONY: all demo test test-rocsparse lint format bench clean
 
 all:
 	@$(call build,$(BUILD))
@@ -39,8 +39,14 @@ test:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	@$(MAKE) --silent $(ROCRAND)
 	@$(call build,$(BUILD)/strict,$(STRICT))
-	@$(call build,$(BUILD)/sanitized,$(STRICT) -DGFXDUMP_SANITIZE=ON)
+	@$(call build,$(BUILD)/sanitized,$(STRICT) -DGFXDUMP_SANITIZE=ON -DGFXDUMP_PORTABLE=ON)
 	$(PYTHON) tests/run.py --jobs $(JOBS) --build $(BUILD)/strict --build $(BUILD)/sanitized $(TESTS)
+
+# Every code object of rocSPARSE against llvm-objdump.
+test-rocsparse:
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@$(MAKE) --silent all $(ROCSPARSE)
+	$(PYTHON) tests/run.py --jobs $(JOBS) --build $(BUILD) long_rocsparse
 
 # clang-tidy needs the generated tables, and so a build.
 lint:

@@ -7,11 +7,13 @@
 #define GFXD_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define GFXD_NOINLINE __attribute__((noinline))
 #define GFXD_ALWAYS_INLINE inline __attribute__((always_inline))
+#define GFXD_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define GFXD_PRINTF(format_at, first_at)
 #define GFXD_UNLIKELY(condition) (condition)
 #define GFXD_NOINLINE
 #define GFXD_ALWAYS_INLINE inline
+#define GFXD_PREFETCH(address) ((void)(address))
 #endif
 
 #define GFXD_COUNT(array) (sizeof(array) / sizeof((array)[0]))

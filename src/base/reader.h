@@ -72,6 +72,14 @@ static GFXD_ALWAYS_INLINE uint64_t gfxd_read_be(gfxd_reader *r, size_t width) {
     return bytes ? gfxd_bytes_be(bytes, width) : 0;
 }
 
+/* Reads at any `pos` and leaves the cursor alone. Past the end it returns false, which is no error. */
+static GFXD_ALWAYS_INLINE bool gfxd_peek_le(const gfxd_reader *r, size_t pos, size_t width, uint64_t *value) {
+    if (pos > r->size || width > r->size - pos)
+        return false;
+    *value = gfxd_bytes_le(r->data + pos, width);
+    return true;
+}
+
 static inline gfxd_text gfxd_read_text(gfxd_reader *r, uint64_t size) {
     const uint8_t *bytes = gfxd_read_bytes(r, size);
     return bytes ? (gfxd_text){(const char *)bytes, (size_t)size} : (gfxd_text){"", 0};

@@ -127,6 +127,11 @@ static void apply(parser *p, cli_option_id id, const char *value) {
     case CLI_OPTION_ARGS:
         options->args = true;
         break;
+    case CLI_OPTION_WAVE_SIZE:
+        options->wave_size = strcmp(value, "32") == 0 ? 32 : 64;
+        if (options->wave_size == 64 && strcmp(value, "64") != 0)
+            gfxd_fail(&p->err, GFXD_NO_OFFSET, "--wave-size takes 32 or 64, not '%s'", value);
+        break;
     case CLI_OPTION_JSON:
     case CLI_OPTION_CSV:
         options->format = id == CLI_OPTION_JSON ? CLI_JSON : CLI_CSV;

@@ -10,6 +10,8 @@ const cli_option cli_option_table[CLI_OPTION_COUNT] = {
     [CLI_OPTION_SORT] = {0, "sort", "KEY", "order by a column or JSON key, largest first"},
     [CLI_OPTION_TOP] = {0, "top", "N", "only the first N; by code size unless --sort says otherwise"},
     [CLI_OPTION_ARGS] = {0, "args", NULL, "show each kernel's arguments"},
+    [CLI_OPTION_WAVE_SIZE] = {0, "wave-size", "N",
+                              "read RDNA code as 32 or 64 lanes, whatever its kernels say"},
     [CLI_OPTION_JSON] = {0, "json", NULL, "write one JSON document"},
     [CLI_OPTION_CSV] = {0, "csv", NULL, "write CSV with a header row"},
     [CLI_OPTION_THREADS] = {'j', "threads", "N",
@@ -62,7 +64,7 @@ const cli_command cli_command_table[] = {
                 "compilers are known to write. Neither changes the exit code.\n",
      .examples = "  gfxdump descriptors -t gfx1030 -k init_engines librocrand.so\n"
                  "  gfxdump descriptors --json kernel.co | jq '.descriptors[].faults[]'\n"},
-    {"disasm", "the code, with labels and resolved symbols", COMMON, cli_disasm,
+    {"disasm", "the code, with labels and resolved symbols", COMMON | TAKES(WAVE_SIZE), cli_disasm,
      .details = "Here -k selects among all functions, not only kernels.\n",
      .examples = "  gfxdump disasm -t gfx90a:xnack- -k init_engines librocrand.so\n"
                  "  gfxdump disasm --color always kernel.co | less -R\n",

@@ -10,9 +10,9 @@ int cli_extract(const cli_options *options);
 int cli_kernels(const cli_options *options);
 int cli_notes(const cli_options *options);
 int cli_descriptors(const cli_options *options);
-int cli_disasm(const cli_options *options) __attribute__((weak));
+int cli_disasm(const cli_options *options);
 
 /* A stand-in for another tool parses its own flags, which start at argv[1]. */
-int cli_objdump(int argc, char **argv) __attribute__((weak));
+int cli_objdump(int argc, char **argv);
 
 #endif

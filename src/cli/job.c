@@ -36,8 +36,6 @@ static void submit_job(cli_run *run, gfxd_image *image, void *context) {
 void cli_run_jobs(cli_run *run, cli_work work) {
     cli_run_walk(run, work.wanted, submit_job, &work);
     cli_run_out(run);
-    if (work.sought && !run->found && run->images_taken && !run->troubled && !run->options->kernels.count) {
-        cli_console_make_way(&run->console);
-        cli_say("the GPU code has no %s", work.sought);
-    }
+    if (work.sought)
+        cli_run_say_if_not_found(run, work.sought);
 }

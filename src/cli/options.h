@@ -23,7 +23,8 @@ typedef struct {
     cli_format format;
     cli_color_mode color;
     const char *output, *sort;
-    uint64_t top; /* 0 for all */
+    uint64_t top;       /* 0 for all */
+    unsigned wave_size; /* 0 for each kernel's own */
     bool args;
     bool kernels_are_functions; /* -k may name any function, not only a kernel */
 } cli_options;

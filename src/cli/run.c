@@ -198,6 +198,13 @@ void cli_run_walk(cli_run *run, cli_wanted wanted, cli_image_visitor *visit, voi
     }
 }
 
+void cli_run_say_if_not_found(cli_run *run, const char *sought) {
+    if (run->found || !run->images_taken || run->troubled || run->options->kernels.count)
+        return;
+    cli_console_make_way(&run->console);
+    cli_say("the GPU code has no %s", sought);
+}
+
 void cli_run_json_begin(cli_run *run, const char *array) {
     gfxd_out *out = cli_run_out(run);
     gfxd_out_format(out, "{\"schema\": 1, \"%s\": [", array);

@@ -9,17 +9,21 @@ typedef struct {
     size_t available;
 } window;
 
-static GFXD_ALWAYS_INLINE void peek(gfxd_reader code, window *w) {
-    w->available = gfxd_reader_left(&code);
+static GFXD_NOINLINE void peek_near_end(gfxd_reader code, window *w) {
+    for (size_t i = 0; i < GFXD_QUADS; i++) {
+        const size_t left = gfxd_reader_left(&code);
+        w->quads[i] = left ? gfxd_read_le(&code, left < 8 ? left : 8) : 0;
+    }
+}
+
+static GFXD_ALWAYS_INLINE void peek(const gfxd_reader *code, window *w) {
+    w->available = gfxd_reader_left(code);
     if (GFXD_UNLIKELY(w->available < sizeof w->quads)) {
-        for (size_t i = 0; i < GFXD_QUADS; i++) {
-            const size_t left = gfxd_reader_left(&code);
-            w->quads[i] = left ? gfxd_read_le(&code, left < 8 ? left : 8) : 0;
-        }
+        peek_near_end(*code, w);
         return;
     }
     for (size_t i = 0; i < GFXD_QUADS; i++)
-        w->quads[i] = gfxd_read_le(&code, 8);
+        gfxd_peek_le(code, code->pos + 8 * i, 8, &w->quads[i]);
 }
 
 static uint64_t word_at(const window *w, unsigned offset) {
@@ -131,7 +135,7 @@ static GFXD_ALWAYS_INLINE bool decode_as(const gfxd_candidate *candidate, const 
 
 bool gfxd_decode(const gfxd_isa *isa, gfxd_reader *code, gfxd_instruction *out) {
     window w;
-    peek(*code, &w);
+    peek(code, &w);
     const uint32_t word = (uint32_t)w.quads[0];
     const gfxd_bucket *bucket = gfxd_bucket_of(isa, word);
     const gfxd_candidate *candidate =

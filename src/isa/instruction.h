@@ -103,6 +103,9 @@ bool gfxd_decode(const gfxd_isa *isa, gfxd_reader *code, gfxd_instruction *out);
 
 gfxd_text gfxd_mnemonic(const gfxd_instruction *instruction);
 
+/* Whether its text shows a setting such as "offset". */
+bool gfxd_has_modifier(const gfxd_instruction *instruction, const char *name);
+
 /* From the instruction's own address, if it `has_target`. */
 static inline int64_t gfxd_branch_distance(const gfxd_instruction *instruction) {
     const int64_t words = instruction->operands[instruction->operand_count - 1].value;

@@ -22,3 +22,14 @@ gfxd_text gfxd_mnemonic(const gfxd_instruction *instruction) {
     const gfxd_isa_name name = instruction->opcode->name;
     return (gfxd_text){gfxd_isa_text + name.start, name.size};
 }
+
+bool gfxd_has_modifier(const gfxd_instruction *instruction, const char *name) {
+    for (unsigned i = 0; i < instruction->modifier_count; i++) {
+        const gfxd_isa_name label = gfxd_isa_modifier_slots[instruction->modifiers[i].slot].label;
+        const char *text = gfxd_isa_text + label.start;
+        const size_t size = label.size - 1 - (text[label.size - 1] == ':');
+        if (size == strlen(name) && memcmp(text + 1, name, size) == 0)
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,177 @@
+#include "cli/code_walk.h"
+
+#include <stdlib.h>
+
+/* A chunk's text is some twenty times its code, and should stay in a core's own cache. */
+enum { CHUNK_BYTES = 24 << 10 };
+
+typedef struct {
+    const cli_code_view *view;
+    uint64_t bytes; /* of all the input */
+    const cli_file *last_container;
+    gfxd_lines *lines[GFXD_MAX_THREADS];
+} code_walk;
+
+typedef struct object object;
+
+typedef struct {
+    object *owner;
+    size_t first, count; /* of the regions */
+} chunk;
+
+struct object {
+    cli_code code;
+    code_walk *walk;
+    pthread_mutex_t lock; /* guards the error */
+    gfxd_error err;
+    chunk only_chunk; /* of an object with no code to show */
+};
+
+static bool is_last(const chunk *c) {
+    return c->first + c->count == c->owner->code.regions.count;
+}
+
+static void list_regions(const chunk *c, gfxd_lines *lines, gfxd_out *out, gfxd_error *err) {
+    const cli_code *code = &c->owner->code;
+    const gfxd_region *first = &code->regions.items[c->first], *last = first + c->count - 1;
+    const uint64_t after_first = last->symbol->value + last->size - first->symbol->value - first->size;
+    gfxd_arena scratch = {0};
+    gfxd_reader bytes = gfxd_range_load(
+        gfxd_region_range(&code->elf, first, after_first + GFXD_MAX_INSTRUCTION_SIZE), &scratch, err);
+    for (const gfxd_region *region = first; region <= last && bytes.size && !out->failed; region++) {
+        gfxd_reader rest = bytes;
+        const cli_code_piece piece = {code,  region,   gfxd_read_part(&rest, gfxd_reader_left(&rest)),
+                                      lines, &scratch, err};
+        c->owner->walk->view->list(&piece, out);
+        gfxd_read_bytes(&bytes, region->size);
+    }
+    gfxd_arena_free(&scratch);
+}
+
+static void run_chunk(void *argument, gfxd_out *out, unsigned worker) {
+    const chunk *c = argument;
+    object *o = c->owner;
+    const cli_code_view *view = o->walk->view;
+    if (cli_run_stopped(o->code.run) || (!c->count && o->code.run->options->kernels.count))
+        return;
+    gfxd_error err = {0};
+    gfxd_lines **lines = &o->walk->lines[worker];
+    if (!*lines)
+        *lines = gfxd_lines_create(o->walk->bytes);
+    if (!c->first && view->begin)
+        view->begin(&o->code, out);
+    if (!*lines)
+        gfxd_fail_no_memory(&err);
+    else if (c->count)
+        list_regions(c, *lines, out, &err);
+    if (is_last(c) && view->end)
+        view->end(&o->code, out);
+    if (gfxd_failed(&err)) {
+        pthread_mutex_lock(&o->lock);
+        gfxd_pass_on(&o->err, &err);
+        pthread_mutex_unlock(&o->lock);
+    }
+}
+
+static void finish_chunk(void *argument, gfxd_out *out) {
+    const chunk *c = argument;
+    object *o = c->owner;
+    if (!is_last(c))
+        return;
+    if (!out->failed)
+        cli_run_report(o->code.run, o->code.image, &o->err);
+    pthread_mutex_destroy(&o->lock);
+    gfxd_elf_close(&o->code.elf);
+    gfxd_image_release(o->code.image);
+    free(o);
+}
+
+static void keep_selected(cli_code *code) {
+    size_t kept = 0;
+    for (size_t i = 0; i < code->regions.count; i++) {
+        const gfxd_region *region = &code->regions.items[i];
+        bool selected = false;
+        for (size_t j = 0; j < region->symbols.count; j++) {
+            const gfxd_symbol *alias = &region->symbols.items[j];
+            if (alias->value == region->symbol->value && alias->type != GFXD_STT_SECTION)
+                selected |= cli_run_selects(code->run, alias->name);
+        }
+        if (selected)
+            code->regions.items[kept++] = *region;
+    }
+    code->regions.count = kept;
+}
+
+/* A chunk is read at once, so its regions lie side by side. */
+static size_t chunk_length(gfxd_regions regions, size_t first) {
+    const gfxd_symbol *start = regions.items[first].symbol;
+    uint64_t size = regions.items[first].size;
+    size_t next = first + 1;
+    for (; next < regions.count; next++) {
+        const gfxd_region *region = &regions.items[next];
+        if (region->symbol->section != start->section || region->symbol->value != start->value + size ||
+            size + region->size > CHUNK_BYTES)
+            break;
+        size += region->size;
+    }
+    return next - first;
+}
+
+static void submit_chunks(object *o) {
+    cli_run *run = o->code.run;
+    chunk *chunks = gfxd_arena_alloc(&o->code.elf.arena, o->code.regions.count, sizeof *chunks, &o->err);
+    if (!chunks || !o->code.regions.count) {
+        o->code.regions.count = 0;
+        o->only_chunk = (chunk){o};
+        cli_run_submit(run, (gfxd_task){run_chunk, finish_chunk, &o->only_chunk});
+        return;
+    }
+    /* The last chunk frees the object, so nothing of it is used after that one is submitted. */
+    const gfxd_regions regions = o->code.regions;
+    for (size_t first = 0; first < regions.count; chunks++) {
+        *chunks = (chunk){o, first, chunk_length(regions, first)};
+        first += chunks->count;
+        cli_run_submit(run, (gfxd_task){run_chunk, finish_chunk, chunks});
+    }
+}
+
+static void speak_of_container(cli_run *run, code_walk *walk, const gfxd_image *image) {
+    if (!walk->view->on_container || walk->last_container == run->file || !gfxd_image_place(image).text[0])
+        return;
+    walk->last_container = run->file;
+    cli_run_out(run);
+    cli_console_make_way(&run->console);
+    cli_say("%s: %s", image->file, walk->view->on_container);
+}
+
+static void open_object(cli_run *run, gfxd_image *image, void *context) {
+    code_walk *walk = context;
+    speak_of_container(run, walk, image);
+    object *o = calloc(1, sizeof *o);
+    if (!o) {
+        cli_run_out(run);
+        cli_run_fail(run, "%s: out of memory", image->file);
+        return;
+    }
+    cli_code *code = &o->code;
+    *code = (cli_code){run, walk->view->context, gfxd_image_retain(image)};
+    o->walk = walk;
+    pthread_mutex_init(&o->lock, NULL);
+    gfxd_elf_open(&code->elf, image->range, &o->err);
+    if (gfxd_places_load(&code->places, &code->elf, &o->err))
+        code->regions = gfxd_regions_find(&code->elf, &code->places, walk->view->options, &o->err);
+    if (run->options->kernels.count)
+        keep_selected(code);
+    if (walk->view->needs_links && code->regions.count)
+        code->links = gfxd_links_load(&code->elf, &code->places, &o->err);
+    run->found |= code->regions.count != 0;
+    submit_chunks(o);
+}
+
+void cli_walk_code(cli_run *run, const cli_code_view *view) {
+    code_walk walk = {view, run->files.weight ? run->files.weight : UINT64_MAX};
+    cli_run_walk(run, CLI_CODE_OBJECTS, open_object, &walk);
+    cli_run_out(run);
+    for (size_t i = 0; i < GFXD_MAX_THREADS; i++)
+        gfxd_lines_destroy(walk.lines[i]);
+}

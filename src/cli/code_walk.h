@@ -1,0 +1,45 @@
+/* The shape of a command that lists code: each code object is cut into chunks, and each chunk is a task. */
+#ifndef GFXD_CLI_CODE_WALK_H
+#define GFXD_CLI_CODE_WALK_H
+
+#include "cli/run.h"
+#include "listing/lines.h"
+#include "listing/links.h"
+#include "listing/regions.h"
+
+/* A code object. It does not change while its chunks are being listed. */
+typedef struct {
+    cli_run *run;
+    const void *context; /* the view's */
+    gfxd_image *image;
+    gfxd_elf elf;
+    gfxd_places places;
+    gfxd_regions regions; /* those that -k selects */
+    gfxd_links links;     /* if the view needs them */
+} cli_code;
+
+typedef struct {
+    const cli_code *code;
+    const gfxd_region *region;
+    gfxd_reader bytes; /* the region's, then those of its section that an instruction could run into */
+    gfxd_lines *lines;
+    gfxd_arena *scratch; /* lasts for the chunk */
+    gfxd_error *err;
+} cli_code_piece;
+
+typedef struct {
+    gfxd_region_options options;
+    const void *context;
+    bool needs_links;
+    const char *on_container; /* to be said of each file that is more than a code object; or NULL */
+    /* These run on any thread, and their output comes in order. With -k, an object that has nothing selected
+     * is passed over. All but `list` may be NULL. */
+    void (*begin)(const cli_code *code, gfxd_out *out);
+    void (*list)(const cli_code_piece *piece, gfxd_out *out);
+    void (*end)(const cli_code *code, gfxd_out *out);
+} cli_code_view;
+
+/* Walks the inputs, and returns when all is listed. */
+void cli_walk_code(cli_run *run, const cli_code_view *view);
+
+#endif

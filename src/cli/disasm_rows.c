@@ -1,0 +1,141 @@
+/* `disasm` for programs. JSON has a row for each function, with its instructions inside. CSV has a row for
+ * each instruction, with its function's columns in front. */
+#include "cli/disasm.h"
+#include "kernel/demangle.h"
+
+enum { FILE_NAME, BUNDLE, TARGET, NAME, SHARED_COUNT };
+enum {
+    DEMANGLED = SHARED_COUNT,
+    KIND,
+    SECTION,
+    START,
+    CODE_BYTES,
+    PADDING_BYTES,
+    WAVE_SIZE,
+    INSTRUCTIONS,
+    FUNCTION_COUNT
+};
+enum { ADDRESS = SHARED_COUNT, BYTES, TEXT, LABEL, USE, TO_NAME, TO_OFFSET, TO_ADDRESS, INSTRUCTION_COUNT };
+
+#define SHARED_COLUMNS [FILE_NAME] = {"file"}, [BUNDLE] = {"bundle"}, [TARGET] = {"target"}, [NAME] = {"name"}
+
+static const cli_column function_columns[FUNCTION_COUNT] = {
+    SHARED_COLUMNS,
+    [DEMANGLED] = {"demangled"},
+    [KIND] = {"kind"},
+    [SECTION] = {"section"},
+    [START] = {"address"},
+    [CODE_BYTES] = {"code_bytes"},
+    [PADDING_BYTES] = {"padding_bytes"},
+    [WAVE_SIZE] = {"wave_size"},
+    [INSTRUCTIONS] = {"instructions"},
+};
+
+static const cli_column instruction_columns[INSTRUCTION_COUNT] = {
+    SHARED_COLUMNS,
+    [ADDRESS] = {"address"},
+    [BYTES] = {"bytes"},
+    [TEXT] = {"text"},
+    [LABEL] = {"label"},
+    [USE] = {"use", .group = "reference"},
+    [TO_NAME] = {"name", .group = "reference"},
+    [TO_OFFSET] = {"offset", .group = "reference"},
+    [TO_ADDRESS] = {"address", .group = "reference"},
+};
+
+typedef struct {
+    const cli_table *table;
+    gfxd_function function;
+    cli_cell shared[SHARED_COUNT];
+} subject;
+
+static void describe_reference(const gfxd_function *f, const gfxd_step *step, cli_label_room *room,
+                               cli_cell *cells) {
+    static const char *const uses[] = {[GFXD_REFERS_BY_ADDRESS] = "address",
+                                       [GFXD_REFERS_BY_CALL] = "call",
+                                       [GFXD_REFERS_BY_JUMP] = "jump",
+                                       [GFXD_REFERS_BY_RELOCATION] = "relocation"};
+    const gfxd_location location =
+        step->target ? (gfxd_location){cli_label_name(step->target, room), 0, step->target->address}
+                     : gfxd_locate(f->links, f->region->symbol->section, step->reference.to);
+    cells[USE] = cli_string(location.is_got_entry ? "got-entry" : uses[step->reference.kind]);
+    cells[TO_ADDRESS] = cli_number(location.address);
+    if (location.name.size) {
+        cells[TO_NAME] = cli_text(location.name);
+        cells[TO_OFFSET] = (cli_cell){.kind = CLI_CELL_SIGNED, .number = location.offset};
+    }
+}
+
+static void write_step(const subject *s, const gfxd_step *step, gfxd_out *out) {
+    const gfxd_function *f = &s->function;
+    gfxd_reader bytes = gfxd_step_bytes(f, step);
+    cli_label_room label, target;
+    cli_cell cells[INSTRUCTION_COUNT] = {
+        [ADDRESS] = cli_number(step->address),
+        [BYTES] = cli_hex(gfxd_read_text(&bytes, bytes.size)),
+        [TEXT] = cli_text((gfxd_text){step->line.text, step->line.is.length}),
+    };
+    memcpy(cells, s->shared, sizeof s->shared);
+    if (step->label)
+        cells[LABEL] = cli_text(cli_label_name(step->label, &label));
+    else if (step->symbols.count && step->address != f->region->symbol->value)
+        cells[LABEL] = cli_text(step->symbols.items[step->symbols.count - 1].name);
+    if (step->reference.kind != GFXD_REFERS_TO_NOTHING)
+        describe_reference(f, step, &target, cells);
+    if (s->table->format == CLI_CSV) {
+        cli_table_row(s->table, out, cells);
+        return;
+    }
+    gfxd_out_string(out, step->address == f->region->symbol->value ? "\n  " : ",\n  ");
+    cli_write_object(out, instruction_columns + SHARED_COUNT, INSTRUCTION_COUNT - SHARED_COUNT,
+                     cells + SHARED_COUNT);
+}
+
+static void write_steps(const subject *s, gfxd_out *out) {
+    const gfxd_function *f = &s->function;
+    gfxd_step step;
+    for (gfxd_steps steps = gfxd_steps_start(f);
+         gfxd_steps_next(&steps, &step) && step.address - f->region->symbol->value < f->size_before_padding;)
+        write_step(s, &step, out);
+}
+
+static void write_step_array(gfxd_out *out, const void *tree) {
+    gfxd_out_char(out, '[');
+    write_steps(tree, out);
+    gfxd_out_char(out, ']');
+}
+
+static void write_function(const cli_code_piece *piece, gfxd_out *out) {
+    const gfxd_image *image = piece->code->image;
+    const gfxd_region *region = piece->region;
+    subject s = {piece->code->context,
+                 .shared = {cli_string(image->file), cli_number(image->bundle),
+                            cli_string(gfxd_image_target(image)), cli_text(region->symbol->name)}};
+    if (!cli_disasm_analyse(piece, &s.function))
+        return;
+    if (s.table->format == CLI_CSV) {
+        write_steps(&s, out);
+        return;
+    }
+    char buffer[GFXD_DEMANGLED_MAX];
+    cli_cell cells[FUNCTION_COUNT] = {
+        [DEMANGLED] = cli_text(gfxd_demangle(region->symbol->name, buffer)),
+        [KIND] = cli_string(cli_disasm_kind(region)),
+        [SECTION] = cli_text(piece->code->elf.sections[region->symbol->section].name),
+        [START] = cli_number(region->symbol->value),
+        [CODE_BYTES] = cli_number(s.function.size_before_padding),
+        [PADDING_BYTES] = cli_number(region->size - s.function.size_before_padding),
+        [WAVE_SIZE] = cli_number(gfxd_isa_wave_size(region->isa)),
+        [INSTRUCTIONS] = cli_tree(write_step_array, &s),
+    };
+    memcpy(cells, s.shared, sizeof s.shared);
+    cli_table_row(s.table, out, cells);
+}
+
+void cli_disasm_as_rows(cli_code_view *view, cli_table *table, cli_run *run) {
+    const cli_layout functions = {"functions", function_columns, FUNCTION_COUNT};
+    const cli_layout instructions = {"instructions", instruction_columns, INSTRUCTION_COUNT};
+    cli_table_init(table, run, run->options->format == CLI_JSON ? functions : instructions);
+    view->context = table;
+    view->list = write_function;
+}

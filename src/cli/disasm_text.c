@@ -1,0 +1,199 @@
+/* `disasm` for people. */
+#include "base/escape.h"
+#include "base/hex.h"
+#include "cli/disasm.h"
+#include "kernel/demangle.h"
+
+#include <inttypes.h>
+
+enum { COMMENT_COLUMN = 44 };
+
+typedef struct {
+    const cli_run *run;
+    const gfxd_function *function;
+    gfxd_out *out;
+    unsigned digits; /* of the addresses */
+} writer;
+
+static void set_color(const writer *w, const char *color) {
+    if (w->run->console.color)
+        gfxd_out_string(w->out, color);
+}
+
+static void write_demangled(const writer *w, gfxd_text name) {
+    char buffer[GFXD_DEMANGLED_MAX];
+    gfxd_out_printable(w->out, gfxd_demangle(name, buffer));
+}
+
+static void write_object_heading(const cli_code *code, gfxd_out *out) {
+    const writer w = {code->run, .out = out};
+    set_color(&w, CLI_DIM);
+    gfxd_out_string(out, "; ");
+    cli_write_place(out, code->image);
+    set_color(&w, CLI_PLAIN);
+    gfxd_out_string(out, "\n\n");
+}
+
+static void write_resources(gfxd_out *out, const gfxd_kernel *kernel) {
+    static const struct {
+        const char *before, *after;
+        gfxd_kernel_property property;
+        bool even_if_zero;
+    } parts[] = {
+        {"", " VGPRs", GFXD_KERNEL_VGPRS, true},
+        {"", " AGPRs", GFXD_KERNEL_AGPRS},
+        {"", " SGPRs", GFXD_KERNEL_SGPRS, true},
+        {"", " VGPR spills", GFXD_KERNEL_VGPR_SPILLS},
+        {"", " SGPR spills", GFXD_KERNEL_SGPR_SPILLS},
+        {"LDS ", " B", GFXD_KERNEL_LDS_BYTES, true},
+        {"scratch ", " B", GFXD_KERNEL_SCRATCH_BYTES, true},
+        {"wave", "", GFXD_KERNEL_WAVE_SIZE},
+    };
+    for (size_t i = 0; i < GFXD_COUNT(parts); i++) {
+        const uint64_t value = kernel->value[parts[i].property];
+        if (value != GFXD_UNKNOWN && (value || parts[i].even_if_zero))
+            gfxd_out_format(out, ", %s%" PRIu64 "%s", parts[i].before, value, parts[i].after);
+    }
+    if (kernel->value[GFXD_KERNEL_DYNAMIC_STACK] == 1)
+        gfxd_out_string(out, ", dynamic stack");
+}
+
+static void write_function_heading(const writer *w) {
+    const gfxd_region *region = w->function->region;
+    set_color(w, CLI_BOLD);
+    write_demangled(w, region->symbol->name);
+    gfxd_out_char(w->out, ':');
+    set_color(w, CLI_PLAIN);
+    gfxd_out_format(w->out, "\n  ; %s, ", cli_disasm_kind(region));
+    cli_write_count(w->out, w->function->size_before_padding, "byte");
+    if (region->kernel)
+        write_resources(w->out, region->kernel);
+    gfxd_out_char(w->out, '\n');
+}
+
+static void write_label_line(const writer *w, gfxd_text name) {
+    set_color(w, CLI_YELLOW);
+    gfxd_out_printable(w->out, name);
+    gfxd_out_char(w->out, ':');
+    set_color(w, CLI_PLAIN);
+    gfxd_out_char(w->out, '\n');
+}
+
+static void write_labels(const writer *w, const gfxd_step *step) {
+    for (const gfxd_symbol *s = step->symbols.items; s && s < step->symbols.items + step->symbols.count;
+         s++) {
+        char buffer[GFXD_DEMANGLED_MAX];
+        if (s != w->function->region->symbol)
+            write_label_line(w, gfxd_demangle(s->name, buffer));
+    }
+    cli_label_room room;
+    if (step->label && !step->label->symbol)
+        write_label_line(w, cli_label_name(step->label, &room));
+}
+
+static void write_address(const writer *w, uint64_t address) {
+    set_color(w, CLI_DIM);
+    const gfxd_hex hex = gfxd_hex_of(address << (64 - 4 * w->digits), GFXD_HEX_LOWER);
+    gfxd_out_string(w->out, "  ");
+    memcpy(gfxd_out_reserve(w->out, sizeof hex), hex.digits, sizeof hex);
+    w->out->pos += w->digits;
+    set_color(w, CLI_PLAIN);
+    gfxd_out_string(w->out, "  ");
+}
+
+static void write_instruction(const writer *w, gfxd_line line, size_t length) {
+    if (w->run->console.color) {
+        const char *space = memchr(line.text, ' ', length);
+        const size_t mnemonic = space ? (size_t)(space - line.text) : length;
+        cli_write_colored(w->run, w->out, line.is.flags & GFXD_LINE_IS_DATA ? CLI_RED : CLI_CYAN,
+                          (gfxd_text){line.text, mnemonic});
+        gfxd_out_write(w->out, line.text + mnemonic, length - mnemonic);
+    } else if (length <= GFXD_LINE_BLOCK) {
+        memcpy(gfxd_out_reserve(w->out, GFXD_LINE_BLOCK), line.text, GFXD_LINE_BLOCK);
+        w->out->pos += length;
+    } else {
+        gfxd_out_write(w->out, line.text, length);
+    }
+}
+
+static void write_target(const writer *w, const gfxd_step *step) {
+    cli_label_room room;
+    if (step->target) {
+        cli_write_colored(w->run, w->out, CLI_YELLOW, cli_label_name(step->target, &room));
+        return;
+    }
+    const gfxd_function *f = w->function;
+    const gfxd_location location = gfxd_locate(f->links, f->region->symbol->section, step->reference.to);
+    const bool is_before = location.offset >> 63;
+    gfxd_out_string(w->out, location.is_got_entry ? "GOT entry of " : "");
+    write_demangled(w, location.name);
+    if (!location.name.size)
+        gfxd_out_format(w->out, "0x%" PRIx64, step->reference.to.value);
+    else if (location.offset)
+        gfxd_out_format(w->out, "%c0x%" PRIx64, is_before ? '-' : '+',
+                        is_before ? 0 - location.offset : location.offset);
+}
+
+static void write_comment(const writer *w, size_t length, const char *text) {
+    gfxd_out_repeat(w->out, ' ', length < COMMENT_COLUMN ? COMMENT_COLUMN - length : 1);
+    gfxd_out_string(w->out, "; ");
+    gfxd_out_string(w->out, text);
+}
+
+static void write_step(const writer *w, const gfxd_step *step) {
+    static const char *const verbs[] = {[GFXD_REFERS_BY_ADDRESS] = "= ",
+                                        [GFXD_REFERS_BY_CALL] = "calls ",
+                                        [GFXD_REFERS_BY_JUMP] = "jumps to ",
+                                        [GFXD_REFERS_BY_RELOCATION] = "relocated against "};
+    if (step->symbols.count || step->label)
+        write_labels(w, step);
+    write_address(w, step->address);
+    const bool names_label = step->target && (step->line.is.flags & GFXD_LINE_BRANCHES);
+    write_instruction(w, step->line,
+                      names_label ? gfxd_line_before_target(step->line).size : step->line.is.length);
+    if (step->reference.kind != GFXD_REFERS_TO_NOTHING) {
+        if (!names_label)
+            write_comment(w, step->line.is.length, verbs[step->reference.kind]);
+        write_target(w, step);
+    }
+    gfxd_out_char(w->out, '\n');
+}
+
+static void write_padding(const writer *w, const gfxd_step *step) {
+    const gfxd_function *f = w->function;
+    uint64_t word = 0;
+    gfxd_peek_le(&f->code, f->size_before_padding, 4, &word);
+    set_color(w, CLI_DIM);
+    gfxd_out_format(w->out, "  ; %" PRIu64 " bytes of padding: ", f->region->size - f->size_before_padding);
+    if (word)
+        gfxd_out_write(w->out, step->line.text, step->line.is.length);
+    else
+        gfxd_out_string(w->out, "zeros");
+    set_color(w, CLI_PLAIN);
+    gfxd_out_char(w->out, '\n');
+}
+
+static void write_function(const cli_code_piece *piece, gfxd_out *out) {
+    gfxd_function function;
+    if (!cli_disasm_analyse(piece, &function))
+        return;
+    const uint64_t start = piece->region->symbol->value;
+    writer w = {piece->code->run, &function, out, 4};
+    while (w.digits < 16 && (start | (start + piece->region->size - 1)) >> 4 * w.digits)
+        w.digits++;
+    write_function_heading(&w);
+    gfxd_step step;
+    for (gfxd_steps steps = gfxd_steps_start(&function); gfxd_steps_next(&steps, &step);) {
+        if (step.address - start == function.size_before_padding) {
+            write_padding(&w, &step);
+            break;
+        }
+        write_step(&w, &step);
+    }
+    gfxd_out_char(out, '\n');
+}
+
+void cli_disasm_as_text(cli_code_view *view) {
+    view->begin = write_object_heading;
+    view->list = write_function;
+}

@@ -1,0 +1,139 @@
+/* From code to the text of each instruction. Compiled code repeats itself, so the text of recent encodings is
+ * kept in memory and copied rather than decoded and formatted again. */
+#ifndef GFXD_LISTING_LINES_H
+#define GFXD_LISTING_LINES_H
+
+#include "isa/instruction.h"
+
+enum {
+    GFXD_LINE_BRANCHES = 1 << 0,    /* its last operand is a distance to branch by */
+    GFXD_LINE_ONLY_TARGET = 1 << 1, /* and it has no other */
+    GFXD_LINE_READS_PC = 1 << 2,
+    GFXD_LINE_IS_DATA = 1 << 3, /* no instruction: the text is a .long or a .byte */
+    GFXD_LINE_CHANGES_BANKS = 1 << 4,
+};
+
+/* Text shorter than this is followed by spaces up to it, so that it can be copied as one block. */
+enum { GFXD_LINE_BLOCK = 80 };
+
+typedef struct {
+    uint8_t size; /* of the encoding */
+    uint8_t flags;
+    uint16_t context; /* all that the text depends on beside the bits: the ISA, then a byte of VGPR banks */
+    uint16_t length;  /* of the text */
+    int16_t operand;  /* the words to branch by, or the banks that it selects */
+} gfxd_line_facts;
+
+/* Lasts until the next one is read. */
+typedef struct {
+    const char *text;
+    gfxd_line_facts is;
+} gfxd_line;
+
+enum { GFXD_KEPT_LINES_LOG = 15, GFXD_KEPT_LINES = 1 << GFXD_KEPT_LINES_LOG, GFXD_SIZE_GUESSES = 1 << 17 };
+
+/* For one thread. The keys lie apart from the text so that they stay in a nearer cache. */
+typedef struct {
+    char texts[GFXD_KEPT_LINES][GFXD_LINE_BLOCK];
+    struct gfxd_line_key {
+        uint64_t bits;
+        gfxd_line_facts is;
+    } keys[GFXD_KEPT_LINES];
+    uint64_t was_long[GFXD_SIZE_GUESSES / 64]; /* whether the last instruction of that look had two words */
+    size_t slot_mask;                          /* a small input uses few slots, and so touches few pages */
+    char text[GFXD_MAX_TEXT];
+} gfxd_lines;
+
+/* For listing about that many bytes. NULL if there is no memory. */
+gfxd_lines *gfxd_lines_create(uint64_t bytes);
+void gfxd_lines_destroy(gfxd_lines *lines);
+
+typedef struct {
+    gfxd_lines *lines;
+    gfxd_reader code;
+    uint16_t context;
+    size_t scouted; /* how far the lines ahead have been asked for from memory */
+} gfxd_line_cursor;
+
+gfxd_line_cursor gfxd_lines_start(gfxd_lines *lines, const gfxd_isa *isa, gfxd_reader code);
+/* What gfxd_line_next does for a line that is not kept. It takes the bytes and not the cursor, which can then
+ * stay in registers. */
+gfxd_line gfxd_line_decode(gfxd_lines *lines, uint16_t context, const uint8_t *code, size_t size);
+
+/* The top bits give the encoding, and the low byte the source that may ask for a literal. */
+static GFXD_ALWAYS_INLINE uint32_t gfxd_line_look(uint32_t word) {
+    return word >> 23 << 8 | (word & 0xff);
+}
+
+static GFXD_ALWAYS_INLINE size_t gfxd_line_slot(const gfxd_lines *lines, uint64_t bits, uint16_t context) {
+    const uint64_t mixed = (bits + context) * UINT64_C(0x9e3779b97f4a7c15);
+    return (size_t)(mixed >> (64 - GFXD_KEPT_LINES_LOG)) & lines->slot_mask;
+}
+
+typedef struct {
+    uint64_t bits;
+    size_t slot;
+    unsigned size;
+} gfxd_line_guess;
+
+/* Where the instruction at `pos` would be kept, if two words are left there. Its size is guessed, not taken
+ * from what is kept, so that one look-up need not wait for another. */
+static GFXD_ALWAYS_INLINE bool gfxd_line_guess_at(const gfxd_line_cursor *cursor, size_t pos,
+                                                  gfxd_line_guess *guess) {
+    uint64_t both;
+    if (GFXD_UNLIKELY(!gfxd_peek_le(&cursor->code, pos, 8, &both)))
+        return false;
+    const uint32_t look = gfxd_line_look((uint32_t)both);
+    const uint64_t is_long = cursor->lines->was_long[look / 64] >> look % 64 & 1;
+    const uint64_t bits = both & (UINT32_MAX | (0 - is_long));
+    *guess = (gfxd_line_guess){bits, gfxd_line_slot(cursor->lines, bits, cursor->context),
+                               4 + 4 * (unsigned)is_long};
+    return true;
+}
+
+static GFXD_ALWAYS_INLINE void gfxd_line_scout(gfxd_line_cursor *cursor) {
+    gfxd_line_guess guess;
+    if (!gfxd_line_guess_at(cursor, cursor->scouted, &guess))
+        return;
+    GFXD_PREFETCH(&cursor->lines->keys[guess.slot]);
+    GFXD_PREFETCH(cursor->lines->texts[guess.slot]);
+    GFXD_PREFETCH(cursor->lines->texts[guess.slot] + GFXD_LINE_BLOCK - 1);
+    cursor->scouted += guess.size;
+}
+
+/* Reads an instruction, or else a word or the last bytes as data. At least a byte must be left. */
+static GFXD_ALWAYS_INLINE gfxd_line gfxd_line_next(gfxd_line_cursor *cursor) {
+    gfxd_lines *lines = cursor->lines;
+    gfxd_reader *code = &cursor->code;
+    gfxd_line_guess guess = {0};
+    gfxd_line_scout(cursor);
+    const bool guessed = gfxd_line_guess_at(cursor, code->pos, &guess);
+    const struct gfxd_line_key *key = &lines->keys[guess.slot];
+    gfxd_line line = {lines->texts[guess.slot], key->is};
+    if (GFXD_UNLIKELY(!guessed || key->bits != guess.bits || line.is.context != cursor->context ||
+                      line.is.size != guess.size)) {
+        line = gfxd_line_decode(lines, cursor->context, code->data + code->pos, gfxd_reader_left(code));
+        guess.size = line.is.size;
+    }
+    code->pos += guess.size;
+    if (GFXD_UNLIKELY(line.is.flags & GFXD_LINE_CHANGES_BANKS))
+        cursor->context = (uint16_t)((cursor->context & 0xff00) |
+                                     (line.is.flags & GFXD_LINE_BRANCHES ? 0 : line.is.operand));
+    return line;
+}
+
+/* Reads a word or the last bytes as data, whatever they hold. */
+gfxd_line gfxd_line_next_data(gfxd_line_cursor *cursor);
+
+/* For a line that branches, and is at `address`. */
+static inline uint64_t gfxd_line_target(gfxd_line line, uint64_t address) {
+    return address + line.is.size + (uint64_t)(4 * (int64_t)line.is.operand);
+}
+
+/* The text in front of the distance, for a line that branches. */
+static inline gfxd_text gfxd_line_before_target(gfxd_line line) {
+    const char *space = memrchr(line.text, ' ', line.is.length);
+    return (gfxd_text){line.text, (size_t)(space + 1 - line.text)};
+}
+
+#endif

@@ -1,0 +1,47 @@
+/* The relocations of a code object in address order, and the names of the places that code refers to. */
+#ifndef GFXD_LISTING_LINKS_H
+#define GFXD_LISTING_LINKS_H
+
+#include "elf/amdgpu_relocations.h"
+#include "listing/places.h"
+
+/* An address as code works it out: a number, or a distance from a symbol that the file leaves to a linker. */
+typedef struct {
+    const gfxd_symbol *symbol; /* as in the file; NULL for a number */
+    uint64_t value;
+    bool is_got_entry; /* of `symbol`, rather than the symbol itself */
+} gfxd_pointer;
+
+typedef struct {
+    uint32_t section; /* 0 in a linked object, where the address says it all */
+    uint32_t type;
+    uint64_t address;
+    gfxd_pointer to;
+    bool addend_in_place; /* the relocated bytes are yet to be added */
+} gfxd_link;
+
+typedef struct {
+    const gfxd_places *places;
+    const gfxd_link *items; /* by section and address */
+    size_t count;
+} gfxd_links;
+
+/* Lives in the arena of `elf`. Leaves out the relocations of sections that are not loaded. */
+gfxd_links gfxd_links_load(gfxd_elf *elf, const gfxd_places *places, gfxd_error *err);
+/* Those that apply to `size` bytes at `address` in a section. */
+gfxd_links gfxd_links_within(const gfxd_links *links, uint32_t section, uint64_t address, uint64_t size);
+
+typedef struct {
+    gfxd_text name;   /* of a symbol or a section, with a NUL after it; empty if nothing is there */
+    uint64_t offset;  /* from that, modulo 2^64 */
+    uint64_t address; /* GFXD_UNKNOWN until the object is linked */
+    uint32_t section; /* 0 if it is in none */
+    bool is_got_entry;
+} gfxd_location;
+
+/* For a pointer that code in section `from` has made. */
+gfxd_location gfxd_locate(const gfxd_links *links, uint32_t from, gfxd_pointer pointer);
+/* What the loader puts at `pointer`, if a relocation says so. */
+bool gfxd_links_follow(const gfxd_links *links, gfxd_pointer *pointer);
+
+#endif

@@ -1,0 +1,100 @@
+#include "listing/places.h"
+
+#include "base/number.h"
+
+#include <stdlib.h>
+
+static int compare_symbols(const void *left, const void *right) {
+    const gfxd_symbol *a = left, *b = right;
+    if (a->section != b->section)
+        return gfxd_compare(a->section, b->section);
+    if (a->value != b->value)
+        return gfxd_compare(a->value, b->value);
+    const int order = strcmp(a->name.data, b->name.data);
+    return order ? order : gfxd_compare(a->type, b->type);
+}
+
+static int compare_sections(const void *left, const void *right) {
+    const gfxd_section *a = *(const gfxd_section *const *)left, *b = *(const gfxd_section *const *)right;
+    if (a->address != b->address)
+        return gfxd_compare(a->address, b->address);
+    return a->size != b->size ? gfxd_compare(a->size, b->size) : (a > b) - (a < b);
+}
+
+/* Leaves a mark in `named` for each section with a symbol at its start. */
+static size_t copy_named(const gfxd_elf *elf, gfxd_symbols from, gfxd_symbol *to, size_t *named) {
+    size_t count = 0;
+    for (size_t i = 0; i < from.count; i++) {
+        gfxd_symbol symbol = from.items[i];
+        if (!symbol.name.size || symbol.type == GFXD_STT_SECTION)
+            continue;
+        const uint64_t start = elf->sections[symbol.section].address;
+        symbol.value += elf->header.type == GFXD_ET_REL ? start : 0;
+        named[symbol.section] |= symbol.value == start;
+        to[count++] = symbol;
+    }
+    return count;
+}
+
+bool gfxd_places_load(gfxd_places *places, gfxd_elf *elf, gfxd_error *err) {
+    const gfxd_symbols table = gfxd_elf_symbols(elf, err);
+    const size_t sections = elf->section_count;
+    gfxd_symbol *symbols = gfxd_arena_alloc(&elf->arena, table.count + sections, sizeof *symbols, err);
+    size_t *first = gfxd_arena_alloc(&elf->arena, sections + 2, sizeof *first, err);
+    const gfxd_section **loaded =
+        (const gfxd_section **)gfxd_arena_alloc(&elf->arena, sections, sizeof *loaded, err);
+    if (!symbols || !first || !loaded)
+        return false;
+
+    memset(first, 0, (sections + 2) * sizeof *first);
+    size_t count = copy_named(elf, table, symbols, first), loaded_count = 0;
+    for (uint32_t i = 1; i < sections; i++) {
+        const gfxd_section *section = &elf->sections[i];
+        if (!gfxd_is_loaded(section))
+            continue;
+        loaded[loaded_count++] = section;
+        if (!first[i])
+            symbols[count++] =
+                (gfxd_symbol){section->name, section->address, .section = i, .type = GFXD_STT_SECTION};
+    }
+    qsort(symbols, count, sizeof *symbols, compare_symbols);
+    qsort((void *)loaded, loaded_count, sizeof *loaded, compare_sections);
+    for (size_t section = 0, i = 0; section < sections + 2; section++) {
+        while (i < count && symbols[i].section < section)
+            i++;
+        first[section] = i;
+    }
+    *places = (gfxd_places){elf, symbols, first, loaded, loaded_count};
+    return true;
+}
+
+size_t gfxd_symbols_below(gfxd_symbols symbols, uint64_t address) {
+    size_t low = 0, high = symbols.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (symbols.items[middle].value < address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const gfxd_symbol *gfxd_symbol_before(gfxd_symbols symbols, uint64_t address) {
+    const size_t count = address == UINT64_MAX ? symbols.count : gfxd_symbols_below(symbols, address + 1);
+    return count ? &symbols.items[count - 1] : NULL;
+}
+
+uint32_t gfxd_places_section_before(const gfxd_places *places, uint32_t from, uint64_t address) {
+    if (places->elf->header.type == GFXD_ET_REL)
+        return from;
+    size_t low = 0, high = places->loaded_count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (places->by_address[middle]->address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? (uint32_t)(places->by_address[low - 1] - places->elf->sections) : 0;
+}

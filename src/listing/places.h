@@ -1,0 +1,44 @@
+/* The symbols of a code object in address order, to say what an address is. */
+#ifndef GFXD_LISTING_PLACES_H
+#define GFXD_LISTING_PLACES_H
+
+#include "elf/elf.h"
+
+/* Each `value` is an address. Every section that is loaded has a symbol at its start: one of type
+ * GFXD_STT_SECTION, with the section's name, if the file has none there. */
+typedef struct {
+    const gfxd_elf *elf;
+    const gfxd_symbol *symbols; /* by section, address, name and type */
+    const size_t *first;        /* for each section and one more: where its symbols start */
+    const gfxd_section **by_address;
+    size_t loaded_count; /* of the sections in `by_address` */
+} gfxd_places;
+
+/* Lives in the arena of `elf`. Fails only for lack of memory; other errors leave what was readable. */
+bool gfxd_places_load(gfxd_places *places, gfxd_elf *elf, gfxd_error *err);
+
+/* Section 0 holds the absolute and the undefined ones. */
+static inline gfxd_symbols gfxd_places_in(const gfxd_places *places, uint32_t section) {
+    const size_t first = places->first[section];
+    return (gfxd_symbols){places->symbols + first, places->first[section + 1] - first};
+}
+
+/* How many of these symbols, which are in address order, lie below `address`. */
+size_t gfxd_symbols_below(gfxd_symbols symbols, uint64_t address);
+/* The last of them that is not above `address`, or NULL. */
+const gfxd_symbol *gfxd_symbol_before(gfxd_symbols symbols, uint64_t address);
+
+/* The last loaded section that starts at or before an address which code in section `from` has worked out,
+ * or 0. In a relocatable object that is always `from`. */
+uint32_t gfxd_places_section_before(const gfxd_places *places, uint32_t from, uint64_t address);
+
+static inline bool gfxd_is_loaded(const gfxd_section *section) {
+    return section->flags & (GFXD_SHF_ALLOC | GFXD_SHF_EXECINSTR);
+}
+
+static inline bool gfxd_is_data_symbol(const gfxd_symbol *symbol) {
+    enum { STT_COMMON = 5 };
+    return symbol->type == GFXD_STT_OBJECT || symbol->type == STT_COMMON;
+}
+
+#endif

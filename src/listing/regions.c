@@ -1,0 +1,148 @@
+#include "listing/regions.h"
+
+#include "base/text.h"
+
+typedef struct {
+    gfxd_elf *elf;
+    gfxd_region_options options;
+    const gfxd_isa *usual, *wave32, *wave64;
+    gfxd_kernel_list kernels; /* those that lie ahead, in the order of the regions */
+    gfxd_regions regions;
+} cutter;
+
+static const gfxd_isa *isa_of_kernel(const cutter *c, const gfxd_kernel *kernel) {
+    if (c->options.wave_size || !kernel->descriptor)
+        return c->usual;
+    return gfxd_descriptor_reservation(kernel->descriptor).wave_size == 32 ? c->wave32 : c->wave64;
+}
+
+/* Code with no descriptor of its own is called by the kernels, so it has their size if they agree on one. */
+static void adopt_wave_size(cutter *c) {
+    const gfxd_isa *shared = NULL;
+    for (size_t i = 0; i < c->kernels.count; i++) {
+        if (!c->kernels.items[i].descriptor)
+            continue;
+        const gfxd_isa *isa = isa_of_kernel(c, &c->kernels.items[i]);
+        if (shared && isa != shared)
+            return;
+        shared = isa;
+    }
+    c->usual = shared ? shared : c->usual;
+}
+
+static bool choose_isa(cutter *c, gfxd_error *err) {
+    const unsigned id = c->elf->header.flags & 0xff;
+    const gfxd_processor *known = gfxd_processor_by_id(id);
+    const char *name = c->options.processor ? c->options.processor : known ? known->name : NULL;
+    if (!name)
+        return gfxd_fail(err, GFXD_NO_OFFSET,
+                         "cannot disassemble: the ELF header names no processor that we know (0x%02x)", id);
+    c->usual = gfxd_isa_find(name, c->options.wave_size);
+    c->wave32 = gfxd_isa_find(name, 32);
+    c->wave64 = gfxd_isa_find(name, 64);
+    return c->usual ||
+           gfxd_fail(err, GFXD_NO_OFFSET, "cannot disassemble: we do not know the instructions of %s", name);
+}
+
+/* The kernel that starts at this symbol, if any. Symbols must come in order. */
+static const gfxd_kernel *kernel_at(cutter *c, const gfxd_symbol *symbol) {
+    const bool is_relative = c->elf->header.type == GFXD_ET_REL;
+    const uint64_t value = symbol->value - (is_relative ? c->elf->sections[symbol->section].address : 0);
+    for (; c->kernels.count; c->kernels.items++, c->kernels.count--) {
+        const gfxd_symbol *function = c->kernels.items->function;
+        if (!function || function->section < symbol->section)
+            continue;
+        if (function->section > symbol->section || function->value > value)
+            return NULL;
+        if (function->value == value)
+            return c->kernels.items;
+    }
+    return NULL;
+}
+
+/* Among symbols at one address: the last that is no data, which is LLVM's choice. People prefer a kernel's
+ * own name, and any function's to a label's. */
+static const gfxd_symbol *choose_heading(const cutter *c, gfxd_symbols here, const gfxd_kernel *kernel) {
+    const gfxd_symbol *chosen = NULL;
+    int best = 0;
+    for (const gfxd_symbol *symbol = here.items; symbol < here.items + here.count; symbol++) {
+        int rank = !gfxd_is_data_symbol(symbol);
+        if (c->options.whole_functions && kernel && gfxd_text_equal(symbol->name, kernel->function->name))
+            rank = 3;
+        else if (c->options.whole_functions && symbol->type == GFXD_STT_FUNC)
+            rank = 2;
+        if (rank >= best) {
+            chosen = symbol;
+            best = rank;
+        }
+    }
+    return chosen;
+}
+
+/* Whether `next` is only a label in the code that `owner` heads. */
+static bool continues(const gfxd_region *owner, const gfxd_region *next) {
+    const gfxd_symbol *function = owner->symbol, *label = next->symbol;
+    if (next->kernel || label->type != GFXD_STT_NOTYPE || gfxd_is_data_symbol(function))
+        return false;
+    return label->binding == GFXD_STB_LOCAL || label->value - function->value < function->size;
+}
+
+static void cut_section(cutter *c, const gfxd_section *section, gfxd_symbols symbols) {
+    const uint64_t size = gfxd_elf_section_range(c->elf, section).size;
+    gfxd_region *owner = NULL;
+    for (size_t i = gfxd_symbols_below(symbols, section->address), next; i < symbols.count; i = next) {
+        const uint64_t start = symbols.items[i].value - section->address;
+        if (start >= size)
+            break;
+        for (next = i + 1; next < symbols.count && symbols.items[next].value == symbols.items[i].value;)
+            next++;
+        const uint64_t end = next < symbols.count ? symbols.items[next].value - section->address : size;
+        gfxd_region region = {.symbols = {symbols.items + i, next - i},
+                              .size = (end < size ? end : size) - start,
+                              .kernel = kernel_at(c, &symbols.items[i]),
+                              .starts_section = !owner};
+        region.symbol = choose_heading(c, region.symbols, region.kernel);
+
+        const bool is_label = owner && continues(owner, &region);
+        if (is_label && c->options.whole_functions) {
+            owner->size += region.size;
+            owner->symbols.count += region.symbols.count;
+            continue;
+        }
+        region.isa = is_label ? owner->isa : region.kernel ? isa_of_kernel(c, region.kernel) : c->usual;
+        c->regions.items[c->regions.count] = region;
+        owner = is_label ? owner : &c->regions.items[c->regions.count];
+        c->regions.count++;
+    }
+}
+
+static bool holds_code(const gfxd_section *section) {
+    return (section->flags & GFXD_SHF_EXECINSTR) && section->type != GFXD_SHT_NOBITS && section->size;
+}
+
+gfxd_regions gfxd_regions_find(gfxd_elf *elf, const gfxd_places *places, gfxd_region_options options,
+                               gfxd_error *err) {
+    cutter c = {elf, options};
+    size_t most = 0;
+    for (uint32_t i = 1; i < elf->section_count; i++)
+        most += holds_code(&elf->sections[i]) ? gfxd_places_in(places, i).count : 0;
+    c.regions.items = gfxd_arena_alloc(&elf->arena, most, sizeof *c.regions.items, err);
+    if (!most || !c.regions.items || !choose_isa(&c, err))
+        return c.regions;
+
+    /* Other kinds of object have code all the same, though no kernels that we can read. */
+    const bool has_metadata = options.whole_functions && gfxd_kernels_check_form(elf, &(gfxd_error){0});
+    if (options.whole_functions || (c.wave32 != c.wave64 && !options.wave_size))
+        c.kernels = gfxd_kernels_load(elf, has_metadata ? GFXD_FROM_ALL : GFXD_FROM_DESCRIPTORS, err);
+    adopt_wave_size(&c);
+    for (uint32_t i = 1; i < elf->section_count; i++)
+        if (holds_code(&elf->sections[i]))
+            cut_section(&c, &elf->sections[i], gfxd_places_in(places, i));
+    return c.regions;
+}
+
+gfxd_range gfxd_region_range(const gfxd_elf *elf, const gfxd_region *region, uint64_t extra) {
+    const gfxd_section *section = &elf->sections[region->symbol->section];
+    return gfxd_range_clip(gfxd_elf_section_range(elf, section), region->symbol->value - section->address,
+                           region->size + extra);
+}

@@ -1,0 +1,37 @@
+/* The executable sections of a code object, cut at their symbols into pieces that can be listed apart. */
+#ifndef GFXD_LISTING_REGIONS_H
+#define GFXD_LISTING_REGIONS_H
+
+#include "isa/instruction.h"
+#include "kernel/kernel.h"
+#include "listing/places.h"
+
+typedef struct {
+    const gfxd_symbol *symbol; /* its heading, which also gives its address and section */
+    gfxd_symbols symbols;      /* all that lie in it, from those at its start on */
+    uint64_t size;
+    const gfxd_isa *isa;
+    const gfxd_kernel *kernel; /* that starts here, or NULL */
+    bool starts_section;
+} gfxd_region;
+
+typedef struct {
+    gfxd_region *items;
+    size_t count;
+} gfxd_regions;
+
+typedef struct {
+    /* Plain labels stay inside the function that they are in, and kernels come with their metadata. */
+    bool whole_functions;
+    const char *processor; /* NULL for the one in the ELF header */
+    unsigned wave_size;    /* 0 for what the kernel descriptors say */
+} gfxd_region_options;
+
+/* In file order, and living in the arena of `elf`. There are none, and an error, for an unknown processor. */
+gfxd_regions gfxd_regions_find(gfxd_elf *elf, const gfxd_places *places, gfxd_region_options options,
+                               gfxd_error *err);
+
+/* Its bytes, and then up to `extra` more of its section. */
+gfxd_range gfxd_region_range(const gfxd_elf *elf, const gfxd_region *region, uint64_t extra);
+
+#endif
