@@ -99,7 +99,8 @@ class Values(support.TestCase):
 
     def test_a_kernel_without_a_size_reaches_to_what_follows(self):
         text = "".join(inputs.kernel_text(name, {"next_free_vgpr": 1, "next_free_sgpr": 1}) for name in "ab")
-        made = support.assemble(text + ".text\nlabel: s_nop 0\n", "gfx900")
+        untyped = text.replace(".type b,@function\n", "")
+        made = support.assemble(untyped + ".text\nlabel: s_nop 0\n", "gfx900")
         for path in (made, support.link(made)):
             self.assertEqual([row["code_bytes"] for row in rows("kernels", path)], [256, 8])
 

@@ -94,11 +94,17 @@ static void find_descriptor_symbols(loader *l, gfxd_symbols symbols) {
     }
 }
 
+/* Hand-written kernels may leave their symbol's type unstated. */
+static bool is_code(const gfxd_elf *elf, const gfxd_symbol *symbol) {
+    if (symbol->section && symbol->type == GFXD_STT_NOTYPE)
+        return elf->sections[symbol->section].flags & GFXD_SHF_EXECINSTR;
+    return symbol->section && symbol->type == GFXD_STT_FUNC;
+}
+
 static void join_functions(loader *l, gfxd_symbols symbols) {
     for (size_t i = 0; i < symbols.count; i++) {
         const gfxd_symbol *symbol = &symbols.items[i];
-        const bool is_code = symbol->type == GFXD_STT_FUNC || symbol->type == GFXD_STT_NOTYPE;
-        gfxd_kernel *kernel = is_code && symbol->section ? claim(l, symbol->name) : NULL;
+        gfxd_kernel *kernel = is_code(l->elf, symbol) ? claim(l, symbol->name) : NULL;
         if (!kernel)
             continue;
         kernel->function = symbol;
