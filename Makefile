@@ -19,7 +19,7 @@ STRICT = -DGFXDUMP_TESTS=ON -DGFXDUMP_WERROR=ON
 # $(call build,FOLDER,CMAKE_FLAGS)
 build = cmake -S . -B $(1) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF $(2) && cmake --build $(1) --parallel $(JOBS)
 
-.PHONY: all demo test test-rocsparse lint format bench clean
+.PHONY: all demo test test-isa test-rocsparse lint format bench clean
 
 all:
 	@$(call build,$(BUILD))
@@ -47,6 +47,12 @@ test-rocsparse:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	@$(MAKE) --silent all $(ROCSPARSE)
 	$(PYTHON) tests/run.py --jobs $(JOBS) --build $(BUILD) long_rocsparse
+
+# The long comparison with LLVM's disassembler: make test-isa ISA="--seed 7 gfx942 gfx1100"
+test-isa:
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@$(call build,$(BUILD)/strict,$(STRICT))
+	GFXDUMP_BUILD=$(BUILD)/strict $(PYTHON) tests/isa_differential.py $(ISA)
 
 # clang-tidy needs the generated tables, and so a build.
 lint:

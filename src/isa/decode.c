@@ -115,7 +115,7 @@ static GFXD_ALWAYS_INLINE bool decode_as(const gfxd_candidate *candidate, const 
     out->operand_count = layout->operand_count;
     out->modifier_count = 0;
     out->has_target = layout->has_target;
-    out->is_plain = !any_set(w->quads, rules->ignored);
+    out->is_plain = !differing(w->quads, rules->ignored, rules->filler);
 
     const uint16_t *slots = &gfxd_isa_slot_lists[layout->slots];
     const unsigned kinds = read_operands(slots, w->quads, out);

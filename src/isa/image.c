@@ -106,6 +106,9 @@ bool gfxd_size_image_operands(gfxd_instruction *instruction) {
     const unsigned size = address_size(&s);
     if (!suits_atomic(&s) || !resize(&instruction->operands[DATA], data_size(&s)))
         return false;
+    const gfxd_referent data = instruction->operands[DATA].is;
+    if (has(&s, GFXD_TRAIT_EVEN) && data.count > 1 && data.index % 2)
+        return false;
     if (instruction->operands[ADDRESS].shape.decor & GFXD_DECOR_LIST_START)
         return size <= largest_address(&s) && size_address_list(instruction, &s, size);
     return resize(&instruction->operands[ADDRESS], size > LARGEST_EXACT_TUPLE ? LARGEST_TUPLE : size);

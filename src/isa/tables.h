@@ -48,6 +48,7 @@ typedef struct {
     uint64_t mask[GFXD_RULED_QUADS], match[GFXD_RULED_QUADS]; /* the bits that choose this layout */
     uint64_t reserved[GFXD_RULED_QUADS];                      /* those that make it invalid */
     uint64_t ignored[GFXD_RULED_QUADS];                       /* those that mean nothing */
+    uint64_t filler[GFXD_RULED_QUADS];                        /* what an assembler puts in those */
     uint64_t modifiers[GFXD_RULED_QUADS];
     uint64_t usual[GFXD_RULED_QUADS]; /* their values when there is no modifier to show */
     uint64_t decor;
@@ -90,7 +91,8 @@ typedef struct {
 
 struct gfxd_isa {
     uint32_t buckets;
-    uint16_t wave_size, has_banks;
+    uint16_t wave_size;
+    uint8_t has_banks, constant_count;
     gfxd_span symbols[GFXD_SYMBOL_SET_COUNT];
     gfxd_span counters[GFXD_COUNTER_SET_COUNT];
 };

@@ -23,7 +23,9 @@
     X(AGPR, "agpr") X(VCC, "vcc") X(EXEC, "exec") X(SCC, "scc") X(M0, "m0") X(NULL, "null") \
     X(SPECIAL, "special")
 
-#define GFXD_LITERAL_STYLES(X) X(TYPED, "typed") X(HEX, "hex") X(VALUE, "value") X(SPLAT, "splat") X(UNMARKED, "unmarked")
+#define GFXD_LITERAL_STYLES(X) \
+    X(TYPED, "typed") X(HEX, "hex") X(VALUE, "value") X(INTEGER, "integer") X(BITS, "bits") \
+    X(SPLAT, "splat") X(UNMARKED, "unmarked")
 
 /* How a field that is not looked up in a space is written. */
 #define GFXD_STYLES(X) \
@@ -37,18 +39,20 @@
     X(D16, "d16") X(VGPR_BANKS, "vgpr_banks")
 
 #define GFXD_SYMBOL_SETS(X) \
-    X(DATA_FORMATS, "data_formats") X(NUMBER_FORMATS, "number_formats") X(UNIFIED_FORMATS, "unified_formats") \
-    X(HARDWARE_REGISTERS, "hardware_registers") X(MESSAGES, "messages") \
-    X(GEOMETRY_OPERATIONS, "geometry_operations") X(SYSTEM_OPERATIONS, "system_operations") \
-    X(DELAY_CAUSES, "delay_causes") X(DELAY_SKIPS, "delay_skips") X(VERSIONS, "versions")
+    X(DATA_FORMATS, "data_formats") X(NUMBER_FORMATS, "number_formats") \
+    X(UNIFIED_FORMATS, "unified_formats") X(HARDWARE_REGISTERS, "hardware_registers") \
+    X(MESSAGES, "messages") X(GEOMETRY_OPERATIONS, "geometry_operations") \
+    X(SYSTEM_OPERATIONS, "system_operations") X(DELAY_CAUSES, "delay_causes") \
+    X(DELAY_SKIPS, "delay_skips") X(VERSIONS, "versions")
 
 #define GFXD_COUNTER_SETS(X) X(WAIT, "wait_counters") X(DEPENDENCY, "dependency_counters")
 
 /* What an image instruction's address holds, and what else sizes its operands. */
 #define GFXD_IMAGE_TRAITS(X) \
-    X(COORDINATES, "coordinates") X(LEVEL, "level") X(OFFSET, "offset") X(BIAS, "bias") X(COMPARE, "compare") \
-    X(GRADIENTS, "gradients") X(G16, "g16") X(GATHER, "gather") X(ATOMIC, "atomic") X(SWAP, "swap") \
-    X(DIMENSION, "dimension") X(TAIL, "tail") X(SCATTERED, "scattered") X(SAMPLER, "sampler")
+    X(COORDINATES, "coordinates") X(LEVEL, "level") X(OFFSET, "offset") X(BIAS, "bias") \
+    X(COMPARE, "compare") X(GRADIENTS, "gradients") X(G16, "g16") X(GATHER, "gather") X(ATOMIC, "atomic") \
+    X(SWAP, "swap") X(DIMENSION, "dimension") X(TAIL, "tail") X(SCATTERED, "scattered") \
+    X(SAMPLER, "sampler") X(EVEN, "even")
 
 #define GFXD_AS_CLASS(id, word) GFXD_CLASS_##id,
 #define GFXD_AS_IMPLICIT(id, word) GFXD_IMPLICIT_##id,

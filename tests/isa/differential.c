@@ -1,16 +1,15 @@
-/* isa-differential PROCESSOR WAVE_SIZE SEED EFFORT [LIBRARY]
+/* isa-differential LIBRARY PROCESSOR WAVE_SIZE [SEED EFFORT]
  *
- * Decodes a stream of words. With an LLVM library it prints those on which the two differ, as
- * "BYTES <tab> our size <tab> our text <tab> its size <tab> its text"; without one, those that we decode. */
+ * Prints the samples on which we and an LLVM library differ: the bytes, our size and text, and its size and
+ * text, with tabs between. A size of 0 means invalid. The last line counts samples, agreements and crashes.
+ */
 #include "reference.h"
-#include "words.h"
+#include "request.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 typedef struct {
     const gfxd_isa *isa;
-    bool has_reference;
     unsigned long samples, agreed, crashes;
 } comparison;
 
@@ -24,31 +23,32 @@ static int decode(const gfxd_isa *isa, const sample *s, char *text, bool *is_fal
     return (int)code.pos;
 }
 
-/* LLVM marks what it takes for invalid with a comment. Its white space is not part of the comparison. */
+/* LLVM marks what it takes for invalid with a comment. White space at the ends is not compared. */
 static bool tidy(char *text) {
     const size_t indent = strspn(text, " \t");
     size_t size = strlen(text + indent);
     memmove(text, text + indent, size + 1);
     while (size && text[size - 1] == ' ')
         text[--size] = '\0';
-    return !strpbrk(text, ";*\n\t") && !strcasestr(text, "invalid_") && !strstr(text, "<");
+    return !strpbrk(text, ";*\n\t<") && !strstr(text, "invalid_");
 }
 
 static bool compare(void *context, const sample *s) {
     comparison *c = context;
-    char ours[GFXD_MAX_TEXT + 1], theirs[GFXD_MAX_TEXT] = "";
+    char ours[GFXD_MAX_TEXT + 1], theirs[GFXD_MAX_TEXT];
     bool is_fallback = false;
     const int our_size = decode(c->isa, s, ours, &is_fallback);
-    /* An instruction that is valid alone stays so in front of a damaged one that it could be the prefix of.
-     */
+    /* What is valid alone stays so in front of a damaged instruction that it could be the prefix of. */
     sample copy = *s;
     if (is_fallback && our_size > 4)
         memset(copy.bytes + our_size, 0, (size_t)(SAMPLE_SIZE - our_size));
-    int their_size = c->has_reference ? reference_decode(copy.bytes, SAMPLE_SIZE, theirs, sizeof theirs) : 0;
+    int their_size = reference_decode(copy.bytes, SAMPLE_SIZE, theirs, sizeof theirs);
     c->samples++;
     c->crashes += their_size == REFERENCE_CRASHED;
-    if (their_size <= 0)
+    if (their_size <= 0) {
+        their_size = 0;
         *theirs = '\0';
+    }
     (void)tidy(ours);
     const bool is_clean = tidy(theirs);
     const bool same = our_size == their_size && strcmp(ours, theirs) == 0;
@@ -57,22 +57,20 @@ static bool compare(void *context, const sample *s) {
         theirs[strcspn(theirs, "\n\t")] = '\0';
     }
     c->agreed += same && our_size;
-    if (!same && (our_size || their_size > 0)) {
-        for (int i = 0; i < (our_size > their_size ? our_size : their_size); i++)
-            (void)printf("%02x", s->bytes[i]);
+    if (!same && (our_size || their_size)) {
+        print_bytes(s, (size_t)(our_size > their_size ? our_size : their_size));
         (void)printf("\t%d\t%s\t%d\t%s\n", our_size, ours, their_size, theirs);
     }
-    return our_size || their_size > 0;
+    return our_size || their_size;
 }
 
 int main(int argc, char **argv) {
-    if (argc < 5)
+    request r;
+    if (argc < 2 || !parse_request(argc - 2, argv + 2, &r) ||
+        !reference_open(argv[1], r.processor, gfxd_isa_wave_size(r.isa)))
         return 2;
-    const unsigned wave_size = (unsigned)strtoul(argv[2], NULL, 10);
-    comparison c = {gfxd_isa_find(argv[1], wave_size), argc > 5};
-    if (!c.isa || (c.has_reference && !reference_open(argv[5], argv[1], wave_size)))
-        return 2;
-    visit_samples(c.isa, strtoull(argv[3], NULL, 10), (unsigned)strtoul(argv[4], NULL, 10), compare, &c);
+    comparison c = {r.isa};
+    visit_requested(&r, compare, &c);
     (void)printf("%lu %lu %lu\n", c.samples, c.agreed, c.crashes);
     return fflush(stdout) != 0;
 }

@@ -8,6 +8,9 @@ typedef struct {
     uint64_t quads[GFXD_QUADS];
 } bits;
 
+/* Draws for each layout and unit of effort, and the effort from which nothing is left to chance. */
+enum { DRAWS = 6, THOROUGH = 8 };
+
 typedef struct {
     uint64_t state;
     unsigned effort;
@@ -88,7 +91,21 @@ static void draw_literal(stream *s, bits *b, unsigned offset) {
     }
 }
 
-static bits draw_instruction(stream *s, const gfxd_candidate *candidate, const gfxd_layout *layout) {
+/* An assembler limits the scalar operands and constants of one instruction, so a tame field avoids them. */
+static void tame_field(stream *s, bits *b, const gfxd_operand_slot *slot) {
+    for (int tries = 0; tries < 32; tries++) {
+        const uint32_t value = (uint32_t)draw(s) & slot->space.mask;
+        const gfxd_referent is = gfxd_isa_atoms[gfxd_isa_spaces[slot->space.start + value]].is;
+        const bool is_vector = is.kind == GFXD_OPERAND_VGPR || is.kind == GFXD_OPERAND_AGPR;
+        if (is_vector || is.kind == GFXD_OPERAND_SGPR)
+            set_field(b, slot->pieces, GFXD_COUNT(slot->pieces), value ^ slot->flip);
+        if (is_vector)
+            return;
+    }
+}
+
+static bits draw_instruction(stream *s, const gfxd_candidate *candidate, const gfxd_layout *layout,
+                             bool tame) {
     const gfxd_bit_rules *rules = &gfxd_isa_rules[layout->rules];
     const uint16_t *slots = &gfxd_isa_slot_lists[layout->slots];
     const uint64_t thinning = draw(s);
@@ -97,32 +114,43 @@ static bits draw_instruction(stream *s, const gfxd_candidate *candidate, const g
         const gfxd_operand_slot *slot = &gfxd_isa_operand_slots[slots[i]];
         if (slot->space.mask)
             draw_field(s, &b, slot->pieces, GFXD_COUNT(slot->pieces), slot->space);
+        if (slot->space.mask && tame)
+            tame_field(s, &b, slot);
     }
     for (unsigned i = 0; i < layout->modifier_count; i++) {
         const gfxd_modifier_slot *slot = &gfxd_isa_modifier_slots[slots[layout->operand_count + i]];
         if (slot->space.mask)
             draw_field(s, &b, slot->pieces, GFXD_COUNT(slot->pieces), slot->space);
+        else if (tame && slot->style == GFXD_STYLE_DMASK) /* the masks that gathers and atomics allow */
+            set_field(&b, slot->pieces, GFXD_COUNT(slot->pieces), (uint32_t[]){1, 1, 3, 15}[draw(s) % 4]);
+        else if (tame && draw(s) % 4)
+            set_field(&b, slot->pieces, GFXD_COUNT(slot->pieces), slot->usual);
     }
+    b.quads[0] &= tame ? ~rules->decor : UINT64_MAX;
     draw_literal(s, &b, layout->size);
     for (size_t i = 0; i < GFXD_RULED_QUADS; i++)
-        b.quads[i] =
-            (b.quads[i] & ~(rules->reserved[i] | rules->ignored[i] | rules->mask[i])) | rules->match[i];
+        b.quads[i] = (b.quads[i] & ~(rules->reserved[i] | rules->ignored[i] | rules->mask[i])) |
+                     rules->match[i] | rules->filler[i];
     b.quads[0] = (b.quads[0] & ~(uint64_t)candidate->mask) | candidate->match;
     return b;
 }
 
-/* A field of up to 10 bits takes every value, and so does one of 16 if the effort allows. */
+/* A field of up to 10 bits takes every value. The first sweep of one of 16 does too, if the effort allows. */
 static void sweep_field(stream *s, bits base, const gfxd_piece *pieces, size_t count, bool *swept) {
     uint32_t mask = 0;
     for (size_t i = 0; i < count; i++)
         mask |= pieces[i].mask;
-    if (*swept || !mask)
-        return;
+    const bool is_first = !*swept;
     *swept = true;
-    const bool in_full = mask < 1024 || (mask <= UINT16_MAX && s->effort >= 8);
-    for (uint32_t i = 0; i <= (in_full ? mask : 1023); i++) {
-        set_field(&base, pieces, count, in_full || i < 512 ? i : (uint32_t)draw_sparse(s, i));
-        (void)offer(s, base);
+    if (!mask || (!is_first && s->effort < THOROUGH))
+        return;
+    const bool in_full = mask < 1024 || (mask <= UINT16_MAX && is_first && s->effort >= THOROUGH);
+    const uint32_t last = in_full ? mask : is_first ? 1023 : 15;
+    for (uint32_t i = 0; i <= last; i++) {
+        set_field(&base, pieces, count, in_full || i < last / 2 ? i : (uint32_t)draw_sparse(s, i));
+        /* Plain register numbers are all alike, and scalar and inline values lie between these two. */
+        if (is_first || (i >= 100 && i <= 257) || mask < 255 || draw(s) % 8 == 0)
+            (void)offer(s, base);
     }
 }
 
@@ -150,19 +178,39 @@ static void wander(stream *s, bits at, unsigned size, unsigned steps) {
     }
 }
 
-static void visit_candidate(stream *s, const gfxd_candidate *candidate) {
-    for (const gfxd_layout *layout = &gfxd_isa_layouts[candidate->layouts];; layout++) {
-        for (unsigned i = 0; i < 8 * s->effort; i++) {
-            const bits b = draw_instruction(s, candidate, layout);
-            if (!offer(s, b))
-                continue;
-            if (s->effort > 1 || draw(s) % 32 == 0)
-                sweep_fields(s, b, layout);
-            wander(s, b, layout->size, 4);
-        }
-        if (layout->is_last)
-            return;
+/* This finds a bit that means something where our tables reserve or ignore it. */
+static void flip_each_bit(const stream *s, bits base, unsigned size) {
+    for (unsigned bit = 0; bit < 8 * size; bit++) {
+        bits flipped = base;
+        flipped.quads[bit / 64] ^= (uint64_t)1 << bit % 64;
+        (void)offer(s, flipped);
     }
+}
+
+static void visit_layout(stream *s, const gfxd_candidate *candidate, const gfxd_layout *layout) {
+    /* The modifiers of an image instruction size its operands, and few of their combinations are valid. */
+    const unsigned draws = DRAWS * s->effort * (gfxd_isa_opcodes[candidate->opcode].image ? 4 : 1);
+    bool swept = false;
+    for (unsigned i = 0; i < draws; i++) {
+        const bool tame = i % 2 == 0;
+        const bits b = draw_instruction(s, candidate, layout, tame);
+        if (!offer(s, b))
+            continue;
+        wander(s, b, layout->size, 4);
+        if (tame && !swept && draw(s) % 64 < s->effort * s->effort) {
+            sweep_fields(s, b, layout);
+            swept = true;
+        }
+        if (tame && draw(s) % 32 < s->effort)
+            flip_each_bit(s, b, layout->size);
+    }
+}
+
+static void visit_candidate(stream *s, const gfxd_candidate *candidate) {
+    const gfxd_layout *layout = &gfxd_isa_layouts[candidate->layouts];
+    do {
+        visit_layout(s, candidate, layout);
+    } while (!layout++->is_last);
 }
 
 static void visit_known(stream *s, const gfxd_isa *isa, bool *seen) {
@@ -195,7 +243,7 @@ static void visit_extended(stream *s, uint64_t start, unsigned position) {
 /* These owe nothing to our tables. The top bits hold the opcode in all encodings but SOP1 and VOP1. */
 static void visit_blindly(stream *s) {
     enum { SOP1 = 0x17d, VOP1 = 0xfc, VOPC = 0xf8, VOP3 = 0x1a8, VOP3P = 0x198 };
-    for (uint64_t round = 0; round < s->effort; round++) {
+    for (uint64_t round = 0; round <= s->effort / 2; round++) {
         for (uint64_t top = 0; top < 1 << 17; top++) {
             const uint64_t rest = (draw_sparse(s, 2) & draw(s)) >> 32 << 32 | (draw_sparse(s, 2) & 0x7fff);
             const uint64_t sources = draw(s) % 2 ? (uint64_t)0x04020100 << 32 : 0;
@@ -206,6 +254,7 @@ static void visit_blindly(stream *s) {
                 s, (bits){{(uint64_t)SOP1 << GFXD_BUCKET_SHIFT | opcode % 256 << 8 | (draw(s) & 0x40004)}});
             (void)offer(
                 s, (bits){{(uint64_t)VOP1 << GFXD_BUCKET_SHIFT | opcode % 256 << 9 | (draw(s) & 0x80104)}});
+            (void)offer(s, (bits){{draw(s), draw(s), draw(s)}});
             visit_extended(s, (uint64_t)VOP1 << GFXD_BUCKET_SHIFT | opcode % 256 << 9, 0);
             visit_extended(s, opcode % 64 << 25, 0);
             visit_extended(s, (uint64_t)VOPC << GFXD_BUCKET_SHIFT | opcode % 256 << 17, 0);

@@ -1,4 +1,4 @@
-/* Seeded streams of instruction words: every opcode and layout that we know, and words near and far. */
+/* Streams of instruction words: every opcode and layout that we know, and words near and far. */
 #ifndef TESTS_ISA_WORDS_H
 #define TESTS_ISA_WORDS_H
 
@@ -13,7 +13,8 @@ typedef struct {
 /* Returns whether the sample is an instruction, which makes it a base for further ones. */
 typedef bool sample_visitor(void *context, const sample *s);
 
-/* Each unit of `effort` gives a few hundred thousand samples. */
+/* An effort of 0 gives only the sweep of all opcodes, which owes nothing to our tables. Each further unit
+ * gives a few hundred thousand samples, and from 8 on each instruction has its own sweep of every field. */
 void visit_samples(const gfxd_isa *isa, uint64_t seed, unsigned effort, sample_visitor *visit, void *context);
 
 #endif

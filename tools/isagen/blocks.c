@@ -107,7 +107,7 @@ static void parse_operand_name(line *l, statement *s) {
 static void parse_items(line *l, statement *s) {
     while (has_word(l)) {
         const char *word = take_word(l, "an item");
-        if (s->kind == DO_FIXED) {
+        if (s->kind == DO_FIXED || (s->kind == DO_IGNORE && strchr(word, '='))) {
             parse_bit_test(l, word, &s->fixed);
         } else if (s->kind == DO_IGNORE) {
             const field f = parse_field(l, word);

@@ -47,6 +47,7 @@ static void read_type(description *isa, line *l) {
 
 static void read_constant(description *isa, line *l) {
     float_constant *c = APPEND(isa->constants);
+    c->when = l->when;
     c->text = take_word(l, "a text");
     uint64_t *const values[] = {&c->f16, &c->bf16, &c->f32, &c->f64};
     for (size_t i = 0; i < GFXD_COUNT(values); i++)

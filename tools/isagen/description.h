@@ -191,6 +191,7 @@ typedef struct {
 typedef struct {
     const char *text, *text_as_f64;
     uint64_t f16, bf16, f32, f64;
+    condition when;
 } float_constant;
 
 typedef struct {

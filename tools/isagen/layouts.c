@@ -32,7 +32,7 @@ static uint16_t store_bit_rules(const expansion *e, pattern selected, unsigned s
             add_bits(&modifiers, r->used);
         shows_modifier |= r->is_shown;
     }
-    const bits unused = without(first_bits(8 * size), used), reserved = without(unused, p->ignored);
+    const bits unused = without(first_bits(8 * size), used), reserved = without(unused, p->ignored.mask);
     gfxd_bit_rules rules = {.decor = decor.quads[0]};
     /* The candidate tests the opcode's bits in the first word, so that opcodes share their layouts. */
     pattern later_opcode = {without(p->opcode.mask, first_bits(32)),
@@ -42,6 +42,7 @@ static uint16_t store_bit_rules(const expansion *e, pattern selected, unsigned s
     copy_ruled(rules.match, later_opcode.match);
     copy_ruled(rules.reserved, reserved);
     copy_ruled(rules.ignored, without(unused, reserved));
+    copy_ruled(rules.filler, without(p->ignored.match, used));
     /* No bits are equal to ones that have a bit set outside the mask. */
     copy_ruled(rules.modifiers, shows_modifier ? (bits){{0}} : modifiers);
     copy_ruled(rules.usual, shows_modifier ? first_bits(1) : usual);

@@ -100,7 +100,8 @@ static void emit_gfxd_modifier_slot(const gfxd_modifier_slot *slot) {
 }
 
 static void emit_gfxd_bit_rules(const gfxd_bit_rules *r) {
-    const uint64_t *const sets[] = {r->mask, r->match, r->reserved, r->ignored, r->modifiers, r->usual};
+    const uint64_t *const sets[] = {r->mask,   r->match,     r->reserved, r->ignored,
+                                    r->filler, r->modifiers, r->usual};
     EMIT("{");
     for (size_t i = 0; i < GFXD_COUNT(sets); i++)
         EMIT("{0x%" PRIx64 ",0x%" PRIx64 "},", sets[i][0], sets[i][1]);
@@ -142,7 +143,7 @@ static void emit_gfxd_float_constant(const gfxd_float_constant *c) {
 }
 
 static void emit_gfxd_isa(const gfxd_isa *isa) {
-    EMIT("{%" PRIu32 ",%u,%u,", isa->buckets, isa->wave_size, isa->has_banks);
+    EMIT("{%" PRIu32 ",%u,%u,%u,", isa->buckets, isa->wave_size, isa->has_banks, isa->constant_count);
     emit_spans(isa->symbols, GFXD_COUNT(isa->symbols));
     emit_spans(isa->counters, GFXD_COUNT(isa->counters));
     EMIT("}");

@@ -149,6 +149,7 @@ static void read_operand(const context *c, step st, typed_operand operand, gfxd_
         add_bits(&out->used, field_bits(&f));
     }
     out->is_target = s->style == GFXD_STYLE_BRANCH;
+    out->sets_banks = s->style == GFXD_STYLE_VGPR_BANKS;
 }
 
 static void plan_operand(const context *c, const steps *all, const typed_operand *operand, unsigned decor,
@@ -210,6 +211,11 @@ static void plan_opcode(const context *c, const steps *all, unsigned opcode, pla
     p->opcode = (pattern){field_bits(&f), field_with(&f, opcode)};
 }
 
+static void add_ignored(plan *p, pattern more) {
+    add_bits(&p->ignored.mask, more.mask);
+    add_bits(&p->ignored.match, more.match);
+}
+
 /* Returns false for an `only` line that does not hold. */
 static bool plan_step(const context *c, step st, plan *p) {
     const statement *s = st.does;
@@ -220,7 +226,7 @@ static bool plan_step(const context *c, step st, plan *p) {
     if (s->kind == DO_FIXED && !narrow(&p->fixed, shifted_pattern(s->fixed, st.shift)))
         die(s->at, "these bits are already fixed otherwise");
     if (s->kind == DO_IGNORE)
-        add_bits(&p->ignored, shifted(s->fixed.mask, st.shift));
+        add_ignored(p, shifted_pattern(s->fixed, st.shift));
     if (s->kind == DO_MODIFIER)
         plan_modifier(c, st, p);
     reading *size = s->kind == DO_WORDS ? add_reading(&p->choices[0], st) : NULL;
@@ -251,6 +257,7 @@ bool make_plan(context c, const row *r, const block *encoding, unsigned opcode, 
     out->facts = (gfxd_opcode){.category = (uint8_t)c.category,
                                .reads = (uint8_t)c.reads,
                                .writes = (uint8_t)c.writes,
+                               .sets_banks = out->choices[out->count - 1].readings[0].sets_banks,
                                .image = c.image};
     return true;
 }
@@ -259,7 +266,7 @@ void join_plans(plan *first, const plan *second) {
     if (!narrow(&first->fixed, second->fixed) || !narrow(&first->opcode, second->opcode) ||
         first->count + second->count > MAX_CHOICES)
         die(second->at, "the two halves of a pair do not fit together");
-    add_bits(&first->ignored, second->ignored);
+    add_ignored(first, second->ignored);
     first->facts.reads |= second->facts.reads;
     first->facts.writes |= second->facts.writes;
     for (size_t i = 0; i < second->count; i++) {

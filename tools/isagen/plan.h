@@ -11,7 +11,7 @@ typedef struct {
     bits decor;    /* of an operand */
     bits usual;    /* a modifier's bits when it is left out */
     bool is_shown; /* a modifier that is never left out */
-    bool is_target;
+    bool is_target, sets_banks;
     unsigned size; /* of the instruction, in the choice of that */
     uint16_t slots[GFXD_MAX_OPERANDS];
     size_t slot_count;
@@ -30,7 +30,7 @@ typedef struct {
     place at;
     pattern fixed; /* all but the opcode */
     pattern opcode;
-    bits ignored;
+    pattern ignored;   /* with the values that an assembler gives them */
     gfxd_opcode facts; /* with no name yet */
     choice choices[MAX_CHOICES];
     size_t count;

@@ -35,10 +35,19 @@ static meaning half_or_pair(const rule *r, unsigned n, unsigned count) {
     return count == 2 && n == 0 ? meant(r->words.items[0], r->operand_kind, 2, 0) : (meaning){0};
 }
 
+size_t count_constants(const context *c) {
+    size_t count = 0;
+    while (count < c->isa->constants.count && holds(c, NULL, &c->isa->constants.items[count].when))
+        count++;
+    return count;
+}
+
 static meaning float_value(const context *c, const typed_operand *own, const rule *r, unsigned n) {
     if (n >= c->isa->constants.count)
         die(r->at, "there are not so many constants");
     const float_constant *constant = &c->isa->constants.items[n];
+    if (n >= count_constants(c))
+        return (meaning){0};
     const bool is_64_bit = own && own->element_bits == 64;
     const char *text = r->kind == RULE_FLOAT_BITS ? formatted("0x%" PRIx64, constant->f16)
                        : is_64_bit                ? constant->text_as_f64
@@ -121,7 +130,7 @@ void start_spaces(void) {
 /* All that a built space depends on, so that each is built once. */
 typedef struct {
     const block *space;
-    uint16_t width, registers, element_bits, rule_count;
+    uint16_t width, registers, element_bits, constant_count, rule_count;
     bool holding[MAX_RULES];
 } signature;
 
@@ -144,7 +153,7 @@ built_space build_space(const context *c, const typed_operand *own, const block 
     if (width > MAX_SPACE_WIDTH)
         die(space->at, "space '%s' is used for a field of %u bits", space->name, width);
     signature s = {space, (uint16_t)width, (uint16_t)(own ? own->registers : 0),
-                   (uint16_t)(own ? own->element_bits : 0)};
+                   (uint16_t)(own ? own->element_bits : 0), (uint16_t)count_constants(c)};
     note_rules(c, own, space, &s);
     int64_t *index = map_at(&known, &s, offsetof(signature, holding) + s.rule_count);
     if (*index == MAP_NEW) {

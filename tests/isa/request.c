@@ -1,0 +1,43 @@
+#include "request.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+bool parse_request(int count, char **arguments, request *out) {
+    if (count != 2 && count != 4) {
+        (void)fputs("expected PROCESSOR WAVE_SIZE [SEED EFFORT]\n", stderr);
+        return false;
+    }
+    const unsigned wave_size = (unsigned)strtoul(arguments[1], NULL, 10);
+    *out = (request){arguments[0], gfxd_isa_find(arguments[0], wave_size), count == 4};
+    if (!out->isa || gfxd_isa_wave_size(out->isa) != wave_size) {
+        (void)fprintf(stderr, "no tables for %s in wave%u\n", arguments[0], wave_size);
+        return false;
+    }
+    if (out->is_seeded) {
+        out->seed = strtoull(arguments[2], NULL, 10);
+        out->effort = (unsigned)strtoul(arguments[3], NULL, 10);
+    }
+    return true;
+}
+
+void visit_requested(const request *r, sample_visitor *visit, void *context) {
+    if (r->is_seeded) {
+        visit_samples(r->isa, r->seed, r->effort, visit, context);
+        return;
+    }
+    char line[2 * SAMPLE_SIZE + 2];
+    while (fgets(line, sizeof line, stdin)) {
+        sample s = {{0}};
+        for (size_t i = 0, size = strlen(line) / 2; i < size; i++)
+            s.bytes[i] = (uint8_t)strtoul((const char[]){line[2 * i], line[2 * i + 1], '\0'}, NULL, 16);
+        (void)visit(context, &s);
+    }
+}
+
+void print_bytes(const sample *s, size_t size) {
+    char text[2 * SAMPLE_SIZE];
+    for (size_t i = 0; i < 2 * size; i++)
+        text[i] = "0123456789abcdef"[s->bytes[i / 2] >> (i % 2 ? 0 : 4) & 15];
+    (void)fwrite(text, 2, size, stdout);
+}

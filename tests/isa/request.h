@@ -1,0 +1,21 @@
+/* What the test programs' command lines share: PROCESSOR WAVE_SIZE [SEED EFFORT].
+ * Without a seed, the samples are the lines of standard input, in hexadecimal. */
+#ifndef TESTS_ISA_REQUEST_H
+#define TESTS_ISA_REQUEST_H
+
+#include "words.h"
+
+typedef struct {
+    const char *processor;
+    const gfxd_isa *isa;
+    bool is_seeded;
+    uint64_t seed;
+    unsigned effort;
+} request;
+
+/* Says what is wrong if it returns false. */
+bool parse_request(int count, char **arguments, request *out);
+void visit_requested(const request *r, sample_visitor *visit, void *context);
+void print_bytes(const sample *s, size_t size);
+
+#endif

@@ -1,0 +1,147 @@
+"""Our decoder and LLVM's assembler and disassembler, each on many instructions at once."""
+
+import functools
+import random
+import re
+import subprocess
+from typing import NamedTuple
+
+import support
+
+BATCH = 20000
+ENCODING = re.compile(r"^(.*); encoding: \[(.*)\]", re.M)
+REFUSAL = re.compile(r"^<stdin>:(\d+):\d+: error: (.*)", re.M)
+# LLVM 22 has dropped these.
+ONLY_IN_LLVM_19 = ("gfx940", "gfx941")
+
+
+class Target(NamedTuple):
+    processor: str
+    wave_size: int
+
+    def __str__(self):
+        return f"{self.processor}_wave{self.wave_size}".replace("-", "_")
+
+    @property
+    def generation(self):
+        name = self.processor.removeprefix("gfx")
+        return int(name.split("-")[0] if "-" in name else name[:-2])
+
+    @property
+    def llvm(self):
+        return 19 if self.processor in ONLY_IN_LLVM_19 else 22
+
+    @property
+    def flags(self):
+        wave = ["-mattr=+wavefrontsize64"] if self.wave_size == 64 and self.generation >= 10 else []
+        return [f"-mcpu={self.processor}", *wave]
+
+
+def targets(*processors):
+    """Each processor in each of its wave sizes."""
+    for processor in processors:
+        if Target(processor, 0).generation >= 10:
+            yield Target(processor, 32)
+        if not processor.startswith("gfx125"):
+            yield Target(processor, 64)
+
+
+def all_processors():
+    """As LLVM lists them, and not as we do."""
+    listing = support.tool("llc-22", "-mtriple=amdgcn", "-mcpu=help", stdin=subprocess.DEVNULL).stderr
+    return [*re.findall(r"^ +(gfx\S+) +- Select the \S+ processor", listing, re.M), *ONLY_IN_LLVM_19]
+
+
+def distinct_processors():
+    """One for each line of the family tree."""
+    tree = (support.ROOT / "isa/targets.txt").read_text()
+    return re.findall(r"^target +\S+(?: +: +\S+)? +(gfx\S+)", tree, re.M)
+
+
+def for_each(targets, check):
+    """A class decorator that adds a test for each target, so that they can run side by side."""
+    def add_tests(cls):
+        for target in targets:
+            setattr(cls, f"test_{check}_{target}", lambda self, target=target: getattr(self, check)(target))
+        return cls
+    return add_tests
+
+
+def llvm_mc(target, *flags, lines):
+    return support.tool(f"llvm-mc-{target.llvm}", "-triple=amdgcn-amd-amdhsa", *target.flags, *flags,
+                        input="".join(f"{line}\n" for line in lines), check=False)
+
+
+class Assembled(NamedTuple):
+    code: str = ""  # in hexadecimal
+    echo: str = ""  # LLVM's own spelling
+    refusal: str = ""
+
+
+def _read_encoding(output):
+    echo, code = ENCODING.search(output).groups()
+    return Assembled(re.sub("0x|,", "", code), echo.strip())
+
+
+def _assemble_batch(target, texts):
+    # Some texts get both an error and an encoding, so a directive after each keeps the output in step.
+    done = llvm_mc(target, "-show-encoding", lines=(f"{text}\n.byte 0" for text in texts))
+    refusals = {(int(number) - 1) // 2: why for number, why in REFUSAL.findall(done.stderr)}
+    parts = done.stdout.split(".byte")[:-1]
+    if done.returncode in (0, 1) and len(parts) == len(texts):
+        return [Assembled(refusal=refusals[i]) if i in refusals else _read_encoding(part)
+                for i, part in enumerate(parts)]
+    if len(texts) == 1:
+        return [Assembled(refusal="the assembler crashes")]
+    middle = len(texts) // 2
+    return _assemble_batch(target, texts[:middle]) + _assemble_batch(target, texts[middle:])
+
+
+def assemble(target, texts):
+    """What llvm-mc makes of each text. It takes them in batches, since some crash it."""
+    texts = sorted(set(texts) - {""})
+    results = {"": Assembled(refusal="no text")}
+    for start in range(0, len(texts), BATCH):
+        batch = texts[start:start + BATCH]
+        results.update(zip(batch, _assemble_batch(target, batch)))
+    return results
+
+
+def run_on_samples(name, *args, samples):
+    """`samples` is a tuple of a seed and an effort, or a list of instructions in hexadecimal."""
+    if isinstance(samples, tuple):
+        done = support.run(*args, *samples, name=name, timeout=None)
+    else:
+        done = support.run(*args, name=name, input="".join(f"{code}\n" for code in samples).encode())
+    return done.stdout.splitlines()
+
+
+class Instruction(NamedTuple):
+    code: str
+    text: str
+    plain: bool
+    category: str
+    reads: str
+    writes: str
+    distance: str
+
+    @property
+    def mnemonic(self):
+        return self.text.split(" ", 1)[0]
+
+
+def describe(target, samples):
+    """What we make of those samples that we take for instructions."""
+    rows = (line.split("\t") for line in run_on_samples("isa-describe", *target, samples=samples))
+    return [Instruction(code, text, plain == "1", *roles) for code, text, plain, *roles in rows]
+
+
+@functools.cache
+def some_of_each(target, count, seed=1):
+    """Up to `count` plain instructions for each mnemonic and size that our tables have."""
+    groups = {}
+    for instruction in describe(target, (seed, 1)):
+        if instruction.plain:
+            groups.setdefault((instruction.mnemonic, len(instruction.code)), []).append(instruction)
+    chooser = random.Random(seed)
+    return [chosen for group in groups.values() for chosen in chooser.sample(group, min(count, len(group)))]
