@@ -12,8 +12,8 @@ LINE = re.compile(r"^\t(\S.*?) *// ([0-9A-F]{12,}):((?: [0-9A-F]+)+)(?: <.*>)?$"
 
 def llvm_listing(*args, objdump="llvm-objdump-22"):
     """The text of `llvm-objdump -d`, made once for both builds."""
-    key = [objdump, args, [hashlib.sha256(arg.read_bytes()).digest() for arg in args if isinstance(arg, Path)]]
-    return support.cached("listing.txt", key, lambda path: path.write_bytes(
+    contents = [hashlib.sha256(arg.read_bytes()).digest() for arg in args if isinstance(arg, Path)]
+    return support.cached("listing.txt", [objdump, args, contents], lambda path: path.write_bytes(
         support.tool(objdump, "-d", *args, text=False).stdout)).read_bytes().decode(errors="surrogateescape")
 
 

@@ -1,4 +1,4 @@
-"""All of Debian's rocSPARSE against llvm-objdump. It takes minutes, so `make test-rocsparse` runs it apart."""
+"""All of Debian's rocSPARSE against llvm-objdump. It takes minutes: see `make test-rocsparse`."""
 
 import mmap
 import re

@@ -18,16 +18,17 @@ def functions(*args, **options):
 
 
 def references(function, use):
-    return [step["reference"] for step in function["instructions"] if (step["reference"] or {}).get("use") == use]
+    found = (step["reference"] for step in function["instructions"])
+    return [reference for reference in found if reference and reference["use"] == use]
 
 
 def names(function, use):
     return [(found["name"], found["offset"]) for found in references(function, use)]
 
 
-def compiled_bodies(source, processor, flags=()):
+def compiled_bodies(source, processor):
     """The compiler's text of each function."""
-    text = support.hip_assembly(source, processor, flags)
+    text = support.hip_assembly(source, processor)
     return dict(re.findall(r"^(\w+): +; @\1\n(.*?)^\.Lfunc_end", text, re.M | re.S))
 
 
@@ -36,7 +37,8 @@ def skeleton(text):
     found = re.findall(rf"^(\.L\w+):|\b({BRANCH}) (\.L\w+)", text, re.M)
     targets = {target for _, _, target in found}
     order = [label for label, _, _ in found if label in targets]
-    return [(branch, order.index(label or target)) for label, branch, target in found if branch or label in targets]
+    return [(branch, order.index(label or target))
+            for label, branch, target in found if branch or label in targets]
 
 
 def hand_written(body, processor="gfx90a"):
@@ -74,7 +76,8 @@ class Instructions(support.TestCase):
         self.assert_as_llvm(support.hip_code_object("kernels.hip", "gfx1100", flags=["-mwavefrontsize64"]),
                             llvm_flags=[WAVE64])
         self.assert_as_llvm(inputs.code_object("gfx1030"), "--wave-size=64", llvm_flags=[WAVE64])
-        self.assertIn("32 or 64", support.run("disasm", "--wave-size=16", inputs.code_object(), status=2).stderr)
+        refused = support.run("disasm", "--wave-size=16", inputs.code_object(), status=2)
+        self.assertIn("32 or 64", refused.stderr)
 
     def test_text_json_and_csv_agree(self):
         path = inputs.code_object()
@@ -83,8 +86,9 @@ class Instructions(support.TestCase):
         table = csv.DictReader(io.StringIO(support.run("disasm", "--csv", path).stdout))
         self.assertEqual([(row["name"], int(row["address"]), row["text"]) for row in table], expected)
         shown = re.findall(r"^  ([0-9a-f]+)  (.*?)(?: +;.*)?$", support.run("disasm", path).stdout, re.M)
-        self.assertEqual([(int(address, 16), re.sub(rf"({BRANCH}) .*", r"\1", text)) for address, text in shown],
-                         [(address, re.sub(rf"({BRANCH}) .*", r"\1", text)) for _, address, text in expected])
+        to_target = re.compile(rf"({BRANCH}) .*")
+        self.assertEqual([(int(address, 16), to_target.sub(r"\1", text)) for address, text in shown],
+                         [(address, to_target.sub(r"\1", text)) for _, address, text in expected])
 
     def test_data_and_cut_instructions_are_shown_as_data(self):
         path = support.assemble("f: .long 0xdc508000\nmiddle: s_nop 0\n.type d,@object\n"
@@ -129,7 +133,8 @@ class Headings(support.TestCase):
 
     def test_names_stay_text(self):
         path = support.assemble('"=f\x1b[2J": s_branch 0\n"l\x1b[H": s_endpgm\n', "gfx900")
-        self.assertNotIn("\x1b", support.run("disasm", path).stdout + support.run("disasm", "--csv", path).stdout)
+        self.assertNotIn("\x1b", support.run("disasm", path).stdout)
+        self.assertNotIn("\x1b", support.run("disasm", "--csv", path).stdout)
         self.assertEqual(list(functions(path)), ["=f\x1b[2J"])
 
     def test_any_number_of_threads(self):
@@ -150,23 +155,20 @@ class Labels(support.TestCase):
             self.assertGreater(branches, 10)
 
     def test_long_branches(self):
-        flags = ["-mllvm", "-amdgpu-s-branch-bits=4"]
         for processor in PROCESSORS:
             with self.subTest(processor):
-                body = compiled_bodies("kernels.hip", processor, flags)["_Z9histogramPKhiPi"]
-                far = len(re.findall(r"s_set_?pc|s_add_pc", body))
-                self.assertGreater(far, 0)
-                text = support.run("disasm", "-k", "histogram",
-                                   support.hip_code_object("kernels.hip", processor, flags)).stdout
+                body = compiled_bodies("far.hip", processor)["far"]
+                expected = re.findall(r"(\.LBB\w+)-\.Lpost_\w+\)?(?:&|$)", body, re.M)
+                self.assertGreater(len(expected), 1)
+                text = support.run("disasm", support.hip_code_object("far.hip", processor)).stdout
                 targets = re.findall(r"(?:s_set_?pc|s_add_pc).*; jumps to (\.L\d+)$", text, re.M)
-                expected = re.findall(r"\(?(\.LBB\w+)-\.Lpost_\w+\)?(?:&|$)", body, re.M)
-                self.assertEqual(len(targets), far)
-                self.assertEqual([re.search(rf"^{label}:\n +\w+ +(\w+)", text, re.M)[1] for label in targets],
-                                 [re.search(rf"^{label}:.*\n(?:\s*;.*\n|\.L.*\n)*\t(\w+)", body, re.M)[1]
-                                  for label in expected])
+                first_after = r"^{}:.*\n(?:\s*;.*\n|\.L.*\n)*(?:\t|  \w+  )(\w+)"
+                self.assertEqual([re.search(first_after.format(label), text, re.M)[1] for label in targets],
+                                 [re.search(first_after.format(label), body, re.M)[1] for label in expected])
 
     def test_names_from_the_file_are_kept(self):
-        text = support.run("disasm", hand_written("again: s_nop 0\nloop: s_cbranch_scc0 loop\ns_branch two")).stdout
+        path = hand_written("again: s_nop 0\nloop: s_cbranch_scc0 loop\ns_branch two")
+        text = support.run("disasm", path).stdout
         self.assertRegex(text, r"loop:\n +0008  s_cbranch_scc0 loop\n +000c  s_branch 0 +; jumps to two\n")
 
     def test_branch_into_an_instruction(self):
@@ -186,13 +188,14 @@ class References(support.TestCase):
                         used = re.findall(r"(\w+)@rel(?:32@lo|64)", body)
                         self.assertTrue(used)
                         self.assertEqual(names(rows[name], "address"), [(symbol, 0) for symbol in used])
-                        self.assertEqual(len(references(rows[name], "call")), len(re.findall("s_swap_?pc", body)))
+                        self.assertEqual(len(references(rows[name], "call")),
+                                         len(re.findall("s_swap_?pc", body)))
                     self.assertEqual(names(rows["_Z4loopPii"], "call"), [("_Z5twicei", 0)])
 
     def test_addresses_are_the_symbols(self):
         path = support.hip_code_object("calls.hip", "gfx90a")
-        symbols = {name: int(value, 16)
-                   for value, name in re.findall(r"^(\w+) . (\S+)$", support.tool("llvm-nm-22", path).stdout, re.M)}
+        listed = re.findall(r"^(\w+) . (\S+)$", support.tool("llvm-nm-22", path).stdout, re.M)
+        symbols = {name: int(value, 16) for value, name in listed}
         found = [reference for row in functions(path).values() for reference in references(row, "address")]
         self.assertGreater(len(found), 3)
         self.assertEqual([item["address"] for item in found], [symbols[item["name"]] for item in found])
@@ -203,14 +206,15 @@ class References(support.TestCase):
                                    + "s_load_dwordx2 s[6:7], s[4:5], 0x8\ns_swappc_b64 s[30:31], s[6:7]")
         for path in (relocatable, support.link(relocatable)):
             f = functions(path)["f"]
-            self.assertEqual((names(f, "got-entry"), names(f, "call")), ([("elsewhere", 0)], [("elsewhere", 0)]))
+            self.assertEqual((names(f, "got-entry"), names(f, "call")), ([("elsewhere", 0)],) * 2)
 
     def test_a_call_is_named_only_where_it_is_certain(self):
         call = "s_swappc_b64 s[30:31], s[4:5]\n"
         cases = {
-            "both ways agree": (f"{point(4, 'one')}s_cbranch_scc0 .L1\n{point(4, 'one')}.L1: {call}", ["one"]),
+            "ways agree": (f"{point(4, 'one')}s_cbranch_scc0 .L1\n{point(4, 'one')}.L1: {call}", ["one"]),
             "they differ": (f"{point(4, 'one')}s_cbranch_scc0 .L1\n{point(4, 'two')}.L1: {call}", []),
-            "a loop keeps it": (f"{point(4, 'two')}s_branch .L2\n.L1: s_nop 0\n.L2: {call}s_branch .L1", ["two"]),
+            "loop keeps it": (f"{point(4, 'two')}s_branch .L2\n.L1: s_nop 0\n.L2: {call}s_branch .L1",
+                              ["two"]),
             "a loop changes it": (f"{point(4, 'one')}.L1: {call}{point(4, 'two')}s_branch .L1", []),
             "copied": (f"{point(8, 'two')}s_mov_b32 s4, s8\ns_mov_b32 s5, s9\n{call}", ["two"]),
             "halves mixed": (f"{point(4, 'one')}{point(8, 'two')}s_mov_b32 s5, s9\n{call}", []),
@@ -236,6 +240,12 @@ class BadInput(support.TestCase):
         done = support.run("disasm", self.write("cut.so", data[:offset + size // 2]), status=2)
         self.assertRegex(done.stderr, "cut.so: .*truncated")
         self.assertEqual(done.stdout.count("; kernel, "), len(inputs.KERNELS))
+
+    def test_object_without_section_headers(self):
+        path = inputs.code_object()
+        bare = support.cached("bare.co", path,
+                              lambda to: support.tool("llvm-objcopy-22", "--strip-sections", path, to))
+        self.assertEqual(functions(bare)["copy"]["instructions"], functions(path)["copy"]["instructions"])
 
     def test_no_code(self):
         self.assertIn("no instructions", support.run("disasm", support.assemble(".data\n", "gfx900")).stderr)

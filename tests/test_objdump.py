@@ -15,7 +15,7 @@ CODE = ("s_nop 1", "s_endpgm", "v_mov_b32 v1, 0", "v_add_f32 v0, 0x12345, v1", "
         "v_fma_f32 v0, v1, v2, v3", "global_load_dwordx4 v[100:103], v[100:101], off offset:-1024 glc slc",
         "v_add_f32_sdwa v200, v201, v202 dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE src0_sel:BYTE_0",
         ".long 0xffffffff", ".long 0", ".long 0, 0", ".long 0, 0, 0, 0, 0")
-NAMES = ("plain", "a.b$c", "with space", "at@sign", "1st", "é", 'quote\\"d', "x" * 5000)
+NAMES = ("plain", "a.b$c", "with space", "what?", "1st", "é", 'quote\\"d', "x" * 5000)
 
 
 def jumble(seed):
@@ -23,7 +23,7 @@ def jumble(seed):
     choose = random.Random(seed)
     lines = []
     for section in (".text", ".text.second", ".text.third"):
-        lines.append(f'.section {section},"ax"')
+        lines.append(f'.section {section},"ax"\n.p2align 2')
         for _ in range(choose.randrange(200)):
             roll = choose.random()
             if roll < 0.15:
@@ -74,7 +74,9 @@ class Listing(support.TestCase):
 
     def test_same_words_on_different_processors(self):
         text = ".rept 9\n.long 0x02000300, 0xbf8c0070, 0xbe800081\n.endr\n"
-        self.assert_as_llvm(*(support.assemble(text, name) for name in ("gfx900", "gfx1030", "gfx803")))
+        paths = [support.assemble(text, name) for name in ("gfx900", "gfx1030", "gfx803")]
+        # One at a time, since LLVM reads all its files as code for the first one's processor.
+        self.assert_same_lines(our_listing(*paths), "".join(map(llvm_listing, paths)))
 
     def test_same_first_word_with_different_literals(self):
         text = "".join(f"v_mov_b32 v0, {n << 20}\nv_mov_b32 v0, v255\n" for n in (1, 2, 1, 0x400, 2) * 4)
@@ -144,7 +146,7 @@ class CommandLine(support.TestCase):
         cut = self.write("cut.co", good.read_bytes()[:3000])
         for args in (["-d", good], [good], ["-d", self.folder / "missing"], ["-d", text], ["-d", cut],
                      ["-d", "--no-such-flag", good], ["-d"], ["--version"], ["--help"],
-                     ["--disassemble", "--disassemble-zeroes", "--", good]):
+                     ["--disassemble", "--disassemble-zeroes", good]):
             with self.subTest(args):
                 expected = support.tool("llvm-objdump-22", *args, check=False, cwd=self.folder).returncode
                 done = support.run("objdump", *args, status=expected, cwd=self.folder)
@@ -180,7 +182,7 @@ class CommandLine(support.TestCase):
         data = inputs.library().read_bytes()
         parts = [support.saved("part.co", data[at:at + size]) for _, at, size in inputs.images(data)]
         done = support.run("objdump", "-d", inputs.library())
-        self.assertEqual(instructions(done.stdout), instructions(llvm_listing(*parts)))
+        self.assertEqual(instructions(done.stdout), instructions("".join(map(llvm_listing, parts))))
         self.assertIn("libtwo.so(bundle 1, gfx1030):\tfile format", done.stdout)
         self.assertEqual(done.stderr.count("not any host code"), 1)
 

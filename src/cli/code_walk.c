@@ -157,7 +157,7 @@ static void open_object(cli_run *run, gfxd_image *image, void *context) {
     *code = (cli_code){run, walk->view->context, gfxd_image_retain(image)};
     o->walk = walk;
     pthread_mutex_init(&o->lock, NULL);
-    gfxd_elf_open(&code->elf, image->range, &o->err);
+    gfxd_image_open_elf(image, &code->elf, &o->err);
     if (gfxd_places_load(&code->places, &code->elf, &o->err))
         code->regions = gfxd_regions_find(&code->elf, &code->places, walk->view->options, &o->err);
     if (run->options->kernels.count)

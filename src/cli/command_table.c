@@ -65,7 +65,10 @@ const cli_command cli_command_table[] = {
      .examples = "  gfxdump descriptors -t gfx1030 -k init_engines librocrand.so\n"
                  "  gfxdump descriptors --json kernel.co | jq '.descriptors[].faults[]'\n"},
     {"disasm", "the code, with labels and resolved symbols", COMMON | TAKES(WAVE_SIZE), cli_disasm,
-     .details = "Here -k selects among all functions, not only kernels.\n",
+     .details =
+         "Here -k selects among all functions, not only kernels. Branches lead to labels, and a comment\n"
+         "names what is called or pointed at. --json has a row for each function, --csv for each\n"
+         "instruction. For the encodings beside the text, use 'objdump -d'.\n",
      .examples = "  gfxdump disasm -t gfx90a:xnack- -k init_engines librocrand.so\n"
                  "  gfxdump disasm --color always kernel.co | less -R\n",
      .kernels_are_functions = true},

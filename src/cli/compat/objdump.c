@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/compat/objdump_listing.h"
 
+#include <ctype.h>
 #include <getopt.h>
 #include <stdlib.h>
 
@@ -48,7 +49,9 @@ static int help(void) {
     return cli_console_close(&console) ? CLI_EXIT_DONE : FAILED;
 }
 
-static void choose_processor(request *r, const char *name) {
+static void choose_processor(request *r, char *name) {
+    for (char *c = name; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
     const gfxd_processor *processor = gfxd_target_parse(gfxd_text_of(name)).processor;
     if (processor)
         r->code.processor = processor->name;

@@ -87,7 +87,9 @@ static const gfxd_symbol *symbol_before(const cli_code_piece *piece, uint64_t ta
     if (symbol && symbol->type == GFXD_STT_SECTION &&
         (section > here || !(places->elf->sections[section].flags & GFXD_SHF_EXECINSTR)))
         symbol = NULL;
-    return symbol ? symbol : gfxd_symbol_before(gfxd_places_in(places, 0), target);
+    /* It falls back on absolute and undefined symbols, but not on dynamic ones. */
+    return symbol || !places->elf->symtab.count ? symbol
+                                                : gfxd_symbol_before(gfxd_places_in(places, 0), target);
 }
 
 /* Returns the bytes that LLVM's spelling takes. */
