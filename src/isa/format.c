@@ -10,14 +10,25 @@ static char *put_registers(char *at, gfxd_referent registers) {
     return PUT(gfxd_put_signed(at, registers.index + registers.count - 1), "]");
 }
 
+/* The registers as they are encoded, then in a comment as they are meant. */
+static char *put_banked(char *at, const gfxd_operand *operand) {
+    at = put_atom(at, operand->atom);
+    const char half = at[-2] == '.' ? at[-1] : '\0';
+    at = put_registers(PUT(at, " /*"), operand->is);
+    if (half)
+        at = half == 'h' ? PUT(at, ".h") : PUT(at, ".l");
+    return PUT(at, "*/");
+}
+
 static char *put_bare_operand(char *at, const gfxd_instruction *instruction, const gfxd_operand *operand) {
     if (operand->is.kind == GFXD_OPERAND_IMMEDIATE)
         return gfxd_put_styled(at, instruction->isa, operand->shape.style, operand->value,
                                operand->shape.width);
     if (operand->is.kind <= GFXD_OPERAND_WIDE_LITERAL)
         return gfxd_put_literal(at, instruction, operand);
-    return operand->shape.decor & GFXD_DECOR_RESIZED ? put_registers(at, operand->is)
-                                                     : put_atom(at, operand->atom);
+    if (!(operand->shape.decor & GFXD_DECOR_RESIZED))
+        return put_atom(at, operand->atom);
+    return operand->is.index < GFXD_BANK_SIZE ? put_registers(at, operand->is) : put_banked(at, operand);
 }
 
 static char *put_modified_operand(char *at, const gfxd_instruction *instruction,
@@ -77,8 +88,4 @@ char *gfxd_format(const gfxd_instruction *instruction, char *at) {
                  : gfxd_put_styled(at, instruction->isa, slot->style, modifier.value, slot->width);
     }
     return at;
-}
-
-char *gfxd_format_before_target(const gfxd_instruction *instruction, char *at) {
-    return put_start(at, instruction, instruction->operand_count - 1U);
 }

@@ -81,6 +81,7 @@ enum {
     GFXD_MAX_OPERANDS = 16,
     GFXD_MAX_MODIFIERS = 16,
     GFXD_MAX_INSTRUCTION_SIZE = 20,
+    GFXD_BANK_SIZE = 256, /* the VGPRs that a field can name */
     /* The room that gfxd_format needs; it may scribble on the part past its result. */
     GFXD_MAX_TEXT = 1024,
 };
@@ -101,6 +102,9 @@ typedef struct {
 /* Reads the instruction at the cursor. If there is no valid one, it returns false and the cursor stays. */
 bool gfxd_decode(const gfxd_isa *isa, gfxd_reader *code, gfxd_instruction *out);
 
+/* Adds to the numbers of its VGPRs what `banks`, the operand of the last s_set_vgpr_msb, selects. */
+void gfxd_apply_banks(gfxd_instruction *instruction, uint8_t banks);
+
 gfxd_text gfxd_mnemonic(const gfxd_instruction *instruction);
 
 /* Whether its text shows a setting such as "offset". */
@@ -112,8 +116,7 @@ static inline int64_t gfxd_branch_distance(const gfxd_instruction *instruction) 
     return instruction->size + 4 * (words < 0x8000 ? words : words - 0x10000);
 }
 
-/* Each writes LLVM's syntax and returns the end of it. The second stops in front of a branch's distance. */
+/* Writes LLVM's syntax and returns the end of it. */
 char *gfxd_format(const gfxd_instruction *instruction, char *at);
-char *gfxd_format_before_target(const gfxd_instruction *instruction, char *at);
 
 #endif

@@ -1,6 +1,7 @@
 #include "listing/lines.h"
 
 #include "base/number.h"
+#include "base/text.h"
 #include "isa/tables.h"
 
 #include <stdlib.h>
@@ -46,7 +47,7 @@ static gfxd_line format_data(gfxd_lines *lines, const uint8_t *bytes, size_t lef
         at = gfxd_put_hex(stpcpy(at, i ? ", 0x" : ".byte 0x"), gfxd_read_le(&code, 1), 2);
     memset(at, ' ', GFXD_LINE_BLOCK);
     return (gfxd_line){lines->text,
-                       {(uint8_t)size, GFXD_LINE_IS_DATA, .length = (uint16_t)(at - lines->text)}};
+                       {(uint8_t)size, GFXD_LINE_IS_DATA | GFXD_LINE_ENDS_BANKS, .length = (uint16_t)(at - lines->text)}};
 }
 
 gfxd_line gfxd_line_next_data(gfxd_line_cursor *cursor) {
@@ -56,6 +57,15 @@ gfxd_line gfxd_line_next_data(gfxd_line_cursor *cursor) {
     return line;
 }
 
+/* LLVM, whose comments these are, takes the banks to be 0 again wherever it ends a basic block. */
+static bool ends_banks(const gfxd_instruction *instruction) {
+    const gfxd_class category = (gfxd_class)instruction->opcode->category;
+    const gfxd_text mnemonic = gfxd_mnemonic(instruction);
+    if (category == GFXD_CLASS_JUMP)
+        return !gfxd_text_is(mnemonic, "s_rfe_i64");
+    return category == GFXD_CLASS_BRANCH || category == GFXD_CLASS_END || gfxd_text_is(mnemonic, "s_code_end");
+}
+
 static GFXD_ALWAYS_INLINE gfxd_line_facts facts_of(const gfxd_instruction *instruction, uint16_t context,
                                                    size_t length) {
     unsigned flags = instruction->opcode->reads >> GFXD_IMPLICIT_PC & 1 ? GFXD_LINE_READS_PC : 0;
@@ -63,6 +73,12 @@ static GFXD_ALWAYS_INLINE gfxd_line_facts facts_of(const gfxd_instruction *instr
     if (instruction->has_target) {
         flags |= GFXD_LINE_BRANCHES | (instruction->operand_count == 1 ? GFXD_LINE_ONLY_TARGET : 0);
         operand = (gfxd_branch_distance(instruction) - instruction->size) / 4;
+    }
+    if (GFXD_UNLIKELY(instruction->opcode->sets_banks)) {
+        flags |= GFXD_LINE_SETS_BANKS;
+        operand = instruction->operands[0].value & UINT8_MAX;
+    } else if (GFXD_UNLIKELY(context & UINT8_MAX) && ends_banks(instruction)) {
+        flags |= GFXD_LINE_ENDS_BANKS;
     }
     return (gfxd_line_facts){instruction->size, (uint8_t)flags, context, (uint16_t)length, (int16_t)operand};
 }
@@ -81,6 +97,8 @@ gfxd_line gfxd_line_decode(gfxd_lines *lines, uint16_t context, const uint8_t *c
     gfxd_instruction instruction;
     if (!gfxd_decode(&gfxd_isa_sets[context >> 8], &reader, &instruction))
         return format_data(lines, code, size);
+    if (GFXD_UNLIKELY(context & UINT8_MAX))
+        gfxd_apply_banks(&instruction, (uint8_t)context);
     char *end = gfxd_format(&instruction, lines->text);
     memset(end, ' ', GFXD_LINE_BLOCK);
     const gfxd_line line = {lines->text, facts_of(&instruction, context, (size_t)(end - lines->text))};

@@ -10,7 +10,8 @@ enum {
     GFXD_LINE_ONLY_TARGET = 1 << 1, /* and it has no other */
     GFXD_LINE_READS_PC = 1 << 2,
     GFXD_LINE_IS_DATA = 1 << 3, /* no instruction: the text is a .long or a .byte */
-    GFXD_LINE_CHANGES_BANKS = 1 << 4,
+    GFXD_LINE_SETS_BANKS = 1 << 4,
+    GFXD_LINE_ENDS_BANKS = 1 << 5,
 };
 
 /* Text shorter than this is followed by spaces up to it, so that it can be copied as one block. */
@@ -116,9 +117,10 @@ static GFXD_ALWAYS_INLINE gfxd_line gfxd_line_next(gfxd_line_cursor *cursor) {
         guess.size = line.is.size;
     }
     code->pos += guess.size;
-    if (GFXD_UNLIKELY(line.is.flags & GFXD_LINE_CHANGES_BANKS))
-        cursor->context = (uint16_t)((cursor->context & 0xff00) |
-                                     (line.is.flags & GFXD_LINE_BRANCHES ? 0 : line.is.operand));
+    if (GFXD_UNLIKELY(line.is.flags & (GFXD_LINE_SETS_BANKS | GFXD_LINE_ENDS_BANKS))) {
+        const unsigned banks = line.is.flags & GFXD_LINE_SETS_BANKS ? (uint8_t)line.is.operand : 0;
+        cursor->context = (uint16_t)((cursor->context & 0xff00) | banks);
+    }
     return line;
 }
 
