@@ -127,6 +127,9 @@ static void apply(parser *p, cli_option_id id, const char *value) {
     case CLI_OPTION_ARGS:
         options->args = true;
         break;
+    case CLI_OPTION_ASM:
+        options->as_assembly = true;
+        break;
     case CLI_OPTION_WAVE_SIZE:
         options->wave_size = strcmp(value, "32") == 0 ? 32 : 64;
         if (options->wave_size == 64 && strcmp(value, "64") != 0)
@@ -219,6 +222,10 @@ static void validate(parser *p, const cli_command *command) {
                       cli_option_table[id].name);
     if (has(p, CLI_OPTION_JSON) && has(p, CLI_OPTION_CSV))
         gfxd_fail(&p->err, GFXD_NO_OFFSET, "choose one of --json and --csv");
+    if (has(p, CLI_OPTION_ASM) &&
+        (has(p, CLI_OPTION_JSON) || has(p, CLI_OPTION_CSV) || has(p, CLI_OPTION_KERNEL)))
+        gfxd_fail(&p->err, GFXD_NO_OFFSET,
+                  "--asm writes a whole code object as text, so it takes no -k, --json or --csv");
     if (!inputs.count)
         gfxd_fail(&p->err, GFXD_NO_OFFSET, "no input: name a file, a directory or -");
     if ((command->options >> CLI_OPTION_OUTPUT & 1) && !p->options.output)

@@ -10,6 +10,7 @@ const cli_option cli_option_table[CLI_OPTION_COUNT] = {
     [CLI_OPTION_SORT] = {0, "sort", "KEY", "order by a column or JSON key, largest first"},
     [CLI_OPTION_TOP] = {0, "top", "N", "only the first N; by code size unless --sort says otherwise"},
     [CLI_OPTION_ARGS] = {0, "args", NULL, "show each kernel's arguments"},
+    [CLI_OPTION_ASM] = {0, "asm", NULL, "write one code object as source that llvm-mc assembles again"},
     [CLI_OPTION_WAVE_SIZE] = {0, "wave-size", "N",
                               "read RDNA code as 32 or 64 lanes, whatever its kernels say"},
     [CLI_OPTION_JSON] = {0, "json", NULL, "write one JSON document"},
@@ -64,13 +65,15 @@ const cli_command cli_command_table[] = {
                 "compilers are known to write. Neither changes the exit code.\n",
      .examples = "  gfxdump descriptors -t gfx1030 -k init_engines librocrand.so\n"
                  "  gfxdump descriptors --json kernel.co | jq '.descriptors[].faults[]'\n"},
-    {"disasm", "the code, with labels and resolved symbols", COMMON | TAKES(WAVE_SIZE), cli_disasm,
+    {"disasm", "the code, with labels and resolved symbols", COMMON | TAKES(ASM) | TAKES(WAVE_SIZE),
+     cli_disasm,
      .details =
          "Here -k selects among all functions, not only kernels. Branches lead to labels, and a comment\n"
          "names what is called or pointed at. --json has a row for each function, --csv for each\n"
          "instruction. For the encodings beside the text, use 'objdump -d'.\n",
      .examples = "  gfxdump disasm -t gfx90a:xnack- -k init_engines librocrand.so\n"
-                 "  gfxdump disasm --color always kernel.co | less -R\n",
+                 "  gfxdump disasm --color always kernel.co | less -R\n"
+                 "  gfxdump disasm --asm kernel.co > kernel.s\n",
      .kernels_are_functions = true},
     {"objdump", "the flags and the output of llvm-objdump", .run_raw = cli_objdump},
     {0},

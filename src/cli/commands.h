@@ -11,6 +11,7 @@ int cli_kernels(const cli_options *options);
 int cli_notes(const cli_options *options);
 int cli_descriptors(const cli_options *options);
 int cli_disasm(const cli_options *options);
+int cli_disasm_as_assembly(const cli_options *options);
 
 /* A stand-in for another tool parses its own flags, which start at argv[1]. */
 int cli_objdump(int argc, char **argv);

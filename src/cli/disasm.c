@@ -24,6 +24,8 @@ gfxd_text cli_label_name(const gfxd_label *label, cli_label_room *room) {
 }
 
 int cli_disasm(const cli_options *options) {
+    if (options->as_assembly)
+        return cli_disasm_as_assembly(options);
     cli_run *run = cli_run_start(options);
     if (!run)
         return CLI_EXIT_TROUBLE;

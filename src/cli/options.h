@@ -26,6 +26,7 @@ typedef struct {
     uint64_t top;       /* 0 for all */
     unsigned wave_size; /* 0 for each kernel's own */
     bool args;
+    bool as_assembly;
     bool kernels_are_functions; /* -k may name any function, not only a kernel */
 } cli_options;
 

@@ -16,7 +16,7 @@ enum { INDENT = 2, LONGEST_SIMPLE_KEY = 128 };
 typedef struct {
     gfxd_out *out;
     gfxd_reader reader;
-    bool color;
+    bool color, for_llvm;
 } writer;
 
 static double float_of(gfxd_msgpack item) {
@@ -139,8 +139,28 @@ static void write_block(gfxd_out *out, gfxd_text text, size_t indent) {
     }
 }
 
-static void write_yaml_scalar(gfxd_out *out, gfxd_msgpack item) {
-    if (item.type == GFXD_MSGPACK_STRING && is_plain(gfxd_msgpack_text(item)))
+/* LLVM takes even a quoted string for a number or a truth value if it can, and its assembler ends a line at a
+ * comment outside quotes. */
+static void write_llvm_string(gfxd_out *out, gfxd_text text) {
+    size_t word = 0;
+    while (word < text.size &&
+           (isalnum((unsigned char)text.data[word]) || text.data[word] == '_' || text.data[word] == '.'))
+        word++;
+    const bool could_be_number =
+        gfxd_text_is(text, "inf") || gfxd_text_is(text, "nan") || gfxd_text_is(text, "infinity");
+    if (word == text.size && is_plain(text) && !could_be_number) {
+        gfxd_out_write(out, text.data, text.size);
+        return;
+    }
+    gfxd_out_string(out, "!str ");
+    gfxd_out_json(out, text);
+}
+
+static void write_yaml_scalar(const writer *w, gfxd_msgpack item) {
+    gfxd_out *out = w->out;
+    if (item.type == GFXD_MSGPACK_STRING && w->for_llvm)
+        write_llvm_string(out, gfxd_msgpack_text(item));
+    else if (item.type == GFXD_MSGPACK_STRING && is_plain(gfxd_msgpack_text(item)))
         gfxd_out_write(out, item.bytes, (size_t)item.number);
     else if (item.type >= GFXD_MSGPACK_ARRAY)
         gfxd_out_string(out, item.type == GFXD_MSGPACK_MAP ? "{}" : "[]");
@@ -153,7 +173,7 @@ static void write_yaml_key(writer *w, size_t indent) {
     const bool is_long = gfxd_msgpack_text(key).size > LONGEST_SIMPLE_KEY; /* YAML stops at 1024, escaped */
     gfxd_out_string(w->out, is_long ? "? " : "");
     gfxd_out_string(w->out, w->color ? CLI_CYAN : "");
-    write_yaml_scalar(w->out, key);
+    write_yaml_scalar(w, key);
     gfxd_out_string(w->out, w->color ? CLI_PLAIN : "");
     if (is_long) {
         gfxd_out_char(w->out, '\n');
@@ -168,10 +188,10 @@ static void write_yaml(writer *w, size_t indent, bool after_key) {
     const bool has_children = gfxd_msgpack_children(item) != 0;
     if (after_key)
         gfxd_out_char(w->out, has_children ? '\n' : ' ');
-    if (item.type == GFXD_MSGPACK_STRING && is_block(gfxd_msgpack_text(item))) {
+    if (item.type == GFXD_MSGPACK_STRING && !w->for_llvm && is_block(gfxd_msgpack_text(item))) {
         write_block(w->out, gfxd_msgpack_text(item), indent);
     } else if (!has_children) {
-        write_yaml_scalar(w->out, item);
+        write_yaml_scalar(w, item);
         gfxd_out_char(w->out, '\n');
     }
     for (uint64_t i = 0; has_children && i < item.number; i++) {
@@ -193,4 +213,9 @@ void cli_tree_json(gfxd_out *out, gfxd_text packed) {
 void cli_tree_yaml(gfxd_out *out, gfxd_text packed, bool color) {
     gfxd_error none = {0};
     write_yaml(&(writer){out, gfxd_text_reader(packed, 0, &none), color}, 0, false);
+}
+
+void cli_tree_llvm_yaml(gfxd_out *out, gfxd_text packed) {
+    gfxd_error none = {0};
+    write_yaml(&(writer){out, gfxd_text_reader(packed, 0, &none), .for_llvm = true}, 0, false);
 }

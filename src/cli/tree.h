@@ -9,5 +9,7 @@
 void cli_tree_json(gfxd_out *out, gfxd_text packed);
 /* In block style, with a final line end. */
 void cli_tree_yaml(gfxd_out *out, gfxd_text packed, bool color);
+/* The same, as LLVM's assembler needs it in .amdgpu_metadata. */
+void cli_tree_llvm_yaml(gfxd_out *out, gfxd_text packed);
 
 #endif

@@ -1,15 +1,24 @@
-/* The relocation types of AMDGPU, and how assembly asks for each. */
+/* The relocation types of AMDGPU. */
 #ifndef GFXD_ELF_AMDGPU_RELOCATIONS_H
 #define GFXD_ELF_AMDGPU_RELOCATIONS_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
+enum {
+    GFXD_R_ABS64 = 3,
+    GFXD_R_REL64 = 5,
+    GFXD_R_GOTPCREL32_LO = 8,
+    GFXD_R_GOTPCREL32_HI = 9,
+    GFXD_R_REL32_LO = 10,
+    GFXD_R_REL32_HI = 11,
+    GFXD_R_RELATIVE64 = 13,
+    GFXD_R_REL16 = 14,
+};
+
 typedef struct {
     const char *name;
-    const char *suffix; /* after a symbol in an operand; empty if there is none */
-    uint8_t bytes;      /* that it fills in */
-    bool is_relative;   /* to its own place */
+    bool is_relative; /* to its own place */
     bool is_high_half;
     bool is_of_got_entry; /* it leads to where the symbol's address is kept */
 } gfxd_amdgpu_relocation;

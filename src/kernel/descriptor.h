@@ -33,8 +33,9 @@ typedef struct {
     uint8_t offset, shift, width; /* the byte at which its register starts, and its bits in that */
     uint16_t families;
     gfxd_field_kind kind;
-    uint8_t most;       /* the largest valid value; 0 if all are */
-    uint8_t user_sgprs; /* that each unit of its value takes */
+    uint8_t most;          /* the largest valid value; 0 if all are */
+    uint8_t user_sgprs;    /* that each unit of its value takes */
+    const char *directive; /* that sets it in assembly, after ".amdhsa_"; NULL if none does */
 } gfxd_field;
 
 /* The descriptor's next field in byte order: the first for NULL, and NULL after the last. */
@@ -50,6 +51,9 @@ typedef struct {
 
 /* As in "32 VGPRs"; empty where the value speaks for itself. */
 gfxd_meaning gfxd_field_meaning(const gfxd_descriptor *descriptor, const gfxd_field *field);
+
+/* 0 if the processor has no field of that name. */
+uint64_t gfxd_descriptor_value(const gfxd_descriptor *descriptor, const char *name);
 
 /* What it sets aside for a wave. Register counts are upper bounds. GFXD_UNKNOWN where it does not say. */
 typedef struct {

@@ -21,10 +21,18 @@ typedef enum {
     GFXD_REFERS_BY_RELOCATION, /* in some other way, which a linker is to fill in */
 } gfxd_reference_kind;
 
+/* Where the distance from a program counter stands in the code. An address of 0 is a part that has no
+ * literal. */
+typedef struct {
+    uint64_t counter;
+    uint64_t low, high; /* the addresses of the literals; the same if one holds it all */
+} gfxd_distance;
+
 typedef struct {
     uint64_t address; /* of the instruction */
     gfxd_reference_kind kind;
     gfxd_pointer to;
+    gfxd_distance distance; /* if it was added to a program counter, and no relocation is there */
 } gfxd_reference;
 
 typedef struct {

@@ -46,8 +46,9 @@ static gfxd_line format_data(gfxd_lines *lines, const uint8_t *bytes, size_t lef
     for (size_t i = 0; size < 4 && i < size; i++)
         at = gfxd_put_hex(stpcpy(at, i ? ", 0x" : ".byte 0x"), gfxd_read_le(&code, 1), 2);
     memset(at, ' ', GFXD_LINE_BLOCK);
-    return (gfxd_line){lines->text,
-                       {(uint8_t)size, GFXD_LINE_IS_DATA | GFXD_LINE_ENDS_BANKS, .length = (uint16_t)(at - lines->text)}};
+    return (gfxd_line){
+        lines->text,
+        {(uint8_t)size, GFXD_LINE_IS_DATA | GFXD_LINE_ENDS_BANKS, .length = (uint16_t)(at - lines->text)}};
 }
 
 gfxd_line gfxd_line_next_data(gfxd_line_cursor *cursor) {
@@ -63,7 +64,8 @@ static bool ends_banks(const gfxd_instruction *instruction) {
     const gfxd_text mnemonic = gfxd_mnemonic(instruction);
     if (category == GFXD_CLASS_JUMP)
         return !gfxd_text_is(mnemonic, "s_rfe_i64");
-    return category == GFXD_CLASS_BRANCH || category == GFXD_CLASS_END || gfxd_text_is(mnemonic, "s_code_end");
+    return category == GFXD_CLASS_BRANCH || category == GFXD_CLASS_END ||
+           gfxd_text_is(mnemonic, "s_code_end");
 }
 
 static GFXD_ALWAYS_INLINE gfxd_line_facts facts_of(const gfxd_instruction *instruction, uint16_t context,

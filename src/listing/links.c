@@ -123,6 +123,7 @@ static gfxd_location locate_in(const gfxd_places *places, uint32_t index, uint64
     location.name = symbol ? symbol->name : section->name;
     location.offset = address - (symbol ? symbol->value : section->address);
     location.section = index;
+    location.symbol = symbol && symbol->type != GFXD_STT_SECTION ? symbol : NULL;
     return location;
 }
 
@@ -131,7 +132,7 @@ gfxd_location gfxd_locate(const gfxd_links *links, uint32_t from, gfxd_pointer p
     gfxd_pointer kept = pointer;
     if (!pointer.symbol && gfxd_links_follow(links, &kept)) {
         gfxd_location entry =
-            kept.symbol ? (gfxd_location){kept.symbol->name, kept.value}
+            kept.symbol ? (gfxd_location){kept.symbol->name, kept.value, .symbol = kept.symbol}
                         : locate_in(places, gfxd_places_section_before(places, from, kept.value), kept.value);
         entry.address = pointer.value;
         entry.is_got_entry = true;
@@ -144,7 +145,7 @@ gfxd_location gfxd_locate(const gfxd_links *links, uint32_t from, gfxd_pointer p
         return locate_in(places, symbol->section,
                          places->elf->sections[symbol->section].address + pointer.value);
     const bool is_placed = is_linked(places->elf) && symbol->section;
-    return (gfxd_location){symbol->name, pointer.value,
-                           is_placed ? symbol->value + pointer.value : GFXD_UNKNOWN, symbol->section,
-                           pointer.is_got_entry};
+    return (gfxd_location){
+        symbol->name,    pointer.value,        is_placed ? symbol->value + pointer.value : GFXD_UNKNOWN,
+        symbol->section, pointer.is_got_entry, symbol};
 }

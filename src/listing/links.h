@@ -10,6 +10,7 @@ typedef struct {
     const gfxd_symbol *symbol; /* as in the file; NULL for a number */
     uint64_t value;
     bool is_got_entry; /* of `symbol`, rather than the symbol itself */
+    bool is_counter;   /* the program counter as it was read, with nothing added */
 } gfxd_pointer;
 
 typedef struct {
@@ -37,6 +38,7 @@ typedef struct {
     uint64_t address; /* GFXD_UNKNOWN until the object is linked */
     uint32_t section; /* 0 if it is in none */
     bool is_got_entry;
+    const gfxd_symbol *symbol; /* that has the name, or NULL */
 } gfxd_location;
 
 /* For a pointer that code in section `from` has made. */

@@ -50,7 +50,8 @@ static operation operation_of(const gfxd_instruction *instruction) {
 }
 
 static bool same_pointer(gfxd_pointer a, gfxd_pointer b) {
-    return a.symbol == b.symbol && a.value == b.value && a.is_got_entry == b.is_got_entry;
+    return a.symbol == b.symbol && a.value == b.value && a.is_got_entry == b.is_got_entry &&
+           a.is_counter == b.is_counter;
 }
 
 static const gfxd_known_half *half_in(const gfxd_known_registers *known, int sgpr) {
@@ -107,10 +108,23 @@ static void refer(effect *e, gfxd_reference_kind kind, gfxd_pointer to) {
     e->reference = (gfxd_reference){e->address, kind, to};
 }
 
+/* The address of the literal that is added to `base`, if that is a program counter; else 0. */
+static uint64_t distance_literal(const effect *e, gfxd_pointer base) {
+    return base.is_counter && !e->link && e->instruction->size > 4 ? e->address + 4 : 0;
+}
+
+/* After an addition of all 64 bits. */
+static void refer_by_distance(effect *e, gfxd_reference_kind kind, gfxd_pointer base, gfxd_pointer sum) {
+    const uint64_t literal = distance_literal(e, base);
+    refer(e, kind, sum);
+    e->reference.distance = (gfxd_distance){base.value, literal, e->instruction->size > 8 ? literal : 0};
+}
+
 /* A relocated constant is a symbol's distance from the constant's own place. */
 static bool add_constant(effect *e, gfxd_pointer base, uint64_t constant, gfxd_pointer *sum) {
     *sum = base;
     sum->value += constant;
+    sum->is_counter = false;
     if (!e->link)
         return true;
     const gfxd_amdgpu_relocation *type = gfxd_amdgpu_relocation_of(e->link->type);
@@ -129,6 +143,7 @@ static bool start_sum(effect *e, bool subtracts) {
         (subtracts && e->link))
         return false;
     known->base = low->of;
+    known->low_literal = subtracts ? 0 : distance_literal(e, low->of);
     known->subtracts = subtracts;
     known->is_relocated = e->link;
     known->low_sgpr = e->instruction->operands[0].is.index;
@@ -151,6 +166,9 @@ static void finish_sum(effect *e, bool subtracts) {
     write_half(e, known->low_sgpr, sum, false);
     write_half(e, to.index, sum, true);
     refer(e, GFXD_REFERS_BY_ADDRESS, sum);
+    if (known->low_literal)
+        e->reference.distance =
+            (gfxd_distance){known->base.value, known->low_literal, distance_literal(e, known->base)};
 }
 
 static void add_whole(effect *e) {
@@ -159,7 +177,7 @@ static void add_whole(effect *e) {
     gfxd_pointer sum;
     if (base && add_constant(e, base->of, constant, &sum)) {
         write_pointer(e, sum);
-        refer(e, GFXD_REFERS_BY_ADDRESS, sum);
+        refer_by_distance(e, GFXD_REFERS_BY_ADDRESS, base->of, sum);
     }
 }
 
@@ -193,14 +211,15 @@ static void use_program_counter(effect *e) {
     const gfxd_class category = (gfxd_class)instruction->opcode->category;
     const gfxd_operand *last = &instruction->operands[instruction->operand_count - 1];
     const bool reads_pc = instruction->opcode->reads >> GFXD_IMPLICIT_PC & 1;
-    gfxd_pointer next = {.value = e->address + instruction->size};
+    const gfxd_pointer next = {.value = e->address + instruction->size, .is_counter = true};
+    gfxd_pointer sum;
     const gfxd_known_half *target = held_by(e, last);
     uint64_t distance;
     if (category == GFXD_CLASS_SALU && reads_pc)
         write_pointer(e, next);
     else if (category == GFXD_CLASS_JUMP && reads_pc && read_constant(e, last, &distance) &&
-             add_constant(e, next, distance, &next))
-        refer(e, GFXD_REFERS_BY_JUMP, next);
+             add_constant(e, next, distance, &sum))
+        refer_by_distance(e, GFXD_REFERS_BY_JUMP, next, sum);
     else if (category == GFXD_CLASS_JUMP && !reads_pc && target)
         refer(e, GFXD_REFERS_BY_JUMP, target->of);
     else if (category == GFXD_CLASS_CALL && target)

@@ -19,6 +19,7 @@ typedef struct {
     bool is_carrying, is_relocated, subtracts;
     int16_t low_sgpr;
     gfxd_pointer base, sum;
+    uint64_t low_literal;
 } gfxd_known_registers;
 
 bool gfxd_registers_agree(const gfxd_known_registers *known, const gfxd_known_half *half);

@@ -1,0 +1,152 @@
+/* Functions as assembly. */
+#include "base/text.h"
+#include "cli/asm/source.h"
+
+#include <inttypes.h>
+
+enum { KERNEL_ALIGNMENT_LOG = 8 };
+
+typedef struct {
+    cli_asm *source;
+    gfxd_function function;
+    size_t number;
+} writer;
+
+/* A branch to a symbol that other objects can see would be left to the linker. */
+static bool has_own_name(const gfxd_label *label) {
+    return label->symbol && label->symbol->binding == GFXD_STB_LOCAL;
+}
+
+static void write_label(const writer *w, const gfxd_label *label) {
+    if (has_own_name(label))
+        cli_asm_write_operand(w->source, label->symbol);
+    else
+        gfxd_out_format(w->source->out, ".LBB%zu_%zu", w->number, (size_t)(label - w->function.labels));
+}
+
+static void write_distance_part(const writer *w, const gfxd_step *step, gfxd_location location,
+                                uint64_t literal, uint32_t type) {
+    const uint64_t addend = literal - step->reference.distance.counter;
+    cli_asm_begin_relocation(w->source, (int64_t)(literal - step->address), type);
+    if (step->target) {
+        write_label(w, step->target);
+        gfxd_out_format(w->source->out, "%+" PRId64 "\n", (int64_t)addend);
+    } else {
+        cli_asm_end_relocation(w->source, location, addend);
+    }
+}
+
+/* What a linker has filled in, and would have to again if the code were edited. */
+static void write_resolved_relocations(const writer *w, gfxd_step step) {
+    const gfxd_function *f = &w->function;
+    const gfxd_distance distance = step.reference.distance;
+    const bool is_far_branch = (step.line.is.flags & GFXD_LINE_BRANCHES) && !step.target &&
+                               step.reference.kind != GFXD_REFERS_BY_RELOCATION;
+    if (!is_far_branch && !distance.low)
+        return;
+    const gfxd_location location = gfxd_locate(f->links, f->region->symbol->section, step.reference.to);
+    if (!cli_asm_has(w->source, location))
+        return;
+    if (is_far_branch) {
+        cli_asm_begin_relocation(w->source, 0, GFXD_R_REL16);
+        cli_asm_end_relocation(w->source, location, 0);
+        return;
+    }
+    if (!step.reference.to.symbol)
+        step.target = gfxd_function_label_at(f, step.reference.to.value);
+    const bool is_got = location.is_got_entry, is_whole = distance.high == distance.low;
+    if (is_whole && !is_got) {
+        write_distance_part(w, &step, location, distance.low, GFXD_R_REL64);
+        return;
+    }
+    write_distance_part(w, &step, location, distance.low, is_got ? GFXD_R_GOTPCREL32_LO : GFXD_R_REL32_LO);
+    if (distance.high && !is_whole)
+        write_distance_part(w, &step, location, distance.high,
+                            is_got ? GFXD_R_GOTPCREL32_HI : GFXD_R_REL32_HI);
+}
+
+/* Whether the assembler would make these very bytes of the line's text. */
+static bool assembles_again(const writer *w, gfxd_reader bytes, gfxd_line line) {
+    const gfxd_isa *isa = w->function.region->isa;
+    gfxd_reader again = bytes;
+    gfxd_instruction instruction;
+    if (!gfxd_decode(w->source->isa, &again, &instruction) || !gfxd_assembles_again(&instruction))
+        return false;
+    char text[GFXD_MAX_TEXT];
+    return isa == w->source->isa ||
+           gfxd_text_equal((gfxd_text){text, (size_t)(gfxd_format(&instruction, text) - text)},
+                           (gfxd_text){line.text, line.is.length});
+}
+
+static void write_step(const writer *w, const gfxd_step *step) {
+    cli_asm *source = w->source;
+    gfxd_out *out = source->out;
+    gfxd_reader bytes = gfxd_step_bytes(&w->function, step);
+    cli_asm_write_links(source, w->function.region->symbol->section, step->address, bytes);
+    if (step->reference.kind != GFXD_REFERS_TO_NOTHING)
+        write_resolved_relocations(w, *step);
+
+    const bool is_data = step->line.is.flags & GFXD_LINE_IS_DATA;
+    const bool is_raw = !is_data && !assembles_again(w, bytes, step->line);
+    source->undecoded += is_data;
+    source->instructions.all += !is_data;
+    source->instructions.raw += is_raw;
+    gfxd_out_char(out, '\t');
+    for (const char *before = ".long "; is_raw && gfxd_reader_left(&bytes); before = ", ")
+        gfxd_out_format(out, "%s0x%08" PRIx64, before, gfxd_read_le(&bytes, 4));
+    gfxd_out_string(out, is_raw ? " ; " : "");
+    if (step->target && (step->line.is.flags & GFXD_LINE_BRANCHES)) {
+        gfxd_out_write(out, step->line.text, gfxd_line_before_target(step->line).size);
+        write_label(w, step->target);
+    } else {
+        gfxd_out_write(out, step->line.text, step->line.is.length);
+    }
+    gfxd_out_char(out, '\n');
+}
+
+static void write_steps(const writer *w) {
+    const gfxd_function *f = &w->function;
+    gfxd_step step;
+    for (gfxd_steps steps = gfxd_steps_start(f);
+         gfxd_steps_next(&steps, &step) &&
+         step.address - f->region->symbol->value < f->size_before_padding;) {
+        for (size_t i = 0; i < step.symbols.count; i++)
+            cli_asm_define(w->source, &step.symbols.items[i]);
+        if (step.label && !has_own_name(step.label)) {
+            write_label(w, step.label);
+            gfxd_out_string(w->source->out, ":\n");
+        }
+        write_step(w, &step);
+    }
+}
+
+static void write_function(writer *w, gfxd_arena *scratch) {
+    const cli_asm *source = w->source;
+    gfxd_function *f = &w->function;
+    const gfxd_region *region = f->region;
+    if (!gfxd_function_analyse(f, scratch, source->err))
+        return;
+    const uint64_t offset = region->symbol->value - source->elf->sections[region->symbol->section].address;
+    if (region->kernel && offset % (1 << KERNEL_ALIGNMENT_LOG) == 0)
+        gfxd_out_format(source->out, "\t.p2align %d\n", KERNEL_ALIGNMENT_LOG);
+    write_steps(w);
+    const uint64_t end = region->symbol->value + f->size_before_padding;
+    for (const gfxd_symbol *s = region->symbols.items; s < region->symbols.items + region->symbols.count; s++)
+        cli_asm_write_size(source, s, s->value + s->size == end);
+    uint64_t word = 0;
+    if (f->size_before_padding < region->size && gfxd_peek_le(&f->code, f->size_before_padding, 4, &word))
+        gfxd_out_format(source->out, "\t.fill %" PRIu64 ", 4, 0x%08" PRIx64 " ; padding\n",
+                        (region->size - f->size_before_padding) / 4, word);
+}
+
+void cli_asm_write_region(cli_asm *source, const gfxd_region *region, size_t number) {
+    gfxd_arena scratch = {0};
+    const gfxd_reader code =
+        gfxd_range_load(gfxd_region_range(source->elf, region, 0), &scratch, source->err);
+    gfxd_out_char(source->out, '\n');
+    if (code.size && gfxd_is_data_symbol(region->symbol))
+        cli_asm_write_span(source, region->symbol->section, region->symbols, code.size, code);
+    else if (code.size)
+        write_function(&(writer){source, {region, &source->links, source->lines, code}, number}, &scratch);
+    gfxd_arena_free(&scratch);
+}

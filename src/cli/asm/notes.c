@@ -1,0 +1,82 @@
+/* Notes as assembly: the metadata as YAML where the assembler will take it, and all else as bytes. */
+#include "base/msgpack.h"
+#include "base/text.h"
+#include "cli/asm/source.h"
+#include "cli/tree.h"
+#include "kernel/metadata.h"
+
+#include <inttypes.h>
+
+/* The assembler refuses metadata that lacks any of these. */
+static const char *const top_keys[] = {"amdhsa.version", "amdhsa.kernels", NULL};
+static const char *const kernel_keys[] = {".name",
+                                          ".symbol",
+                                          ".kernarg_segment_size",
+                                          ".group_segment_fixed_size",
+                                          ".private_segment_fixed_size",
+                                          ".kernarg_segment_align",
+                                          ".wavefront_size",
+                                          ".sgpr_count",
+                                          ".vgpr_count",
+                                          ".max_flat_workgroup_size",
+                                          NULL};
+
+/* Reads a map. If it has "amdhsa.kernels", `kernels` is left in front of those. */
+static bool has_keys(gfxd_reader *r, const char *const *keys, gfxd_reader *kernels) {
+    uint64_t pairs = 0;
+    size_t found = 0, wanted = 0;
+    if (!gfxd_msgpack_enter(r, GFXD_MSGPACK_MAP, "", &pairs))
+        return false;
+    while (keys[wanted])
+        wanted++;
+    for (; pairs; pairs--) {
+        const gfxd_text key = gfxd_msgpack_text(gfxd_msgpack_read_whole(r));
+        for (size_t i = 0; i < wanted; i++)
+            found += gfxd_text_is(key, keys[i]);
+        if (kernels && gfxd_text_is(key, "amdhsa.kernels"))
+            *kernels = *r;
+        gfxd_msgpack_read_whole(r);
+    }
+    return found == wanted;
+}
+
+static bool assembler_takes(const gfxd_note *note) {
+    gfxd_error err = {0};
+    gfxd_reader r = gfxd_note_reader(note, &err), kernels = r;
+    uint64_t count = 0;
+    if (!gfxd_is_metadata_note(note) || !gfxd_msgpack_check(r) || !has_keys(&r, top_keys, &kernels) ||
+        !gfxd_msgpack_enter(&kernels, GFXD_MSGPACK_ARRAY, "", &count))
+        return false;
+    for (; count; count--)
+        if (!has_keys(&kernels, kernel_keys, NULL))
+            return false;
+    return true;
+}
+
+static void write_raw_note(const cli_asm *source, const gfxd_note *note) {
+    gfxd_out *out = source->out;
+    gfxd_out_format(out, "\n\t.section .note,\"a\",@note\n\t.p2align 2\n\t.long %zu, %zu, %" PRIu32 "\n",
+                    note->owner.size + 1, note->data.size, note->type);
+    gfxd_out_string(out, "\t.asciz ");
+    cli_asm_write_quoted(out, note->owner);
+    gfxd_out_string(out, "\n\t.p2align 2\n");
+    cli_asm_write_bytes(out, gfxd_note_reader(note, source->err));
+    gfxd_out_string(out, "\t.p2align 2\n");
+}
+
+void cli_asm_write_notes(cli_asm *source) {
+    const gfxd_notes notes = gfxd_elf_notes(source->elf, source->err);
+    for (const gfxd_note *note = notes.items; note && note < notes.items + notes.count; note++) {
+        if (gfxd_text_is(note->owner, "GNU")) /* a build id, which is the linker's to make */
+            continue;
+        source->notes.all++;
+        if (!assembler_takes(note)) {
+            source->notes.raw++;
+            write_raw_note(source, note);
+            continue;
+        }
+        gfxd_out_string(source->out, "\n\t.amdgpu_metadata\n---\n");
+        cli_tree_llvm_yaml(source->out, note->data);
+        gfxd_out_string(source->out, "...\n\t.end_amdgpu_metadata\n");
+    }
+}

@@ -1,0 +1,145 @@
+/* `disasm --asm`: one code object as a source file for LLVM's assembler. */
+#include "cli/asm/source.h"
+
+#include "cli/commands.h"
+#include "cli/table.h"
+
+#include <inttypes.h>
+
+enum { OLDEST_VERSION = 4 }; /* that LLVM 22 writes; version 3 differs only in its ELF header */
+
+static void write_feature(gfxd_out *out, const char **before, const char *name, gfxd_feature feature) {
+    if (feature == GFXD_FEATURE_ANY)
+        return;
+    gfxd_out_format(out, "%s%c%s", *before, feature == GFXD_FEATURE_ON ? '+' : '-', name);
+    *before = ",";
+}
+
+static void write_preamble(const cli_asm *source, const gfxd_image *image, const gfxd_target *target) {
+    gfxd_out *out = source->out;
+    const char *name = target->processor->name, *before = " -mattr=";
+    const bool is_dropped = strcmp(name, "gfx940") == 0 || strcmp(name, "gfx941") == 0;
+    gfxd_out_format(out, "; llvm-mc-%d -triple=amdgcn-amd-amdhsa -mcpu=%s", is_dropped ? 19 : 22, name);
+    write_feature(out, &before, "sramecc", target->sramecc);
+    write_feature(out, &before, "xnack", target->xnack);
+    if (source->isa != gfxd_isa_find(name, 0))
+        write_feature(out, &before, "wavefrontsize64", GFXD_FEATURE_ON);
+    gfxd_out_string(out, " -filetype=obj\n; From ");
+    cli_write_place(out, image);
+    gfxd_out_format(out, ". Link with: ld.lld -shared\n\n\t.amdhsa_code_object_version %u\n",
+                    image->version < OLDEST_VERSION ? OLDEST_VERSION : image->version);
+}
+
+static void write_section_heading(const cli_asm *source, uint32_t index) {
+    const gfxd_section *section = &source->elf->sections[index];
+    gfxd_out *out = source->out;
+    gfxd_out_string(out, "\n\t.section ");
+    cli_asm_write_quoted(out, section->name);
+    gfxd_out_format(out, ",\"a%s%s\",@%s", section->flags & GFXD_SHF_WRITE ? "w" : "",
+                    section->flags & GFXD_SHF_EXECINSTR ? "x" : "", cli_asm_section_type(section));
+    if (gfxd_elf_section_named(source->elf, section->name.data) != section)
+        gfxd_out_format(out, ",unique,%" PRIu32, index);
+    unsigned log = 0;
+    while (log < 31 && section->alignment >> log > 1)
+        log++;
+    gfxd_out_format(out, "\n\t.p2align %u\n.Lsection%" PRIu32 ":\n", log, index);
+}
+
+static void write_sections(cli_asm *source, gfxd_regions regions) {
+    size_t next = 0;
+    for (uint32_t index = 1; index < source->elf->section_count && !source->out->failed; index++) {
+        const bool is_kept = cli_asm_keeps(&source->elf->sections[index]);
+        uint64_t done = 0;
+        if (is_kept)
+            write_section_heading(source, index);
+        for (; next < regions.count && regions.items[next].symbol->section == index; next++) {
+            if (is_kept)
+                cli_asm_write_region(source, &regions.items[next], next);
+            done += regions.items[next].size;
+        }
+        if (is_kept)
+            cli_asm_write_data(source, index, done);
+    }
+}
+
+/* The assembler has one wave size for a whole file. It gets that of most of the code. */
+static const gfxd_isa *most_used_isa(gfxd_regions regions, const char *processor) {
+    uint64_t wave32_bytes = 0, wave64_bytes = 0;
+    for (size_t i = 0; i < regions.count; i++)
+        *(gfxd_isa_wave_size(regions.items[i].isa) == 32 ? &wave32_bytes : &wave64_bytes) +=
+            regions.items[i].size;
+    return gfxd_isa_find(processor, wave64_bytes > wave32_bytes ? 64 : 32);
+}
+
+static void write_tally(const cli_asm *s) {
+    gfxd_out_format(s->out,
+                    "\n; Written as raw data: %" PRIu64 " of %" PRIu64 " instructions, %" PRIu64
+                    " of %" PRIu64 " descriptors, %" PRIu64 " of %" PRIu64 " notes, and %" PRIu64
+                    " words that are no instruction.\n",
+                    s->instructions.raw, s->instructions.all, s->descriptors.raw, s->descriptors.all,
+                    s->notes.raw, s->notes.all, s->undecoded);
+}
+
+static void write_source(cli_asm *source, const gfxd_image *image, unsigned wave_size) {
+    gfxd_elf *elf = source->elf;
+    const gfxd_target target = gfxd_target_from_flags(elf->header.flags, image->version);
+    if (!gfxd_kernels_check_form(elf, source->err) || !gfxd_places_load(&source->places, elf, source->err))
+        return;
+    const gfxd_regions regions =
+        gfxd_regions_find(elf, &source->places, (gfxd_region_options){true, NULL, wave_size}, source->err);
+    source->isa = target.processor ? most_used_isa(regions, target.processor->name) : NULL;
+    if (!source->isa) {
+        gfxd_fail(source->err, GFXD_NO_OFFSET, "cannot write assembly for %s", gfxd_target_name(&target));
+        return;
+    }
+    source->links = gfxd_links_load(elf, &source->places, source->err);
+    if (!cli_asm_find_repeated_names(source) || !cli_asm_find_descriptors(source))
+        return;
+    write_preamble(source, image, &target);
+    write_sections(source, regions);
+    gfxd_out_char(source->out, '\n');
+    cli_asm_write_unplaced_symbols(source);
+    cli_asm_write_notes(source);
+    write_tally(source);
+}
+
+typedef struct {
+    gfxd_image *first;
+    uint64_t count;
+} choice;
+
+static void choose(cli_run *run, gfxd_image *image, void *context) {
+    (void)run;
+    choice *c = context;
+    if (!c->count++)
+        c->first = gfxd_image_retain(image);
+}
+
+int cli_disasm_as_assembly(const cli_options *options) {
+    cli_run *run = cli_run_start(options);
+    if (!run)
+        return CLI_EXIT_TROUBLE;
+    choice chosen = {0};
+    cli_run_walk(run, CLI_CODE_OBJECTS, choose, &chosen);
+    gfxd_out *out = cli_run_out(run);
+    if (chosen.count > 1) {
+        cli_run_fail(run,
+                     "--asm writes one code object, but there are %" PRIu64
+                     "; choose with -t, or name one by its URI from 'gfxdump list --csv'",
+                     chosen.count);
+    } else if (chosen.count) {
+        gfxd_error err = {0};
+        gfxd_elf elf;
+        gfxd_image_open_elf(chosen.first, &elf, &err);
+        cli_asm source = {out, &err, &elf, .lines = gfxd_lines_create(chosen.first->range.size)};
+        if (source.lines)
+            write_source(&source, chosen.first, options->wave_size);
+        else
+            gfxd_fail_no_memory(&err);
+        cli_run_report(run, chosen.first, &err);
+        gfxd_lines_destroy(source.lines);
+        gfxd_elf_close(&elf);
+    }
+    gfxd_image_release(chosen.first);
+    return cli_run_end(run);
+}
