@@ -15,6 +15,7 @@ from measure import HEADING, Command, Result, memory, on_cores, output, speed, t
 
 DOWNLOADS = Path(__file__).resolve().parent.parent / "downloads"
 ROCSPARSE = DOWNLOADS / "librocsparse.so"
+KERNELS = Path(__file__).resolve().parent / "kernels.hip"
 GFX90A = "gfx90a:xnack-"
 OBJDUMP = "llvm-objdump-22"
 KERNEL_KEYS = {
@@ -66,6 +67,16 @@ def objects(bench: Bench, library: Path, target: str) -> tuple[Path, ...]:
     return tuple(paths)
 
 
+def compiled(bench: Bench, processor: str) -> tuple[Path, ...]:
+    """Our own kernels. They take half a minute to compile, so the result stays in the build folder."""
+    path = bench.gfxdump.parent / f"bench-{processor}.co"
+    if not path.exists() or path.stat().st_mtime < KERNELS.stat().st_mtime:
+        subprocess.run(("clang-22", "-x", "hip", "-nogpulib", "-nogpuinc", "-O2", "--cuda-device-only",
+                        f"--offload-arch={processor}", "--no-gpu-bundle-output", "-c", KERNELS, "-o", path),
+                       check=True)
+    return (path,)
+
+
 def checked_listing(bench: Bench, files: tuple[Path, ...]) -> Path:
     """LLVM's disassembly of `files`, which ours has to equal. The next call writes over it."""
     listing = bench.scratch / "listing.txt"
@@ -79,7 +90,7 @@ def checked_listing(bench: Bench, files: tuple[Path, ...]) -> Path:
 def objdump_speed(bench: Bench, what: str, files: tuple[Path, ...], cores: int, goal: int) -> Result:
     return speed(f"objdump -d, {what}, {cores} core{'s' * (cores > 1)}",
                  on_cores(cores, (bench.gfxdump, "objdump", "-d", *files)),
-                 f"{OBJDUMP} -d", on_cores(1, (OBJDUMP, "-d", *files)), goal, slow_peer=True)
+                 f"{OBJDUMP} -d", on_cores(1, (OBJDUMP, "-d", *files)), goal)
 
 
 def objdump_rows(bench: Bench) -> Iterator[Result]:
@@ -136,11 +147,16 @@ def list_rows(bench: Bench) -> Iterator[Result]:
 
 def disasm_rows(bench: Bench) -> Iterator[Result]:
     yield memory("disasm, all of rocSPARSE: peak memory", (bench.gfxdump, "disasm", ROCSPARSE), 128)
+    yield memory("  the same with 16 threads", (bench.gfxdump, "disasm", "-j", "16", ROCSPARSE), 128)
 
 
 ROWS: dict[str, Rows] = {
     "objdump": objdump_rows,
-    "gfx1030": corpus_rows("rocSPARSE gfx1030", lambda bench: objects(bench, ROCSPARSE, "gfx1030")),
+    **{target: corpus_rows(f"rocSPARSE {target}",
+                           functools.partial(objects, library=ROCSPARSE, target=target))
+       for target in ("gfx803", "gfx1030")},
+    **{processor: corpus_rows(f"our kernels, {processor}", functools.partial(compiled, processor=processor))
+       for processor in ("gfx942", "gfx950", "gfx1100", "gfx1201")},
     "small": small_rows,
     "kernels": kernels_rows,
     "list": list_rows,

@@ -1,9 +1,10 @@
 """Timing and weighing commands, and the table of results."""
 
-import functools
 import json
+import math
 import os
 import shlex
+import statistics
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from pathlib import Path
 Command = tuple[str | Path, ...]
 
 MIB = 1 << 20
+ROUNDS = 3
+SECONDS_A_TURN = 1.0
 
 
 def words(command: Command) -> str:
@@ -33,16 +36,23 @@ def through_pipe(command: Command) -> Command:
     return ("bash", "-o", "pipefail", "-c", f"{words(command)} | cat")
 
 
-@functools.cache
-def seconds(command: Command, slow: bool = False) -> float:
-    """The median time, with the output discarded. A slow command has had its warm-up in the check."""
-    runs = ("--runs", "2") if slow else ("--warmup", "2", "--min-runs", "10")
+def times(command: Command, runs: int) -> list[float]:
+    """In seconds, with the output discarded. The check of the output has warmed the cache."""
     with tempfile.NamedTemporaryFile("r") as report:
-        done = subprocess.run(("hyperfine", "--shell=none", *runs, "--export-json", report.name,
+        done = subprocess.run(("hyperfine", "--shell=none", "--runs", str(runs), "--export-json", report.name,
                                words(command)), capture_output=True, text=True)
         if done.returncode:
             raise SystemExit(f"{words(command)[:200]}: {done.stderr}")
-        return float(json.load(report)["results"][0]["median"])
+        return [float(time) for time in json.load(report)["results"][0]["times"]]
+
+
+def median_times(*commands: Command) -> list[float]:
+    """The commands take turns, so that a busy spell on the machine slows them all."""
+    found: list[list[float]] = [[] for _ in commands]
+    for _ in range(ROUNDS):
+        for command, so_far in zip(commands, found):
+            so_far += times(command, math.ceil(SECONDS_A_TURN / so_far[-1]) if so_far else 1)
+    return [statistics.median(each) for each in found]
 
 
 def resident_mib(command: Command) -> float:
@@ -71,9 +81,8 @@ class Result:
 HEADING = Result("WORK", "GFXDUMP", "PEER", "", "RATIO", "GOAL")
 
 
-def speed(work: str, ours: Command, peer_name: str, peer: Command, goal: float | None = None,
-          slow_peer: bool = False) -> Result:
-    theirs, mine = seconds(peer, slow_peer), seconds(ours)
+def speed(work: str, ours: Command, peer_name: str, peer: Command, goal: float | None = None) -> Result:
+    theirs, mine = median_times(peer, ours)
     return Result(work, f"{mine * 1000:.1f} ms", peer_name, f"{theirs * 1000:.1f} ms",
                   f"{theirs / mine:.1f}x", f"{goal}x" if goal else "", theirs / mine >= (goal or 0))
 

@@ -68,7 +68,7 @@ def tool(name, *args, text=True, check=True, **options):
     done = subprocess.run([name, *map(str, args)], capture_output=True, text=text, timeout=TIME_LIMIT,
                           **options)
     if check and done.returncode:
-        raise AssertionError(f"{name} {' '.join(map(str, args))} failed:\n{done.stderr[:4000]}")
+        raise AssertionError(f"{name} {' '.join(map(str, args))} failed:\n{done.stderr[:1000]}")
     return done
 
 

@@ -37,7 +37,8 @@ bool gfxd_has_modifier(const gfxd_instruction *instruction, const char *name) {
 void gfxd_apply_banks(gfxd_instruction *instruction, uint8_t banks) {
     for (unsigned i = 0; i < instruction->operand_count; i++) {
         gfxd_operand *operand = &instruction->operands[i];
-        const unsigned field = operand->shape.bank_field, bank = field ? banks >> 2 * (field - 1) & 3 : 0;
+        const unsigned field = operand->shape.bank_field,
+                       bank = field ? (unsigned)banks >> 2 * (field - 1) & 3 : 0;
         if (bank && operand->is.kind == GFXD_OPERAND_VGPR) {
             operand->is.index = (int16_t)(operand->is.index + (int)bank * GFXD_BANK_SIZE);
             operand->shape.decor |= GFXD_DECOR_RESIZED;

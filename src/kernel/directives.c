@@ -21,7 +21,7 @@ static uint64_t next_free_sgpr(const gfxd_descriptor *descriptor, gfxd_directive
         return 0;
     const bool is_early = processor->family & (GFXD_GFX6 | GFXD_GFX7);
     const bool has_erratum = strcmp(processor->name, "gfx802") == 0 || strcmp(processor->name, "gfx805") == 0;
-    const uint64_t extra = is_early ? (processor->family & GFXD_GFX6 ? 2 : 4) : 6;
+    const uint64_t extra = is_early ? 4 : 6;
     const uint64_t most = is_early ? 104 - extra : 102;
     const uint64_t allocated = gfxd_descriptor_reservation(descriptor).sgprs;
     const uint64_t count = allocated - extra < most ? allocated - extra : most;

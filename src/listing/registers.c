@@ -266,8 +266,8 @@ gfxd_reference gfxd_registers_apply(gfxd_known_registers *known, const gfxd_inst
     else if (instruction->operand_count && !instruction->has_target)
         use_program_counter(&e);
     commit(&e);
-    known->is_carrying |= carries;
     if (e.link && !e.link_is_used)
         refer(&e, GFXD_REFERS_BY_RELOCATION, e.link->to);
+    known->is_carrying = carries || (known->is_carrying && e.reference.kind == GFXD_REFERS_TO_NOTHING);
     return e.reference;
 }

@@ -3,8 +3,9 @@
 #include "cli/asm/source.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
-enum { KERNEL_ALIGNMENT_LOG = 8 };
+enum { KERNEL_ALIGNMENT_LOG = 8, WORD = 4 };
 
 typedef struct {
     cli_asm *source;
@@ -24,32 +25,49 @@ static void write_label(const writer *w, const gfxd_label *label) {
         gfxd_out_format(w->source->out, ".LBB%zu_%zu", w->number, (size_t)(label - w->function.labels));
 }
 
+typedef struct {
+    char text[48];
+} anchor;
+
+/* A label on an instruction's own line, so that lines added around it do not part it from its relocations. */
+static anchor anchor_at(const writer *w, uint64_t address) {
+    anchor label;
+    (void)snprintf(label.text, sizeof label.text, ".L%zu_%" PRIx64, w->number,
+                   address - w->function.region->symbol->value);
+    return label;
+}
+
 static void write_distance_part(const writer *w, const gfxd_step *step, gfxd_location location,
                                 uint64_t literal, uint32_t type) {
     const uint64_t addend = literal - step->reference.distance.counter;
-    cli_asm_begin_relocation(w->source, (int64_t)(literal - step->address), type);
+    cli_asm_begin_relocation(w->source, anchor_at(w, literal - WORD).text, WORD, type);
     if (step->target) {
         write_label(w, step->target);
-        gfxd_out_format(w->source->out, "%+" PRId64 "\n", (int64_t)addend);
+        gfxd_out_format(w->source->out, "%+" PRId64, (int64_t)addend);
     } else {
-        cli_asm_end_relocation(w->source, location, addend);
+        cli_asm_write_location(w->source, location, addend);
     }
+    gfxd_out_char(w->source->out, '\n');
+}
+
+static bool branches_out(const gfxd_step *step) {
+    return (step->line.is.flags & GFXD_LINE_BRANCHES) && !step->target &&
+           step->reference.kind != GFXD_REFERS_BY_RELOCATION;
 }
 
 /* What a linker has filled in, and would have to again if the code were edited. */
 static void write_resolved_relocations(const writer *w, gfxd_step step) {
     const gfxd_function *f = &w->function;
     const gfxd_distance distance = step.reference.distance;
-    const bool is_far_branch = (step.line.is.flags & GFXD_LINE_BRANCHES) && !step.target &&
-                               step.reference.kind != GFXD_REFERS_BY_RELOCATION;
-    if (!is_far_branch && !distance.low)
+    if (!branches_out(&step) && !distance.low)
         return;
     const gfxd_location location = gfxd_locate(f->links, f->region->symbol->section, step.reference.to);
     if (!cli_asm_has(w->source, location))
         return;
-    if (is_far_branch) {
-        cli_asm_begin_relocation(w->source, 0, GFXD_R_REL16);
-        cli_asm_end_relocation(w->source, location, 0);
+    if (branches_out(&step)) {
+        cli_asm_begin_relocation(w->source, anchor_at(w, step.address).text, 0, GFXD_R_REL16);
+        cli_asm_write_location(w->source, location, 0);
+        gfxd_out_char(w->source->out, '\n');
         return;
     }
     if (!step.reference.to.symbol)
@@ -65,6 +83,17 @@ static void write_resolved_relocations(const writer *w, gfxd_step step) {
                             is_got ? GFXD_R_GOTPCREL32_HI : GFXD_R_REL32_HI);
 }
 
+/* `next_reference` is the first that lies past the step. */
+static bool needs_anchor(const writer *w, const gfxd_step *step, size_t next_reference) {
+    const gfxd_function *f = &w->function;
+    if (branches_out(step) ||
+        (step->reference.kind != GFXD_REFERS_TO_NOTHING && step->reference.distance.low) ||
+        gfxd_links_within(f->links, f->region->symbol->section, step->address, step->line.is.size).count)
+        return true;
+    return next_reference < f->reference_count &&
+           f->references[next_reference].distance.low == step->address + WORD;
+}
+
 /* Whether the assembler would make these very bytes of the line's text. */
 static bool assembles_again(const writer *w, gfxd_reader bytes, gfxd_line line) {
     const gfxd_isa *isa = w->function.region->isa;
@@ -78,14 +107,10 @@ static bool assembles_again(const writer *w, gfxd_reader bytes, gfxd_line line) 
                            (gfxd_text){line.text, line.is.length});
 }
 
-static void write_step(const writer *w, const gfxd_step *step) {
+static void write_instruction(const writer *w, const gfxd_step *step) {
     cli_asm *source = w->source;
     gfxd_out *out = source->out;
     gfxd_reader bytes = gfxd_step_bytes(&w->function, step);
-    cli_asm_write_links(source, w->function.region->symbol->section, step->address, bytes);
-    if (step->reference.kind != GFXD_REFERS_TO_NOTHING)
-        write_resolved_relocations(w, *step);
-
     const bool is_data = step->line.is.flags & GFXD_LINE_IS_DATA;
     const bool is_raw = !is_data && !assembles_again(w, bytes, step->line);
     source->undecoded += is_data;
@@ -104,6 +129,20 @@ static void write_step(const writer *w, const gfxd_step *step) {
     gfxd_out_char(out, '\n');
 }
 
+static void write_step(const writer *w, const gfxd_step *step, size_t next_reference) {
+    if (!needs_anchor(w, step, next_reference)) {
+        write_instruction(w, step);
+        return;
+    }
+    const anchor label = anchor_at(w, step->address);
+    gfxd_out_format(w->source->out, "%s:", label.text);
+    write_instruction(w, step);
+    cli_asm_write_links(w->source, label.text, w->function.region->symbol->section, step->address,
+                        gfxd_step_bytes(&w->function, step));
+    if (step->reference.kind != GFXD_REFERS_TO_NOTHING)
+        write_resolved_relocations(w, *step);
+}
+
 static void write_steps(const writer *w) {
     const gfxd_function *f = &w->function;
     gfxd_step step;
@@ -116,7 +155,7 @@ static void write_steps(const writer *w) {
             write_label(w, step.label);
             gfxd_out_string(w->source->out, ":\n");
         }
-        write_step(w, &step);
+        write_step(w, &step, steps.next_reference);
     }
 }
 

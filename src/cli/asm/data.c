@@ -88,8 +88,9 @@ static void write_entry_relocation(const cli_asm *source, const gfxd_kernel *ker
     const gfxd_location location = gfxd_locate(&source->links, descriptor->section, entry);
     if (source->elf->header.type == GFXD_ET_REL || !cli_asm_has(source, location))
         return;
-    cli_asm_begin_relocation(source, ENTRY_OFFSET_AT, GFXD_R_REL64);
-    cli_asm_end_relocation(source, location, ENTRY_OFFSET_AT);
+    cli_asm_begin_relocation(source, ".", ENTRY_OFFSET_AT, GFXD_R_REL64);
+    cli_asm_write_location(source, location, ENTRY_OFFSET_AT);
+    gfxd_out_char(source->out, '\n');
 }
 
 /* Returns whether it wrote the descriptor's symbol and bytes; if not, it has written what goes before them.
@@ -141,7 +142,7 @@ static void write_item(cli_asm *source, uint32_t section, gfxd_symbols symbols, 
     }
     const uint64_t rest_address = address + bytes.pos;
     const gfxd_reader rest = gfxd_read_part(&bytes, gfxd_reader_left(&bytes));
-    cli_asm_write_links(source, section, rest_address, rest);
+    cli_asm_write_links(source, ".", section, rest_address, rest);
     cli_asm_write_bytes(source->out, rest);
 }
 

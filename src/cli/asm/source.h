@@ -36,12 +36,12 @@ void cli_asm_write_quoted(gfxd_out *out, gfxd_text text);
 void cli_asm_define(const cli_asm *source, const gfxd_symbol *symbol);
 void cli_asm_write_size(const cli_asm *source, const gfxd_symbol *symbol, bool ends_here);
 void cli_asm_write_unplaced_symbols(const cli_asm *source);
-/* The start of a .reloc line for the bytes `offset` from here, up to its symbol. */
-void cli_asm_begin_relocation(const cli_asm *source, int64_t offset, uint32_t type);
-/* The rest of that line. */
-void cli_asm_end_relocation(const cli_asm *source, gfxd_location location, uint64_t addend);
-/* A .reloc line for each of the file's relocations in these bytes, which are to come next. */
-void cli_asm_write_links(const cli_asm *source, uint32_t section, uint64_t address, gfxd_reader bytes);
+/* A .reloc line up to its symbol, and then that. `anchor` is a label, or "." for the bytes that come next. */
+void cli_asm_begin_relocation(const cli_asm *source, const char *anchor, uint64_t offset, uint32_t type);
+void cli_asm_write_location(const cli_asm *source, gfxd_location location, uint64_t addend);
+/* A .reloc line for each of the file's relocations in these bytes, which start at `anchor`. */
+void cli_asm_write_links(const cli_asm *source, const char *anchor, uint32_t section, uint64_t address,
+                         gfxd_reader bytes);
 /* Whether the source has that section, or a name for that place. */
 bool cli_asm_keeps(const gfxd_section *section);
 bool cli_asm_has(const cli_asm *source, gfxd_location location);

@@ -191,22 +191,22 @@ bool cli_asm_has(const cli_asm *source, gfxd_location location) {
                             : location.symbol != NULL;
 }
 
-void cli_asm_begin_relocation(const cli_asm *source, int64_t offset, uint32_t type) {
-    gfxd_out_format(source->out, "\t.reloc .%+" PRId64 ", %s, ", offset,
+void cli_asm_begin_relocation(const cli_asm *source, const char *anchor, uint64_t offset, uint32_t type) {
+    gfxd_out_format(source->out, "\t.reloc %s+%" PRIu64 ", %s, ", anchor, offset,
                     gfxd_amdgpu_relocation_of(type)->name);
 }
 
-void cli_asm_end_relocation(const cli_asm *source, gfxd_location location, uint64_t addend) {
+void cli_asm_write_location(const cli_asm *source, gfxd_location location, uint64_t addend) {
     if (location.symbol)
         cli_asm_write_name(source, location.symbol);
     else
         gfxd_out_format(source->out, ".Lsection%" PRIu32, location.section);
     if (location.offset + addend)
         gfxd_out_format(source->out, "%+" PRId64, (int64_t)(location.offset + addend));
-    gfxd_out_char(source->out, '\n');
 }
 
-void cli_asm_write_links(const cli_asm *source, uint32_t section, uint64_t address, gfxd_reader bytes) {
+void cli_asm_write_links(const cli_asm *source, const char *anchor, uint32_t section, uint64_t address,
+                         gfxd_reader bytes) {
     const gfxd_links links = gfxd_links_within(&source->links, section, address, bytes.size);
     for (size_t i = 0; i < links.count; i++) {
         const gfxd_link *link = &links.items[i];
@@ -221,7 +221,8 @@ void cli_asm_write_links(const cli_asm *source, uint32_t section, uint64_t addre
                       "a relocation of type %" PRIu32 " cannot be written as assembly", link->type);
             continue;
         }
-        cli_asm_begin_relocation(source, (int64_t)offset, type);
-        cli_asm_end_relocation(source, location, (uint64_t)(int32_t)in_place);
+        cli_asm_begin_relocation(source, anchor, offset, type);
+        cli_asm_write_location(source, location, (uint64_t)(int32_t)in_place);
+        gfxd_out_char(source->out, '\n');
     }
 }

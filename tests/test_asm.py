@@ -1,0 +1,166 @@
+"""What `disasm --asm` writes assembles to the same code, and links again after an edit."""
+
+import random
+import re
+
+import inputs
+import isa_tools
+import support
+from listings import instructions, llvm_listing
+from round_trip import Elf, assemble, round_trip
+from test_objdump import jumble
+
+PROCESSORS = [name for name in isa_tools.all_processors() if name not in isa_tools.ONLY_IN_LLVM_19]
+
+
+class Case(support.TestCase):
+    def again(self, path, *flags):
+        return round_trip(path, self.folder / "again.o", *flags)
+
+    def assert_nothing_raw(self, path):
+        source, tally = self.again(path)
+        self.assertEqual({key: count for key, count in tally.items() if key.startswith("raw") and count}, {})
+        self.assertEqual(source.count(".amdhsa_kernel "), len(Elf(path).descriptors()))
+        self.assertGreater(tally["instructions"], 5)
+        return source
+
+    def relinked(self, source):
+        path = self.folder / "relinked.so"
+        support.tool("ld.lld-22", "-shared", assemble(source, self.folder / "edited.o"), "-o", path)
+        return path
+
+
+class Compiled(Case):
+    def test_every_processor(self):
+        for processor in PROCESSORS:
+            with self.subTest(processor):
+                self.assert_nothing_raw(support.hip_code_object("calls.hip", processor))
+
+    def test_each_family(self):
+        for target in ("gfx700", "gfx802", "gfx900:xnack+", "gfx90a:sramecc+:xnack-", "gfx950", "gfx1030",
+                       "gfx1100", "gfx1201", "gfx1250"):
+            with self.subTest(target):
+                path = inputs.code_object(target)
+                self.assert_nothing_raw(path)
+                self.assertEqual(Elf(self.folder / "again.o").flags, Elf(path).flags)
+
+    def test_wave64(self):
+        for processor in ("gfx1010", "gfx1100", "gfx1201"):
+            path = support.hip_code_object("kernels.hip", processor, flags=["-mwavefrontsize64"])
+            self.assertIn("+wavefrontsize64", self.assert_nothing_raw(path).split("\n")[0])
+
+    def test_processor_that_only_llvm_19_knows(self):
+        text = support.hip_assembly("second.hip", "gfx942").replace("gfx942", "gfx940")
+        self.assert_nothing_raw(support.assemble(text, "gfx940", assembler="llvm-mc-19"))
+
+    def test_relocatable_objects_and_versions(self):
+        self.assert_nothing_raw(support.opencl("arguments.cl", "gfx906", ["-mcode-object-version=3"], "clang-14"))
+        for version in (4, 5, 6):
+            self.assert_nothing_raw(support.opencl("arguments.cl", "gfx906", [f"-mcode-object-version={version}"]))
+
+    def test_rocrand(self):
+        for target in ("gfx803", "gfx90a:xnack+"):
+            self.assert_nothing_raw(support.rocrand_objects()[target])
+
+    def test_rocrand_descriptors_that_directives_cannot_express(self):
+        source, tally = self.again(support.rocrand_objects()["gfx1030"])
+        self.assertEqual((tally["raw descriptors"], tally["descriptors"]), (80, 80))
+        self.assertEqual(source.count("GRANULATED_WAVEFRONT_SGPR_COUNT"), 80)
+        shifted = self.relinked(source.replace("s_endpgm", ".fill 64, 4, 0xbf800000\ns_endpgm"))
+        faults = [fault for row in support.rows("descriptors", shifted) for fault in row["faults"]]
+        self.assertEqual({fault["severity"] for fault in faults}, {"remark"})
+
+
+class Edited(Case):
+    def test_links_as_the_compilers_own_text_does_after_the_same_edit(self):
+        def edit(text):
+            return re.sub(r"(?m)^(\.L\w+:)?\t(s_get_?pc|s_endpgm)", r".fill 64, 4, 0xbf800001\n\g<0>", text)
+
+        def code(path):
+            """The linker lays out other sections differently, so literals count by what they lead to."""
+            return {row["name"]: [(step["text"].split()[0], step["reference"] and step["reference"]["name"],
+                                   step["reference"] and step["reference"]["offset"]) for step in row["instructions"]]
+                    for row in support.rows("disasm", path)}
+
+        for source in ("calls.hip", "far.hip"):
+            for processor in ("gfx90a", "gfx1201", "gfx1250"):
+                text = support.hip_assembly(source, processor)
+                expected = code(support.link(support.assemble(edit(text), processor)))
+                for path in (support.assemble(text, processor), support.link(support.assemble(text, processor))):
+                    with self.subTest((source, processor, path.name)):
+                        self.assertEqual(code(self.relinked(edit(self.again(path)[0]))), expected)
+
+    def test_pointers_in_data_and_the_got(self):
+        text = ("f: s_getpc_b64 s[0:1]\ns_add_u32 s0, s0, other@gotpcrel32@lo+4\n"
+                "s_addc_u32 s1, s1, other@gotpcrel32@hi+12\ns_branch g\n.type g,@function\ng: s_endpgm\n"
+                ".data\n.quad 7\nlocal: .quad local+3, other+5, g\n")
+        source, _ = self.again(support.link(support.assemble(text, "gfx900")))
+        edited = self.relinked(re.sub(r"(?m)^(g:|.*s_getpc|.*s_branch)", r"s_nop 1\n\g<0>", source))
+        symbols = {name: int(value, 16) for value, name in
+                   re.findall(r"^(\w+) . (\S+)$", support.tool("llvm-nm-22", edited).stdout, re.M)}
+        found = re.findall(r"^(\w+) +\w+ R_AMDGPU_\w+ +(?:\w+ (\w+) \+ )?(\w+)$",
+                           support.tool("llvm-readelf-22", "-r", edited).stdout, re.M)
+        relocations = {int(place, 16) - symbols["local"]: (name, int(addend, 16)) for place, name, addend in found}
+        self.assertEqual([relocations.pop(offset) for offset in (0, 8, 16)],
+                         [("", symbols["local"] + 3), ("other", 5), ("", symbols["g"])])
+        listing = [line for line in instructions(llvm_listing(edited)) if line[2] != "s_nop 1"]
+        (slot,) = relocations
+        distance = int.from_bytes(bytes.fromhex(listing[1][1][8:] + listing[2][1][8:]), "little")
+        self.assertEqual(listing[0][0] + 4 + distance, symbols["local"] + slot)
+        self.assertIn("s_branch 1", [text for _, _, text in listing])
+
+
+class Unusual(Case):
+    def test_any_symbols_branches_and_gaps(self):
+        for seed in range(6):
+            relocatable = support.assemble(jumble(seed), "gfx90a")
+            for path in (relocatable, support.link(relocatable), support.link(relocatable, flags=["--strip-all"])):
+                with self.subTest((seed, path.name)):
+                    self.again(path)
+
+    def test_labels_named_as_registers_or_named_twice(self):
+        names = ("vcc", "v1", "s0", "exec_lo", "off", "lit", "loop", "null", "abs", "m0", "Upper", "label_1")
+        text = "".join(f'"{name}": s_nop 0\ns_cbranch_scc0 "{name}"\n' for name in names)
+        twice = support.link(support.assemble(text, "gfx900"), support.assemble(f"s_nop 1\n{text}", "gfx900"))
+        source = self.assert_nothing_raw(twice)
+        self.assertIn("s_cbranch_scc0 label_1\n", source)
+
+    def test_metadata_strings_stay_strings(self):
+        kernel = dict.fromkeys((".kernarg_segment_size", ".group_segment_fixed_size", ".kernarg_segment_align",
+                                ".private_segment_fixed_size", ".wavefront_size", ".sgpr_count", ".vgpr_count",
+                                ".max_flat_workgroup_size"), 8)
+        names = ("n", "true", "12", "0x10", "1e3", "inf", "nan", "", "a; b", "a // b", "# c", 'q"\\', "é", "a\nb\n", "~")
+        metadata = {"amdhsa.version": [1, 2], "amdhsa.kernels": [{".name": n, ".symbol": n, **kernel} for n in names]}
+        self.assertEqual(self.again(inputs.with_metadata(metadata))[1]["raw notes"], 0)
+        self.assertEqual(self.again(inputs.with_kernels_named("incomplete"))[1]["raw notes"], 1)
+
+    def test_descriptors_with_any_bits(self):
+        """Each differs from a sound one in a bit or a few, so that most can still be directives."""
+        choose = random.Random(1)
+        for target in ("gfx600", "gfx700", "gfx802", "gfx803", "gfx908", "gfx90a", "gfx942", "gfx1030", "gfx1100",
+                       "gfx1201", "gfx1250"):
+            sound = Elf(support.hip_code_object("calls.hip", target)).descriptors()[b"_Z4loopPii.kd"]
+            base = int.from_bytes(sound[:16] + bytes(8) + sound[16:], "little")
+            changes = [1 << bit for bit in (*range(64, 104), *range(352, 488))]
+            changes += [sum(choose.sample(changes, 3)) for _ in range(200)]
+            changes += [vgprs << 384 | sgprs << 390 for vgprs in (0, 31, 62, 63) for sgprs in range(16)]
+            text = "".join(f".text\n.p2align 8\n.type k{n},@function\nk{n}: s_endpgm\n.rodata\n.p2align 6\n"
+                           f".type k{n}.kd,@object\n.size k{n}.kd, 64\nk{n}.kd:\n"
+                           + inputs.byte_lines((base ^ change).to_bytes(64, "little"))
+                           for n, change in enumerate(changes))
+            with self.subTest(target):
+                _, tally = self.again(support.assemble(text, target))
+                self.assertEqual(tally["descriptors"], len(changes))
+                self.assertGreater(tally["descriptors"] - tally["raw descriptors"], 70)
+
+    def test_unused_bits_make_an_instruction_raw(self):
+        source, tally = self.again(support.assemble(".long 0xd4d10000, 0x0002230f\ns_endpgm\n", "gfx1030"))
+        self.assertIn("\t.long 0xd4d10000, 0x0002230f ; v_cmpx_lt_u32_e64 v15, v17\n", source)
+        self.assertEqual((tally["raw instructions"], tally["instructions"]), (1, 2))
+
+    def test_one_object_at_a_time(self):
+        done = support.run("disasm", "--asm", inputs.library(), status=2)
+        self.assertEqual(done.stdout, "")
+        self.assertRegex(done.stderr, "there are 6; choose with -t")
+        support.run("disasm", "--asm", "-k", "copy", inputs.code_object(), status=2)
+        self.assertIn("-mcpu=gfx803", support.run("disasm", "--asm", "-t", "gfx803", support.rocrand()).stdout[:80])
