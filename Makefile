@@ -32,7 +32,7 @@ demo:
 	@echo
 	$(BUILD)/gfxdump kernels -t gfx90a:xnack- --sort vgprs --top 5 $(ROCRAND)
 	@echo
-	$(BUILD)/gfxdump disasm -t gfx1030 -k 'init_engines_kernel*philox*' -k 'xorwow*init_engines' $(ROCRAND) | head -n 30
+	$(BUILD)/gfxdump disasm -t gfx1030 -k 'init_engines*xorwow' $(ROCRAND) | head -n 60
 
 # TESTS chooses among them: make test TESTS="test_kernels test_notes.Metadata"
 test:

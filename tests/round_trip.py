@@ -45,12 +45,13 @@ class Elf:
 
     def symbols(self):
         """(name, section, offset in it, size)"""
-        table = min((s for s in self.sections if s.type in (SYMTAB, DYNSYM)), key=lambda s: s.type, default=None)
-        for name, _, _, index, value, size in struct.iter_unpack("<IBBHQQ", self.content(table) if table else b""):
+        tables = sorted((s for s in self.sections if s.type in (SYMTAB, DYNSYM)), key=lambda s: s.type)
+        entries = self.content(tables[0]) if tables else b""
+        for name, _, _, index, value, size in struct.iter_unpack("<IBBHQQ", entries):
             if 0 < index < len(self.sections):
                 section = self.sections[index]
                 offset = value - (0 if self.type == RELOCATABLE else section.address)
-                yield self.string(self.sections[table.link], name), section, offset, size
+                yield self.string(self.sections[tables[0].link], name), section, offset, size
 
     def descriptors(self):
         """Without their entry offsets."""

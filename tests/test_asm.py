@@ -54,9 +54,9 @@ class Compiled(Case):
         self.assert_nothing_raw(support.assemble(text, "gfx940", assembler="llvm-mc-19"))
 
     def test_relocatable_objects_and_versions(self):
-        self.assert_nothing_raw(support.opencl("arguments.cl", "gfx906", ["-mcode-object-version=3"], "clang-14"))
-        for version in (4, 5, 6):
-            self.assert_nothing_raw(support.opencl("arguments.cl", "gfx906", [f"-mcode-object-version={version}"]))
+        for version in (3, 4, 5, 6):
+            flags, compiler = [f"-mcode-object-version={version}"], f"clang-{14 if version == 3 else 22}"
+            self.assert_nothing_raw(support.opencl("arguments.cl", "gfx906", flags, compiler))
 
     def test_rocrand(self):
         for target in ("gfx803", "gfx90a:xnack+"):
@@ -78,15 +78,15 @@ class Edited(Case):
 
         def code(path):
             """The linker lays out other sections differently, so literals count by what they lead to."""
-            return {row["name"]: [(step["text"].split()[0], step["reference"] and step["reference"]["name"],
-                                   step["reference"] and step["reference"]["offset"]) for step in row["instructions"]]
-                    for row in support.rows("disasm", path)}
+            return {row["name"]: [(step["text"].split()[0], {**(step["reference"] or {}), "address": None})
+                                  for step in row["instructions"]] for row in support.rows("disasm", path)}
 
         for source in ("calls.hip", "far.hip"):
             for processor in ("gfx90a", "gfx1201", "gfx1250"):
                 text = support.hip_assembly(source, processor)
                 expected = code(support.link(support.assemble(edit(text), processor)))
-                for path in (support.assemble(text, processor), support.link(support.assemble(text, processor))):
+                relocatable = support.assemble(text, processor)
+                for path in (relocatable, support.link(relocatable)):
                     with self.subTest((source, processor, path.name)):
                         self.assertEqual(code(self.relinked(edit(self.again(path)[0]))), expected)
 
@@ -100,7 +100,8 @@ class Edited(Case):
                    re.findall(r"^(\w+) . (\S+)$", support.tool("llvm-nm-22", edited).stdout, re.M)}
         found = re.findall(r"^(\w+) +\w+ R_AMDGPU_\w+ +(?:\w+ (\w+) \+ )?(\w+)$",
                            support.tool("llvm-readelf-22", "-r", edited).stdout, re.M)
-        relocations = {int(place, 16) - symbols["local"]: (name, int(addend, 16)) for place, name, addend in found}
+        relocations = {int(place, 16) - symbols["local"]: (name, int(addend, 16))
+                       for place, name, addend in found}
         self.assertEqual([relocations.pop(offset) for offset in (0, 8, 16)],
                          [("", symbols["local"] + 3), ("other", 5), ("", symbols["g"])])
         listing = [line for line in instructions(llvm_listing(edited)) if line[2] != "s_nop 1"]
@@ -114,7 +115,8 @@ class Unusual(Case):
     def test_any_symbols_branches_and_gaps(self):
         for seed in range(6):
             relocatable = support.assemble(jumble(seed), "gfx90a")
-            for path in (relocatable, support.link(relocatable), support.link(relocatable, flags=["--strip-all"])):
+            stripped = support.link(relocatable, flags=["--strip-all"])
+            for path in (relocatable, support.link(relocatable), stripped):
                 with self.subTest((seed, path.name)):
                     self.again(path)
 
@@ -126,19 +128,21 @@ class Unusual(Case):
         self.assertIn("s_cbranch_scc0 label_1\n", source)
 
     def test_metadata_strings_stay_strings(self):
-        kernel = dict.fromkeys((".kernarg_segment_size", ".group_segment_fixed_size", ".kernarg_segment_align",
-                                ".private_segment_fixed_size", ".wavefront_size", ".sgpr_count", ".vgpr_count",
-                                ".max_flat_workgroup_size"), 8)
-        names = ("n", "true", "12", "0x10", "1e3", "inf", "nan", "", "a; b", "a // b", "# c", 'q"\\', "é", "a\nb\n", "~")
-        metadata = {"amdhsa.version": [1, 2], "amdhsa.kernels": [{".name": n, ".symbol": n, **kernel} for n in names]}
+        required = (".kernarg_segment_size", ".group_segment_fixed_size", ".kernarg_segment_align",
+                    ".private_segment_fixed_size", ".wavefront_size", ".sgpr_count", ".vgpr_count",
+                    ".max_flat_workgroup_size")
+        names = ("n", "true", "12", "0x10", "1e3", "inf", "nan", "", "a; b", "a // b", "# c", 'q"\\', "é",
+                 "a\nb\n", "~")
+        kernels = [{".name": name, ".symbol": name, **dict.fromkeys(required, 8)} for name in names]
+        metadata = {"amdhsa.version": [1, 2], "amdhsa.kernels": kernels}
         self.assertEqual(self.again(inputs.with_metadata(metadata))[1]["raw notes"], 0)
         self.assertEqual(self.again(inputs.with_kernels_named("incomplete"))[1]["raw notes"], 1)
 
     def test_descriptors_with_any_bits(self):
         """Each differs from a sound one in a bit or a few, so that most can still be directives."""
         choose = random.Random(1)
-        for target in ("gfx600", "gfx700", "gfx802", "gfx803", "gfx908", "gfx90a", "gfx942", "gfx1030", "gfx1100",
-                       "gfx1201", "gfx1250"):
+        for target in ("gfx600", "gfx700", "gfx802", "gfx803", "gfx908", "gfx90a", "gfx942",
+                       "gfx1030", "gfx1100", "gfx1201", "gfx1250"):
             sound = Elf(support.hip_code_object("calls.hip", target)).descriptors()[b"_Z4loopPii.kd"]
             base = int.from_bytes(sound[:16] + bytes(8) + sound[16:], "little")
             changes = [1 << bit for bit in (*range(64, 104), *range(352, 488))]
@@ -163,4 +167,5 @@ class Unusual(Case):
         self.assertEqual(done.stdout, "")
         self.assertRegex(done.stderr, "there are 6; choose with -t")
         support.run("disasm", "--asm", "-k", "copy", inputs.code_object(), status=2)
-        self.assertIn("-mcpu=gfx803", support.run("disasm", "--asm", "-t", "gfx803", support.rocrand()).stdout[:80])
+        chosen = support.run("disasm", "--asm", "-t", "gfx803", support.rocrand()).stdout
+        self.assertIn("-mcpu=gfx803", chosen.split("\n")[0])
