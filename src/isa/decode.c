@@ -22,8 +22,9 @@ static GFXD_ALWAYS_INLINE void peek(const gfxd_reader *code, window *w) {
         peek_near_end(*code, w);
         return;
     }
+    gfxd_reader ahead = {code->data + code->pos, sizeof w->quads, .err = code->err};
     for (size_t i = 0; i < GFXD_QUADS; i++)
-        gfxd_peek_le(code, code->pos + 8 * i, 8, &w->quads[i]);
+        w->quads[i] = gfxd_read_le(&ahead, 8);
 }
 
 static uint64_t word_at(const window *w, unsigned offset) {

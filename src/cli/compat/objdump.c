@@ -9,7 +9,8 @@
 #include <stdlib.h>
 
 enum { FAILED = 1, NO_ACTION = 2 };
-enum { OPERAND = 1, MCPU = 256, MATTR, THREADS, HELP, VERSION };
+enum { OPERAND = 1 }; /* what getopt_long returns for a word that is no flag */
+enum { MCPU = 256, MATTR, THREADS, HELP, VERSION };
 
 static const struct {
     struct option option;
