@@ -48,11 +48,11 @@ test-rocsparse:
 	@$(MAKE) --silent all $(ROCSPARSE)
 	$(PYTHON) tests/run.py --jobs $(JOBS) --build $(BUILD) long_rocsparse
 
-# The long comparison with LLVM's disassembler: make test-isa ISA="--seed 7 gfx942 gfx1100"
+# The long comparison with LLVM: make test-isa ISA="--seed 7 gfx942 gfx1100"
 test-isa:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	@$(call build,$(BUILD)/strict,$(STRICT))
-	GFXDUMP_BUILD=$(BUILD)/strict $(PYTHON) tests/isa_differential.py $(ISA)
+	GFXDUMP_BUILD=$(BUILD)/strict $(PYTHON) tests/long_isa.py $(ISA)
 
 # clang-tidy needs the generated tables, and so a build.
 lint:

@@ -1,12 +1,7 @@
-"""Compares our disassembler with LLVM's, and lets LLVM's assembler judge where they differ.
+"""Compares our disassembler with LLVM's, and lets LLVM's assembler judge where they differ."""
 
-As a program this is the long run: isa_differential.py [--effort N] [--seed N] [PROCESSOR...]"""
-
-import argparse
 import collections
-import random
 import re
-import sys
 from typing import NamedTuple
 
 import isa_tools
@@ -101,27 +96,3 @@ class Comparison:
         """One fault for each mnemonic."""
         examples = {(d.ours or d.theirs).split()[0]: d for d in self.faults()}
         return "\n".join(map(str, list(examples.values())[:20]))
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, epilog="; ".join(map(": ".join, VERDICTS.items())))
-    parser.add_argument("--effort", type=int, default=8)
-    parser.add_argument("--seed", type=int, default=random.randrange(1 << 32))
-    parser.add_argument("processors", nargs="*")
-    options = parser.parse_args()
-    print(f"seed {options.seed}, effort {options.effort}")
-    failed = False
-    for target in isa_tools.targets(*options.processors or isa_tools.all_processors()):
-        if target.generation < 8:
-            continue
-        outcome = Comparison(target, (options.seed, options.effort))
-        counts = {**outcome.counts, **{verdict: len(found) for verdict, found in outcome.differences.items()}}
-        print(f"{target}:", ", ".join(f"{count} {what}" for what, count in counts.items()), flush=True)
-        if outcome.faults():
-            print(outcome.report())
-            failed = True
-    return failed
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -108,7 +108,7 @@ def assemble(target, texts):
 
 
 def run_on_samples(name, *args, samples):
-    """`samples` is a tuple of a seed and an effort, or a list of instructions in hexadecimal."""
+    """`samples` is a tuple as tests/isa/request.h has it, or a list of instructions in hexadecimal."""
     if isinstance(samples, tuple):
         done = support.run(*args, *samples, name=name, timeout=None)
     else:
@@ -137,11 +137,11 @@ def describe(target, samples):
 
 
 @functools.cache
-def some_of_each(target, count, seed=1):
+def some_of_each(target, count, *manner):
     """Up to `count` plain instructions for each mnemonic and size that our tables have."""
     groups = {}
-    for instruction in describe(target, (seed, 1)):
+    for instruction in describe(target, (1, 1, *manner)):
         if instruction.plain:
             groups.setdefault((instruction.mnemonic, len(instruction.code)), []).append(instruction)
-    chooser = random.Random(seed)
+    chooser = random.Random(1)
     return [chosen for group in groups.values() for chosen in chooser.sample(group, min(count, len(group)))]

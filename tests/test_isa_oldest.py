@@ -50,8 +50,9 @@ class Oldest(support.TestCase):
 
     def we_decode_what_the_assembler_writes(self, target):
         """The texts are those of the later generations that have most in common with these."""
-        texts = [i.text for later in ("gfx700", "gfx803", "gfx1010")
-                 for i in isa_tools.some_of_each(Target(later, 64), 4) if not UNENCODABLE.search(i.text)]
+        texts = [i.text for later, *manner in [("gfx803",), ("gfx700", "tame"), ("gfx1010", "tame")]
+                 for i in isa_tools.some_of_each(Target(later, 64), 4, *manner)
+                 if not UNENCODABLE.search(i.text)]
         expected = {code: echo for code, echo, _ in isa_tools.assemble(target, texts).values() if code}
         ours = {i.code: i.text for i in isa_tools.describe(target, list(expected))}
         faults = [(code, echo, ours.get(code)) for code, echo in expected.items() if ours.get(code) != echo]

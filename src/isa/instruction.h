@@ -94,7 +94,7 @@ typedef struct {
     uint8_t operand_count, modifier_count;
     bool has_target;  /* its last operand is a distance to branch by */
     bool is_fallback; /* other bytes after it could have made it the start of a longer instruction */
-    bool is_plain;    /* the bits that its text does not show are as an assembler sets them */
+    bool is_plain;    /* the bits that its encoding ignores are as LLVM's assembler sets them */
     gfxd_operand operands[GFXD_MAX_OPERANDS];
     gfxd_modifier modifiers[GFXD_MAX_MODIFIERS];
 } gfxd_instruction;

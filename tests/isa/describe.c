@@ -1,4 +1,4 @@
-/* isa-describe PROCESSOR WAVE_SIZE [SEED EFFORT]
+/* isa-describe PROCESSOR WAVE_SIZE [SEED EFFORT [tame]]
  *
  * Prints what we make of each sample that is an instruction, with tabs between: its bytes, its text, whether
  * it is plain, its class, what it reads and what it writes, and the distance that it branches by. */

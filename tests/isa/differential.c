@@ -1,4 +1,4 @@
-/* isa-differential LIBRARY PROCESSOR WAVE_SIZE [SEED EFFORT]
+/* isa-differential LIBRARY PROCESSOR WAVE_SIZE [SEED EFFORT [tame]]
  *
  * Prints the samples on which we and an LLVM library differ: the bytes, our size and text, and its size and
  * text, with tabs between. A size of 0 means invalid. The last line counts samples, agreements and crashes.

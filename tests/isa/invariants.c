@@ -1,4 +1,4 @@
-/* isa-invariants PROCESSOR WAVE_SIZE [SEED EFFORT]
+/* isa-invariants PROCESSOR WAVE_SIZE [SEED EFFORT [tame]]
  *
  * Checks what the decoder promises its callers, on whole and on cut samples. Each lies at the end of its own
  * allocation, so that a sanitizer sees a read past it. Prints each broken promise, then the number of

@@ -4,26 +4,25 @@
 #include <stdlib.h>
 
 bool parse_request(int count, char **arguments, request *out) {
-    if (count != 2 && count != 4) {
-        (void)fputs("expected PROCESSOR WAVE_SIZE [SEED EFFORT]\n", stderr);
+    if (count != 2 && count != 4 && (count != 5 || strcmp(arguments[4], "tame") != 0)) {
+        (void)fputs("expected PROCESSOR WAVE_SIZE [SEED EFFORT [tame]]\n", stderr);
         return false;
     }
     const unsigned wave_size = (unsigned)strtoul(arguments[1], NULL, 10);
-    *out = (request){arguments[0], gfxd_isa_find(arguments[0], wave_size), count == 4};
+    *out = (request){arguments[0], gfxd_isa_find(arguments[0], wave_size), count > 2};
     if (!out->isa || gfxd_isa_wave_size(out->isa) != wave_size) {
         (void)fprintf(stderr, "no tables for %s in wave%u\n", arguments[0], wave_size);
         return false;
     }
-    if (out->is_seeded) {
-        out->seed = strtoull(arguments[2], NULL, 10);
-        out->effort = (unsigned)strtoul(arguments[3], NULL, 10);
-    }
+    if (out->is_seeded)
+        out->how = (sampling){strtoull(arguments[2], NULL, 10), (unsigned)strtoul(arguments[3], NULL, 10),
+                              count == 5};
     return true;
 }
 
 void visit_requested(const request *r, sample_visitor *visit, void *context) {
     if (r->is_seeded) {
-        visit_samples(r->isa, r->seed, r->effort, visit, context);
+        visit_samples(r->isa, r->how, visit, context);
         return;
     }
     char line[2 * SAMPLE_SIZE + 2];

@@ -1,4 +1,4 @@
-/* What the test programs' command lines share: PROCESSOR WAVE_SIZE [SEED EFFORT].
+/* What the test programs' command lines share: PROCESSOR WAVE_SIZE [SEED EFFORT [tame]].
  * Without a seed, the samples are the lines of standard input, in hexadecimal. */
 #ifndef TESTS_ISA_REQUEST_H
 #define TESTS_ISA_REQUEST_H
@@ -9,8 +9,7 @@ typedef struct {
     const char *processor;
     const gfxd_isa *isa;
     bool is_seeded;
-    uint64_t seed;
-    unsigned effort;
+    sampling how;
 } request;
 
 /* Says what is wrong if it returns false. */

@@ -14,6 +14,7 @@ enum { DRAWS = 6, THOROUGH = 8 };
 typedef struct {
     uint64_t state;
     unsigned effort;
+    bool only_tame;
     sample_visitor *visit;
     void *context;
     bool *swept; /* for each operand slot, then each modifier slot */
@@ -192,9 +193,9 @@ static void visit_layout(stream *s, const gfxd_candidate *candidate, const gfxd_
     const unsigned draws = DRAWS * s->effort * (gfxd_isa_opcodes[candidate->opcode].image ? 4 : 1);
     bool swept = false;
     for (unsigned i = 0; i < draws; i++) {
-        const bool tame = i % 2 == 0;
+        const bool tame = s->only_tame || i % 2 == 0;
         const bits b = draw_instruction(s, candidate, layout, tame);
-        if (!offer(s, b))
+        if (!offer(s, b) || s->only_tame)
             continue;
         wander(s, b, layout->size, 4);
         if (tame && !swept && draw(s) % 64 < s->effort * s->effort) {
@@ -265,14 +266,14 @@ static void visit_blindly(stream *s) {
     }
 }
 
-void visit_samples(const gfxd_isa *isa, uint64_t seed, unsigned effort, sample_visitor *visit,
-                   void *context) {
+void visit_samples(const gfxd_isa *isa, sampling how, sample_visitor *visit, void *context) {
     const size_t slots = gfxd_isa_operand_slots_count + gfxd_isa_modifier_slots_count;
     bool *marks = calloc(slots + gfxd_isa_candidates_count, sizeof *marks);
     if (!marks)
         abort();
-    stream s = {seed, effort, visit, context, marks};
+    stream s = {how.seed, how.effort, how.only_tame, visit, context, marks};
     visit_known(&s, isa, marks + slots);
-    visit_blindly(&s);
+    if (!how.only_tame)
+        visit_blindly(&s);
     free(marks);
 }

@@ -13,8 +13,14 @@ typedef struct {
 /* Returns whether the sample is an instruction, which makes it a base for further ones. */
 typedef bool sample_visitor(void *context, const sample *s);
 
-/* An effort of 0 gives only the sweep of all opcodes, which owes nothing to our tables. Each further unit
- * gives a few hundred thousand samples, and from 8 on each instruction has its own sweep of every field. */
-void visit_samples(const gfxd_isa *isa, uint64_t seed, unsigned effort, sample_visitor *visit, void *context);
+typedef struct {
+    uint64_t seed;
+    /* 0 gives only the sweep of all opcodes, which owes nothing to our tables. Each further unit gives a few
+     * hundred thousand samples, and from 8 on each instruction has its own sweep of every field. */
+    unsigned effort;
+    bool only_tame; /* just a few of each layout, with numbered registers as operands */
+} sampling;
+
+void visit_samples(const gfxd_isa *isa, sampling how, sample_visitor *visit, void *context);
 
 #endif

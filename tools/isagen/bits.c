@@ -80,7 +80,7 @@ pattern shifted_pattern(pattern p, unsigned distance) {
     return (pattern){shifted(p.mask, distance), shifted(p.match, distance)};
 }
 
-static bool agree(pattern a, pattern b) {
+bool agree(pattern a, pattern b) {
     uint64_t conflicts = 0;
     for (size_t i = 0; i < GFXD_QUADS; i++)
         conflicts |= a.mask.quads[i] & b.mask.quads[i] & (a.match.quads[i] ^ b.match.quads[i]);

@@ -18,6 +18,8 @@ field shifted_field(field f, unsigned distance);
 void make_pieces(place at, const field *f, unsigned scale, gfxd_piece *pieces, size_t room);
 
 pattern shifted_pattern(pattern p, unsigned distance);
+/* Whether some bits fit both. */
+bool agree(pattern a, pattern b);
 /* Adds `more` to `p`, or returns false if they contradict each other. */
 bool narrow(pattern *p, pattern more);
 /* Whether all that fits `p` also fits `wider`. */

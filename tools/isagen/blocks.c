@@ -48,6 +48,12 @@ static void parse_rule(line *l, rule *r) {
         r->number = (int)parse_choice(l, WORDS_OF(GFXD_LITERAL_STYLES), r->words.items[0], "literal");
 }
 
+static void parse_roles(const line *l, const char *text, statement *s) {
+    const words names = split(text, ",");
+    FOR_EACH(const char *const, name, names)
+        *APPEND(s->roles) = parse_role(l, *name);
+}
+
 static void parse_option(const line *l, const char *word, statement *s) {
     const struct {
         const char *key;
@@ -62,8 +68,8 @@ static void parse_option(const line *l, const char *word, statement *s) {
     }
     if (after(word, "type=") || after(word, "types="))
         s->types = parse_types(l, strchr(word, '=') + 1);
-    else if (after(word, "role="))
-        s->role = parse_role(l, after(word, "role="));
+    else if (after(word, "role=") || after(word, "roles="))
+        parse_roles(l, strchr(word, '=') + 1, s);
     else if (after(word, "style="))
         s->style = parse_choice(l, WORDS_OF(GFXD_STYLES), after(word, "style="), "style");
     else if (after(word, "suffix="))

@@ -134,10 +134,11 @@ typedef struct {
     pattern fixed;
     settings settings;
     value_types types;
+    LIST(unsigned) roles;
     gfxd_style style;
     const char *suffix, *label;
     unsigned number; /* of words, a bank field, an opcode's base or the distance to shift by */
-    unsigned scale, flip, extra, count, role, usual;
+    unsigned scale, flip, extra, count, usual;
     bool omit, continues, spaced, always, bare;
     condition when;
 } statement;

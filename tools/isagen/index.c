@@ -1,11 +1,30 @@
 #include "index.h"
 
+#include "bits.h"
 #include "output.h"
 
 enum { MAX_INDEX_WIDTH = 9, MAX_CANDIDATES = 64, PREFIXED_SIZE = 16 };
 
 static bool may_match(const variant *v, uint32_t word, uint32_t known) {
     return ((v->candidate.match ^ word) & v->candidate.mask & known) == 0;
+}
+
+static bool is_prefixed(const variant *v) {
+    return v->least_size >= PREFIXED_SIZE;
+}
+
+static void check_overlaps(variants in_bucket, const char *target_name) {
+    FOR_EACH(const variant, v, in_bucket) {
+        for (const variant *earlier = in_bucket.items; earlier < v; earlier++) {
+            if (!may_match(earlier, v->candidate.match, v->candidate.mask) ||
+                !agree(earlier->bits, v->bits) || is_prefixed(earlier) != is_prefixed(v))
+                continue;
+            const size_t half = earlier->rows[0] == v->rows[0];
+            if (earlier->rows[half] != v->rows[half])
+                die(v->rows[half]->at, "on %s, the opcode of %s overlaps that of %s (%s:%u)", target_name,
+                    v->name, earlier->name, earlier->rows[half]->at.file, earlier->rows[half]->at.line);
+        }
+    }
 }
 
 /* The usual encoding of a row comes first, as in its family. But an instruction with a prefix has to come
@@ -15,7 +34,7 @@ static uint16_t store_candidates_for(variants in_bucket, uint32_t word, uint32_t
     size_t count = 0;
     for (int prefixed = 1; prefixed >= 0; prefixed--) {
         FOR_EACH(const variant, v, in_bucket) {
-            if ((v->least_size >= PREFIXED_SIZE) != prefixed || !may_match(v, word, known))
+            if (is_prefixed(v) != prefixed || !may_match(v, word, known))
                 continue;
             if (count == MAX_CANDIDATES)
                 die((place){0}, "more than %d instructions start like 0x%08x", MAX_CANDIDATES, word);
@@ -28,7 +47,7 @@ static uint16_t store_candidates_for(variants in_bucket, uint32_t word, uint32_t
     return short_index(store_candidates(list, count), "candidates");
 }
 
-static gfxd_bucket build_bucket(variants all, uint32_t top_bits) {
+static gfxd_bucket build_bucket(variants all, uint32_t top_bits, const char *target_name) {
     const uint32_t low_bits = (1U << GFXD_BUCKET_SHIFT) - 1;
     variants inside = {0};
     uint32_t fixed_in_all = low_bits;
@@ -40,6 +59,7 @@ static gfxd_bucket build_bucket(variants all, uint32_t top_bits) {
         fixed_in_all &= v->candidate.mask;
         least_size = v->least_size < least_size ? v->least_size : least_size;
     }
+    check_overlaps(inside, target_name);
 
     /* The index takes the highest of the bits that all have fixed, which is where opcodes are. */
     unsigned end = 0;
@@ -56,9 +76,9 @@ static gfxd_bucket build_bucket(variants all, uint32_t top_bits) {
                          (uint8_t)(inside.count ? least_size : 4)};
 }
 
-uint32_t build_index(variants all) {
+uint32_t build_index(variants all, const char *target_name) {
     gfxd_bucket buckets[GFXD_BUCKETS];
     for (uint32_t i = 0; i < GFXD_BUCKETS; i++)
-        buckets[i] = build_bucket(all, i << GFXD_BUCKET_SHIFT);
+        buckets[i] = build_bucket(all, i << GFXD_BUCKET_SHIFT, target_name);
     return store_buckets(buckets, GFXD_BUCKETS);
 }

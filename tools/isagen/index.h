@@ -4,7 +4,7 @@
 
 #include "variants.h"
 
-/* Returns where the buckets start. */
-uint32_t build_index(variants all);
+/* Returns where the buckets start. Fails if one word could be the instructions of two rows. */
+uint32_t build_index(variants all, const char *target_name);
 
 #endif

@@ -107,14 +107,15 @@ variant build_variant(const plan *p) {
     e.plan = p;
     e.count = 0;
     expand(&e, 0, p->fixed);
-    pattern first_word = p->fixed;
-    if (!e.count || !narrow(&first_word, p->opcode))
+    pattern identity = p->fixed;
+    if (!e.count || !narrow(&identity, p->opcode))
         die(p->at, "no bits can encode this row");
     e.layouts[e.count - 1].is_last = true;
-    variant v = {{(uint32_t)first_word.mask.quads[0], (uint32_t)first_word.match.quads[0],
+    variant v = {{(uint32_t)identity.mask.quads[0], (uint32_t)identity.match.quads[0],
                   short_index(store_opcodes(&p->facts, 1), "opcodes"),
                   short_index(store_layouts(e.layouts, e.count), "layouts")},
-                 GFXD_MAX_INSTRUCTION_SIZE};
+                 GFXD_MAX_INSTRUCTION_SIZE,
+                 identity};
     for (size_t i = 0; i < e.count; i++)
         v.least_size = e.layouts[i].size < v.least_size ? e.layouts[i].size : v.least_size;
     return v;

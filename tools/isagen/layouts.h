@@ -8,6 +8,9 @@
 typedef struct {
     gfxd_candidate candidate;
     unsigned least_size;
+    pattern bits;       /* those that all its layouts have */
+    const row *rows[2]; /* the second is that of a pair, or NULL */
+    const char *name;
 } variant;
 
 variant build_variant(const plan *p);

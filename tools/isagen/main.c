@@ -14,8 +14,8 @@ static const block *needed(const description *isa, int kind, const char *name) {
 
 static void build_set(const description *isa, int target_index, unsigned wave_size) {
     const context c = target_context(isa, target_index, wave_size);
-    gfxd_isa set = {build_index(build_variants(&c)), (uint16_t)wave_size, c.flags[built_in()->banks] == ON,
-                    (uint8_t)count_constants(&c)};
+    gfxd_isa set = {build_index(build_variants(&c), isa->targets.items[target_index].name),
+                    (uint16_t)wave_size, c.flags[built_in()->banks] == ON, (uint8_t)count_constants(&c)};
     for (size_t i = 0; i < GFXD_SYMBOL_SET_COUNT; i++)
         set.symbols[i] = build_symbols(&c, needed(isa, BLOCK_SYMBOLS, WORDS_OF(GFXD_SYMBOL_SETS)[i]));
     for (size_t i = 0; i < GFXD_COUNTER_SET_COUNT; i++)

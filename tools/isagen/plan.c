@@ -126,8 +126,9 @@ static void read_operand(const context *c, step st, typed_operand operand, gfxd_
     size_t count = s->fields.count;
     if (s->continues)
         count = s->count ? s->count : s->types.count;
-    if (count > GFXD_MAX_OPERANDS || (s->types.count && s->types.count != count))
-        die(s->at, "the list's fields and types do not fit together");
+    if (count > GFXD_MAX_OPERANDS || (s->types.count && s->types.count != count) ||
+        (s->roles.count && s->roles.count != count))
+        die(s->at, "the list's fields, types and roles do not fit together");
     for (size_t i = 0; i < count; i++) {
         const field f = nth_field(st, i);
         const value_type whole = operand.type, part = {whole.base, 1, 1};
@@ -136,7 +137,7 @@ static void read_operand(const context *c, step st, typed_operand operand, gfxd_
 
         gfxd_operand_slot slot = common;
         slot.shape.type = runtime_type(&item);
-        slot.shape.role = (uint8_t)(s->role ? s->role : operand.role);
+        slot.shape.role = (uint8_t)(s->roles.count ? s->roles.items[i] : operand.role);
         slot.shape.style = (uint8_t)s->style;
         slot.shape.width = (uint8_t)f.width;
         slot.shape.decor |= s->spaced ? GFXD_DECOR_SPACED : 0;

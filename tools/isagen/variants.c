@@ -1,6 +1,5 @@
 #include "variants.h"
 
-#include "bits.h"
 #include "output.h"
 
 /* A row as one target has it. */
@@ -13,7 +12,6 @@ typedef struct {
 typedef struct {
     const context *of_target;
     LIST(instance) instances;
-    map owners; /* from an encoding and fixed bits to the instance that has them */
     variants built;
     plan first, second;
 } builder;
@@ -41,28 +39,19 @@ static context family_context(const builder *b, const instance *i) {
     return c;
 }
 
-static void claim_bits(builder *b, const instance *i, const block *encoding, const plan *p) {
-    struct {
-        pattern bits;
-        uint64_t encoding;
-    } key = {p->fixed, (uintptr_t)encoding};
-    (void)narrow(&key.bits, p->opcode);
-    int64_t *owner = map_at(&b->owners, &key, sizeof key);
-    if (*owner != MAP_NEW) {
-        const instance *other = &b->instances.items[*owner];
-        die(i->row->at, "on %s, %s has the same %s opcode as %s (%s:%u)",
-            b->of_target->isa->targets.items[b->of_target->target].name, i->name, encoding->name, other->name,
-            other->row->at.file, other->row->at.line);
-    }
-    *owner = i - b->instances.items;
+static void add_variant(builder *b, const instance *i, const instance *partner) {
+    variant *v = APPEND(b->built);
+    *v = build_variant(&b->first);
+    v->rows[0] = i->row;
+    v->rows[1] = partner ? partner->row : NULL;
+    v->name = partner ? formatted("%s :: %s", i->name, partner->name) : i->name;
 }
 
 static void add_single(builder *b, const context *c, const instance *i, const statement *as) {
     if (!make_plan(*c, i->row, as->blocks[0], i->opcode + as->number, 0, &b->first))
         return;
-    claim_bits(b, i, as->blocks[0], &b->first);
     b->first.facts.name = store_name(formatted("%s%s", i->name, as->suffix));
-    *APPEND(b->built) = build_variant(&b->first);
+    add_variant(b, i, NULL);
 }
 
 static void add_pairs(builder *b, const context *c, const instance *i, const statement *pair) {
@@ -76,10 +65,9 @@ static void add_pairs(builder *b, const context *c, const instance *i, const sta
                        &b->second))
             continue;
         join_plans(&b->first, &b->second);
-        claim_bits(b, partner, pair->blocks[0], &b->first);
         b->first.facts.name = store_name(i->name);
         b->first.facts.second_name = store_name(partner->name);
-        *APPEND(b->built) = build_variant(&b->first);
+        add_variant(b, i, partner);
     }
 }
 

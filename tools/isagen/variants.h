@@ -6,7 +6,6 @@
 
 typedef LIST(variant) variants;
 
-/* Fails if two rows have the same bits. */
 variants build_variants(const context *of_target);
 
 #endif

@@ -1,0 +1,91 @@
+"""The table generator, on the real ISA text with one more file."""
+
+import re
+
+import support
+
+ISA = support.ROOT / "isa"
+TEXT = [ISA / "targets.txt", ISA / "operands.txt", ISA / "symbols.txt", *sorted(ISA.glob("*-encodings.txt")),
+        *sorted(ISA.glob("*-instructions.txt"))]
+
+
+def place_of(mnemonic):
+    """FILE:LINE of its first row."""
+    return next(f"{path}:{number}" for path in TEXT
+                for number, line in enumerate(path.read_text().split("\n"), 1)
+                if line.startswith(f"{mnemonic} "))
+
+
+class Generator(support.TestCase):
+    def generate(self, *lines, status):
+        path = self.write("more.txt", "".join(f"{line}\n" for line in lines).encode())
+        return support.run(self.folder / "tables.c", *TEXT, path, name="isagen", status=status).stderr
+
+    def assert_refused(self, *lines, because):
+        """The fault is on the last line."""
+        message = self.generate(*lines, status=1)
+        self.assertTrue(message.startswith(f"{self.folder}/more.txt:{len(lines)}: error: "), message)
+        self.assertIn(because, message)
+        self.assertFalse((self.folder / "tables.c").exists())
+
+    def assert_overlaps(self, family, row, target, mnemonic):
+        because = f"on {target}, the opcode of new overlaps that of {mnemonic} ({place_of(mnemonic)})"
+        self.assert_refused(f"[{family}]", row, because=because)
+
+    def test_opcode_that_is_taken(self):
+        self.assert_overlaps("sop2", "new s_binary b32 gfx6=0x00", "gfx6", "s_add_u32")
+
+    def test_opcode_that_is_taken_only_on_a_descendant(self):
+        self.assert_overlaps("vop1", "new unary f32 gfx6=0x17", "gfx7", "v_trunc_f64")
+
+    def test_opcode_of_a_derived_encoding(self):
+        self.assert_overlaps("vop3", "new binary f32 gfx6=0x103", "gfx6", "v_add_f32")
+
+    def test_opcode_that_spills_into_another_encoding(self):
+        self.assert_overlaps("sop2", "new s_binary b32 gfx6=0x60", "gfx6", "s_movk_i32")
+
+    def test_opcode_of_a_family_with_the_same_frame(self):
+        self.assert_overlaps("mfma", "new matrix f32 gfx908=0x0e", "gfx908", "v_pk_fma_f16")
+
+    def test_opcode_of_the_second_half_of_a_pair(self):
+        self.assert_refused("[vopd]", "new binary u32 gfx11=0x10 -first",
+                            because=place_of("v_dual_add_nc_u32"))
+
+    def test_faulty_rows(self):
+        for row, because in [
+            ("new s_binary b32 gfx6=0x80", "does not fit in 7 bits on gfx6"),
+            ("new s_binary b32 gfx5=0x50", "unknown target 'gfx5'"),
+            ("new s_binary b32 gfx6=0x5g", "'0x5g' is not a number"),
+            ("new s_binary b33 gfx6=0x50", "unknown type 'b33'"),
+            ("new s_binray b32 gfx6=0x50", "unknown form 's_binray'"),
+            ("new s_binary b32,b32,b32,b32 gfx6=0x50", "takes 3 types"),
+            ("new s_binary b32", "new has no opcode"),
+            ("new s_binary b32 gfx6=0x50 +clmap", "nothing tests 'clmap'"),
+            ("new s_binary b32 gfx6=0x50 writes=sc", "'sc'"),
+            ("new binary b32 gfx6=0x50", "has no place for 'vdst'"),
+        ]:
+            with self.subTest(row):
+                self.assert_refused("# A comment counts as a line.", "[sop2]", row, because=because)
+
+    def test_faulty_definitions(self):
+        for lines, because in [
+            (["[sop3]"], "unknown family [sop3]"),
+            (["form unary vdst:w"], "a second form 'unary'"),
+            (["encoding sopk"], "a second encoding 'sopk'"),
+            (["encoding new", "    use sopq"], "unknown encoding 'sopq'"),
+            (["encoding new", "    fixed 3:0=16"], "'3:0=16' cannot hold"),
+            (["encoding new", "    opcode 0:7"], "'0:7' is not HIGH:LOW"),
+            (["encoding new", "    opcode 7:0 if clmap"], "nothing sets 'clmap'"),
+            (["space new", "    0-2 words a b"], "expected 3 words"),
+            (["    opcode 7:0"], "an indented line outside a block"),
+        ]:
+            with self.subTest(lines):
+                self.assert_refused(*lines, because=because)
+
+    def test_a_new_processor_takes_only_rows(self):
+        self.generate("target next : gfx950 gfx999", "[sop2]", "s_brand_new s_binary b32 next=0x50", status=0)
+        tables = (self.folder / "tables.c").read_text()
+        sets = dict(re.findall(r'^\{"(gfx9\w+)",(\d+)\}', tables, re.M))
+        self.assertNotEqual(sets["gfx999"], sets["gfx950"])
+        names = re.search(r"gfxd_isa_text\[\] = \{(.*?)\}", tables, re.S)[1]
+        self.assertIn(b"s_brand_new", bytes(map(int, re.findall(r"\d+", names))))
