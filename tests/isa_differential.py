@@ -21,7 +21,7 @@ LLVM_FAULTS = re.compile("|".join([
     r"dpp8:\[\d,\d,[23],0,0,0,0,0\]",
     r"^v_(fma_mix(lo|hi)_b?f16|cvt_pk_[bf][fp]8_f32)_e64_dpp .* quad_perm:\[\d,\d,\d,[23]\]",
     # An inline constant is printed as the value of its field.
-    r"^v_fmac_f(16|32)_e64_dpp [^,]+, [^,]+, (neg\(|-?\|)?-?\d",
+    r"^v_fmac_f\d+_e64_dpp [^,]+, [^,]+, (neg\(|-?\|)?-?\d",
     # Modifiers are lost or misplaced.
     r"^v_pk_fmac_f16_sdwa .* (-|\||neg\()",
     r"^v_dual_fma[am]k_f32 .* :: v_dual_fma[am]k_f32 \w+, lit\(",

@@ -53,5 +53,5 @@ def results(target, lines):
     """(operation's name, position) for each operand that is a result."""
     pattern = r"definition marked as use.*\n.*\n.*\n- instruction: (\w+).*\n- operand (\d+):"
     complaints = _complaints(target, lines)
-    assert re.search(r"Found \d+ machine code errors", complaints), f"llc stopped early:\n{complaints[-3000:]}"
+    assert re.search(r"Found \d+ machine code errors", complaints), complaints[-3000:]
     return {(name, int(position)) for name, position in re.findall(pattern, complaints)}

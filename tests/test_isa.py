@@ -18,7 +18,7 @@ class Words(support.TestCase):
         # Surviving LLVM's crashes takes signal handlers that a sanitizer wants for itself.
         if target.generation >= 8 and not support.is_sanitized():
             outcome = Comparison(target, (SEED, 1))
-            self.assertFalse(outcome.faults(), outcome.report())
+            self.assertEqual(len(outcome.faults()), 0, outcome.report())
             self.assertGreater(outcome.counts["agreed"], outcome.counts["samples"] // 2)
 
 
@@ -34,7 +34,7 @@ class Processors(support.TestCase):
                 self.assertEqual([i.text for i in isa_tools.describe(target, [end])], ["s_endpgm"])
                 if target.generation >= 8 and not support.is_sanitized():
                     outcome = Comparison(target, (SEED, 0))
-                    self.assertFalse(outcome.faults(), outcome.report())
+                    self.assertEqual(len(outcome.faults()), 0, outcome.report())
 
 
 class Verdicts(support.TestCase):

@@ -43,7 +43,7 @@ def one_of_each(target):
 @isa_tools.for_each(GENERATIONS, "branches_reach_their_labels")
 class Roles(support.TestCase):
     def registers_are_llvms(self, target):
-        outcome = isa_roles.audit(target, limit=1)
+        outcome = isa_roles.audit(target, limit=0 if support.is_sanitized() else 1)
         self.assertFalse(outcome.faults[:20])
         self.assertGreater(len(outcome.examples), 1400)
 

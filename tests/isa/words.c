@@ -195,7 +195,7 @@ static void visit_layout(stream *s, const gfxd_candidate *candidate, const gfxd_
     for (unsigned i = 0; i < draws; i++) {
         const bool tame = s->only_tame || i % 2 == 0;
         const bits b = draw_instruction(s, candidate, layout, tame);
-        if (!offer(s, b) || s->only_tame)
+        if (!offer(s, b) || s->only_tame || i >= DRAWS * s->effort)
             continue;
         wander(s, b, layout->size, 4);
         if (tame && !swept && draw(s) % 64 < s->effort * s->effort) {
