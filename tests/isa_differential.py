@@ -51,13 +51,15 @@ class Difference(NamedTuple):
         return f"{self.code}\n    ours: {self.ours}\n    LLVM: {self.theirs}"
 
     def verdict(self, assembled):
-        if self.their_size and assembled[self.theirs].code == self.code[:2 * self.their_size]:
+        # LLVM falls back on the prefix alone if it refuses a scaled matrix instruction.
+        they_decode = self.their_size and not ("_ld_scale" in self.theirs and self.our_size > self.their_size)
+        if they_decode and assembled[self.theirs].code == self.code[:2 * self.their_size]:
             return "wrong"
         if not self.our_size:
             return "strict"
         if assembled[self.ours].code == self.code[:2 * self.our_size]:
             return "better"
-        return "moot" if self.their_size else "lax"
+        return "moot" if they_decode else "lax"
 
     def is_known_fault(self):
         # llvm-objdump ignores the unused result field of these, but the library takes only EXEC's number.

@@ -1,12 +1,16 @@
 """The decoder on seeded words, beside LLVM's disassembler. 'make test-isa' runs many more."""
 
+import random
+
 import isa_tools
 import support
-from isa_differential import Comparison, Difference
+from isa_differential import LLVM_FAULTS, Comparison, Difference
 from isa_tools import Target
 
 SEED = 1
 DISTINCT = list(isa_tools.targets(*isa_tools.distinct_processors()))
+LISTED = [Target("gfx803", 64), Target("gfx950", 64), Target("gfx1030", 32), Target("gfx1100", 32),
+          Target("gfx1250", 32)]
 
 
 @isa_tools.for_each(DISTINCT, "words")
@@ -35,6 +39,22 @@ class Processors(support.TestCase):
                 if target.generation >= 8 and not support.is_sanitized():
                     outcome = Comparison(target, (SEED, 0))
                     self.assertEqual(len(outcome.faults()), 0, outcome.report())
+
+
+@isa_tools.for_each(LISTED, "valid_instructions_in_a_row")
+class Listing(support.TestCase):
+    def valid_instructions_in_a_row(self, target):
+        """The other tests use LLVM's library on one word at a time; this has the two programs themselves."""
+        drawn = [i for i in isa_tools.some_of_each(target, 2, "tame") if not LLVM_FAULTS.search(i.text)]
+        assembled = isa_tools.assemble(target, [i.text for i in drawn])
+        # The listing's own tests cover what it adds to an instruction: VGPR banks and branch targets.
+        valid = [i for i in drawn
+                 if assembled[i.text].code == i.code and "banks" not in i.writes and not i.distance]
+        random.Random(SEED).shuffle(valid)
+        self.assertGreater(len(valid), 2000)
+        path = support.assemble("".join(f"{i.text}\n" for i in valid), target.processor)
+        self.assert_same_lines(support.run("objdump", "-d", path).stdout,
+                               support.tool("llvm-objdump-22", "-d", path).stdout)
 
 
 class Verdicts(support.TestCase):
