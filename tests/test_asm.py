@@ -1,5 +1,6 @@
 """What `disasm --asm` writes assembles to the same code, and links again after an edit."""
 
+import collections
 import random
 import re
 
@@ -26,7 +27,7 @@ class Case(support.TestCase):
 
     def relinked(self, source):
         path = self.folder / "relinked.so"
-        support.tool("ld.lld-22", "-shared", assemble(source, self.folder / "edited.o"), "-o", path)
+        support.tool("ld.lld-22", "-shared", "-X", assemble(source, self.folder / "edited.o"), "-o", path)
         return path
 
 
@@ -109,6 +110,28 @@ class Edited(Case):
         distance = int.from_bytes(bytes.fromhex(listing[1][1][8:] + listing[2][1][8:]), "little")
         self.assertEqual(listing[0][0] + 4 + distance, symbols["local"] + slot)
         self.assertIn("s_branch 1", [text for _, _, text in listing])
+
+
+@isa_tools.for_each(list(isa_tools.targets(*isa_tools.distinct_processors())), "words")
+class AnyWords(Case):
+    def words(self, target):
+        """A few of each instruction with any fields, then words at random. Few are needlessly raw."""
+        choose = random.Random(1)
+        groups = collections.defaultdict(list)
+        for found in isa_tools.describe(target, (2, 1)):
+            groups[found.mnemonic, len(found.code), found.plain].append(found)
+        chosen = [found for group in groups.values() for found in choose.sample(group, min(4, len(group)))]
+        code = bytes.fromhex("".join(found.code for found in chosen))
+        assembler = f"llvm-mc-{target.llvm}"
+
+        def tally(data):
+            path = support.assemble(inputs.byte_lines(data), target.processor, assembler=assembler)
+            return self.again(path, f"--wave-size={target.wave_size}")[1]
+
+        again = isa_tools.assemble(target, [found.text for found in chosen])
+        needed = sum(again[found.text].code != found.code for found in chosen)
+        self.assertLess(tally(code)["raw instructions"], needed + len(chosen) / 100)
+        self.assertGreater(tally(choose.randbytes(20000))["other words"], 100)
 
 
 class Unusual(Case):

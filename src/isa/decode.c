@@ -31,11 +31,6 @@ static uint64_t word_at(const window *w, unsigned offset) {
     return (uint32_t)(w->quads[offset / 8] >> (offset % 8 * 8));
 }
 
-static GFXD_ALWAYS_INLINE uint64_t differing(const uint64_t *quads, const uint64_t *mask,
-                                             const uint64_t *match) {
-    return ((quads[0] & mask[0]) ^ match[0]) | ((quads[1] & mask[1]) ^ match[1]);
-}
-
 static GFXD_ALWAYS_INLINE uint64_t any_set(const uint64_t *quads, const uint64_t *mask) {
     return (quads[0] & mask[0]) | (quads[1] & mask[1]);
 }
@@ -102,7 +97,7 @@ static GFXD_ALWAYS_INLINE bool decode_as(const gfxd_candidate *candidate, const 
                                          gfxd_instruction *out) {
     const gfxd_layout *layout = &gfxd_isa_layouts[candidate->layouts];
     const gfxd_bit_rules *rules = &gfxd_isa_rules[layout->rules];
-    while (differing(w->quads, rules->mask, rules->match)) {
+    while (gfxd_bits_differing(w->quads, rules->mask, rules->match)) {
         if (layout->is_last)
             return false;
         rules = &gfxd_isa_rules[(++layout)->rules];
@@ -116,7 +111,7 @@ static GFXD_ALWAYS_INLINE bool decode_as(const gfxd_candidate *candidate, const 
     out->operand_count = layout->operand_count;
     out->modifier_count = 0;
     out->has_target = layout->has_target;
-    out->is_plain = !differing(w->quads, rules->ignored, rules->filler);
+    out->is_plain = !gfxd_bits_differing(w->quads, rules->ignored, rules->filler);
 
     const uint16_t *slots = &gfxd_isa_slot_lists[layout->slots];
     const unsigned kinds = read_operands(slots, w->quads, out);
@@ -126,7 +121,7 @@ static GFXD_ALWAYS_INLINE bool decode_as(const gfxd_candidate *candidate, const 
     }
     if (w->quads[0] & rules->decor)
         read_decor(slots, w->quads[0] & rules->decor, out);
-    if (differing(w->quads, rules->modifiers, rules->usual) &&
+    if (gfxd_bits_differing(w->quads, rules->modifiers, rules->usual) &&
         !read_modifiers(slots + layout->operand_count, layout->modifier_count, w->quads, out))
         return false;
     if (GFXD_UNLIKELY(out->opcode->image) && !gfxd_size_image_operands(out))

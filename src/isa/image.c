@@ -89,9 +89,10 @@ static bool size_address_list(gfxd_instruction *instruction, const settings *s, 
         return false;
     if (size > room)
         return has(s, GFXD_TRAIT_TAIL) && resize(&list[room - 1], size - room + 1);
-    for (unsigned i = size; i < room && !has(s, GFXD_TRAIT_SCATTERED); i++) {
-        if (list[i].value)
+    for (unsigned i = size; i < room; i++) {
+        if (list[i].value && !has(s, GFXD_TRAIT_SCATTERED))
             return false;
+        instruction->is_plain &= !list[i].value;
     }
     memmove(list + size, list + room, (instruction->operand_count - ADDRESS - room) * sizeof *list);
     instruction->operand_count = (uint8_t)(instruction->operand_count - (room - size));
@@ -112,4 +113,15 @@ bool gfxd_size_image_operands(gfxd_instruction *instruction) {
     if (instruction->operands[ADDRESS].shape.decor & GFXD_DECOR_LIST_START)
         return size <= largest_address(&s) && size_address_list(instruction, &s, size);
     return resize(&instruction->operands[ADDRESS], size > LARGEST_EXACT_TUPLE ? LARGEST_TUPLE : size);
+}
+
+bool gfxd_image_assembles_again(const gfxd_instruction *instruction) {
+    enum { FIRST_MULTISAMPLED = 6 };
+    const settings s = read_settings(instruction);
+    if (has(&s, GFXD_TRAIT_SAMPLES) && s.dimension < FIRST_MULTISAMPLED)
+        return false;
+    if (address_size(&s) > largest_address(&s))
+        return false;
+    const bool has_one_channel = s.dmask && !(s.dmask & (s.dmask - 1));
+    return !has(&s, GFXD_TRAIT_GATHER) || (has_one_channel && !(s.d16 && s.tfe));
 }

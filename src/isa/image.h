@@ -6,5 +6,7 @@
 
 /* Works out their sizes from the modifiers. Returns false if no instruction has such operands. */
 bool gfxd_size_image_operands(gfxd_instruction *instruction);
+/* Whether LLVM's assembler takes its settings. */
+bool gfxd_image_assembles_again(const gfxd_instruction *instruction);
 
 #endif

@@ -74,7 +74,9 @@ typedef struct {
     uint8_t category;          /* gfxd_class */
     uint8_t reads, writes;     /* a bit for each gfxd_implicit */
     uint8_t sets_banks;
-    uint32_t image; /* a bit for each gfxd_image_trait */
+    uint32_t image;                 /* a bit for each gfxd_image_trait */
+    uint16_t demands, demand_count; /* in the tables */
+    uint32_t limits;                /* a bit for each gfxd_limit */
 } gfxd_opcode;
 
 enum {
@@ -117,7 +119,7 @@ static inline int64_t gfxd_branch_distance(const gfxd_instruction *instruction) 
 }
 
 /* Whether LLVM's assembler takes its text, and makes the same bytes of it. */
-bool gfxd_assembles_again(const gfxd_instruction *instruction);
+bool gfxd_assembles_again(const gfxd_instruction *instruction, gfxd_reader bytes);
 
 /* Writes LLVM's syntax and returns the end of it. */
 char *gfxd_format(const gfxd_instruction *instruction, char *at);

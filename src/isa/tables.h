@@ -16,7 +16,8 @@ typedef struct {
 
 /* One thing that a field can select, with its text. The first two are for invalid and immediate values. */
 typedef struct {
-    char text[27];
+    char text[26];
+    uint8_t is_refused; /* LLVM's assembler makes other bits of this text, or none */
     uint8_t size;
     gfxd_referent is;
 } gfxd_atom;
@@ -53,6 +54,12 @@ typedef struct {
     uint64_t usual[GFXD_RULED_QUADS]; /* their values when there is no modifier to show */
     uint64_t decor;
 } gfxd_bit_rules;
+
+/* Where the guard fits, LLVM's assembler gives back only an instruction whose bits fit the rest too. */
+typedef struct {
+    uint64_t guard_mask[GFXD_RULED_QUADS], guard_match[GFXD_RULED_QUADS];
+    uint64_t mask[GFXD_RULED_QUADS], match[GFXD_RULED_QUADS];
+} gfxd_demand;
 
 /* One arrangement of operands and modifiers. An opcode has a list of them, and the first that fits decides.
  */
@@ -122,6 +129,7 @@ enum { GFXD_NAME_BLOCK = 48 };
     X(gfxd_modifier_slot, modifier_slots)                                                                    \
     X(uint16_t, slot_lists)                                                                                  \
     X(gfxd_bit_rules, rules)                                                                                 \
+    X(gfxd_demand, demands)                                                                                  \
     X(gfxd_layout, layouts)                                                                                  \
     X(gfxd_opcode, opcodes)                                                                                  \
     X(gfxd_candidate, candidates)                                                                            \
@@ -141,6 +149,15 @@ GFXD_ISA_TABLES(GFXD_DECLARE_TABLE)
 static GFXD_ALWAYS_INLINE uint32_t gfxd_piece_value(gfxd_piece piece, const uint64_t *quads) {
     const uint64_t bits = quads[piece.quad];
     return (uint32_t)(bits >> (piece.rotation & 63) | bits << (-piece.rotation & 63)) & piece.mask;
+}
+
+static GFXD_ALWAYS_INLINE uint64_t gfxd_bits_differing(const uint64_t *quads, const uint64_t *mask,
+                                                       const uint64_t *match) {
+    return ((quads[0] & mask[0]) ^ match[0]) | ((quads[1] & mask[1]) ^ match[1]);
+}
+
+static inline bool gfxd_has_limit(const gfxd_instruction *instruction, gfxd_limit limit) {
+    return instruction->opcode->limits >> limit & 1;
 }
 
 static GFXD_ALWAYS_INLINE const gfxd_bucket *gfxd_bucket_of(const gfxd_isa *isa, uint32_t word) {

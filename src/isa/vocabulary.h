@@ -52,8 +52,16 @@
     X(COORDINATES, "coordinates") X(LEVEL, "level") X(OFFSET, "offset") X(BIAS, "bias") \
     X(COMPARE, "compare") X(GRADIENTS, "gradients") X(G16, "g16") X(GATHER, "gather") X(ATOMIC, "atomic") \
     X(SWAP, "swap") X(DIMENSION, "dimension") X(TAIL, "tail") X(SCATTERED, "scattered") \
-    X(SAMPLER, "sampler") X(EVEN, "even")
+    X(SAMPLER, "sampler") X(SAMPLES, "samples") X(EVEN, "even")
 
+/* What LLVM's assembler demands of an instruction's operands taken together. These are flags in the text. */
+#define GFXD_LIMITS(X) \
+    X(ONE_SCALAR, "one_scalar") X(TWO_SCALARS, "two_scalars") X(LANE_IN_M0, "lane_in_m0") \
+    X(WHOLE_OVERLAP, "whole_overlap") X(OTHER_BANKS, "other_banks") X(SAME_SOURCE, "same_source") \
+    X(FOUR_BANKS, "four_banks") X(FREE_MOVES, "free_moves") X(SHORT_TOO, "short_too") \
+    X(LONG_LITERALS, "long_literals")
+
+#define GFXD_AS_LIMIT(id, word) GFXD_LIMIT_##id,
 #define GFXD_AS_CLASS(id, word) GFXD_CLASS_##id,
 #define GFXD_AS_IMPLICIT(id, word) GFXD_IMPLICIT_##id,
 #define GFXD_AS_TYPE_KIND(id, word) GFXD_TYPE_##id,
@@ -74,6 +82,7 @@ typedef enum { GFXD_STYLES(GFXD_AS_STYLE) } gfxd_style;
 typedef enum { GFXD_SYMBOL_SETS(GFXD_AS_SYMBOL_SET) GFXD_SYMBOL_SET_COUNT } gfxd_symbol_set;
 typedef enum { GFXD_COUNTER_SETS(GFXD_AS_COUNTER_SET) GFXD_COUNTER_SET_COUNT } gfxd_counter_set;
 typedef enum { GFXD_IMAGE_TRAITS(GFXD_AS_IMAGE_TRAIT) } gfxd_image_trait;
+typedef enum { GFXD_LIMITS(GFXD_AS_LIMIT) GFXD_LIMIT_COUNT } gfxd_limit;
 /* clang-format on */
 
 #endif

@@ -19,10 +19,10 @@ static void parse_rule_option(const line *l, const char *word, rule *r) {
 }
 
 static void parse_rule(line *l, rule *r) {
-    static const char *const kinds[] = {"none",  "use",        "words",   "numbered",     "lanes", "single",
-                                        "pair",  "sgpr",       "ttmp",    "vgpr",         "agpr",  "integer",
-                                        "float", "float_bits", "literal", "wide_literal", NULL};
-    static const uint8_t arguments[] = {0, 1, 0, 2, 1, 1, 1, 0, 0, 0, 0, 1, 0, 0, 1, 1};
+    static const char *const kinds[] = {"none",  "use",        "words",   "numbered",     "lanes",  "single",
+                                        "pair",  "sgpr",       "ttmp",    "vgpr",         "agpr",   "integer",
+                                        "float", "float_bits", "literal", "wide_literal", "refuse", NULL};
+    static const uint8_t arguments[] = {0, 1, 0, 2, 1, 1, 1, 0, 0, 0, 0, 1, 0, 0, 1, 1, 0};
     const words range = split(take_word(l, "a range"), "-");
     *r = (rule){l->at,
                 parse_small(l, range.items[0]),
@@ -113,9 +113,10 @@ static void parse_operand_name(line *l, statement *s) {
 static void parse_items(line *l, statement *s) {
     while (has_word(l)) {
         const char *word = take_word(l, "an item");
-        if (s->kind == DO_FIXED || (s->kind == DO_IGNORE && strchr(word, '='))) {
+        const bool takes_bare_bits = s->kind == DO_IGNORE || s->kind == DO_DEMAND;
+        if (s->kind == DO_FIXED || (takes_bare_bits && strchr(word, '='))) {
             parse_bit_test(l, word, &s->fixed);
-        } else if (s->kind == DO_IGNORE) {
+        } else if (takes_bare_bits) {
             const field f = parse_field(l, word);
             add_bits(&s->fixed.mask, field_bits(&f));
         } else if (s->kind != DO_SET) {
@@ -129,7 +130,7 @@ static void parse_items(line *l, statement *s) {
 static void parse_statement(line *l, statement *s) {
     static const char *const kinds[] = {"set",   "use",    "as",     "pair",    "only",     "words",
                                         "fixed", "opcode", "ignore", "operand", "modifier", "neg",
-                                        "abs",   "sext",   "bank",   NULL};
+                                        "abs",   "sext",   "bank",   "demand",  "refuse",   NULL};
     s->kind = parse_choice(l, kinds, take_word(l, "a statement"), "statement");
     switch (s->kind) {
     case DO_USE:

@@ -96,6 +96,7 @@ typedef struct {
         RULE_FLOAT_BITS,
         RULE_LITERAL,
         RULE_WIDE_LITERAL,
+        RULE_REFUSE,
     } kind;
     words words;
     const char *prefix, *suffix;
@@ -124,6 +125,8 @@ typedef struct {
         DO_ABS,
         DO_SEXT,
         DO_BANK,
+        DO_DEMAND,
+        DO_REFUSE,
         DO_COUNTER,
     } kind;
     const char *name;

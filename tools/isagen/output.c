@@ -70,6 +70,10 @@ static void emit_pieces(const gfxd_piece *pieces, size_t count) {
     EMIT("},");
 }
 
+static void emit_quads(const uint64_t *quads) {
+    EMIT("{0x%" PRIx64 ",0x%" PRIx64 "},", quads[0], quads[1]);
+}
+
 static void emit_spans(const gfxd_span *spans, size_t count) {
     EMIT("{");
     for (size_t i = 0; i < count; i++)
@@ -78,7 +82,8 @@ static void emit_spans(const gfxd_span *spans, size_t count) {
 }
 
 static void emit_gfxd_atom(const gfxd_atom *atom) {
-    EMIT("{\"%s\",%u,{%u,%u,%d}}", atom->text, atom->size, atom->is.kind, atom->is.count, atom->is.index);
+    EMIT("{\"%s\",%u,%u,{%u,%u,%d}}", atom->text, atom->is_refused, atom->size, atom->is.kind, atom->is.count,
+         atom->is.index);
 }
 
 static void emit_gfxd_operand_slot(const gfxd_operand_slot *slot) {
@@ -104,7 +109,7 @@ static void emit_gfxd_bit_rules(const gfxd_bit_rules *r) {
                                     r->filler, r->modifiers, r->usual};
     EMIT("{");
     for (size_t i = 0; i < GFXD_COUNT(sets); i++)
-        EMIT("{0x%" PRIx64 ",0x%" PRIx64 "},", sets[i][0], sets[i][1]);
+        emit_quads(sets[i]);
     EMIT("0x%" PRIx64 "}", r->decor);
 }
 
@@ -117,7 +122,17 @@ static void emit_gfxd_opcode(const gfxd_opcode *o) {
     EMIT("{");
     emit_pair(o->name.start, o->name.size);
     emit_pair(o->second_name.start, o->second_name.size);
-    EMIT("%u,%u,%u,%u,%" PRIu32 "}", o->category, o->reads, o->writes, o->sets_banks, o->image);
+    EMIT("%u,%u,%u,%u,%" PRIu32 ",%u,%u,%" PRIu32 "}", o->category, o->reads, o->writes, o->sets_banks,
+         o->image, o->demands, o->demand_count, o->limits);
+}
+
+static void emit_gfxd_demand(const gfxd_demand *d) {
+    EMIT("{");
+    emit_quads(d->guard_mask);
+    emit_quads(d->guard_match);
+    emit_quads(d->mask);
+    emit_quads(d->match);
+    EMIT("}");
 }
 
 static void emit_gfxd_candidate(const gfxd_candidate *c) {

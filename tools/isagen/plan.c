@@ -217,6 +217,28 @@ static void add_ignored(plan *p, pattern more) {
     add_bits(&p->ignored.match, more.match);
 }
 
+static gfxd_demand *new_demand(plan *p) {
+    if (p->facts.demand_count == MAX_DEMANDS)
+        die(p->at, "too many demands");
+    return &p->demands[p->facts.demand_count++];
+}
+
+static uint16_t stored_demands(const plan *p) {
+    return short_index(store_demands(p->demands, p->facts.demand_count), "demands");
+}
+
+/* No bits fit a value that lies outside its mask, which is how a refusal is stored. */
+static void add_demand(step st, plan *p) {
+    const pattern guard = shifted_pattern(st.does->when.guard, st.shift);
+    const pattern wanted = st.does->kind == DO_REFUSE ? (pattern){.match = first_bits(1)}
+                                                      : shifted_pattern(st.does->fixed, st.shift);
+    gfxd_demand *demand = new_demand(p);
+    memcpy(demand->guard_mask, guard.mask.quads, sizeof demand->guard_mask);
+    memcpy(demand->guard_match, guard.match.quads, sizeof demand->guard_match);
+    memcpy(demand->mask, wanted.mask.quads, sizeof demand->mask);
+    memcpy(demand->match, wanted.match.quads, sizeof demand->match);
+}
+
 /* Returns false for an `only` line that does not hold. */
 static bool plan_step(const context *c, step st, plan *p) {
     const statement *s = st.does;
@@ -228,6 +250,8 @@ static bool plan_step(const context *c, step st, plan *p) {
         die(s->at, "these bits are already fixed otherwise");
     if (s->kind == DO_IGNORE)
         add_ignored(p, shifted_pattern(s->fixed, st.shift));
+    if (s->kind == DO_DEMAND || s->kind == DO_REFUSE)
+        add_demand(st, p);
     if (s->kind == DO_MODIFIER)
         plan_modifier(c, st, p);
     reading *size = s->kind == DO_WORDS ? add_reading(&p->choices[0], st) : NULL;
@@ -259,7 +283,11 @@ bool make_plan(context c, const row *r, const block *encoding, unsigned opcode, 
                                .reads = (uint8_t)c.reads,
                                .writes = (uint8_t)c.writes,
                                .sets_banks = out->choices[out->count - 1].readings[0].sets_banks,
-                               .image = c.image};
+                               .image = c.image,
+                               .demands = stored_demands(out),
+                               .demand_count = out->facts.demand_count};
+    for (unsigned i = 0; i < GFXD_LIMIT_COUNT; i++)
+        out->facts.limits |= (uint32_t)(c.flags[built_in()->limits[i]] == ON) << i;
     return true;
 }
 
@@ -268,6 +296,10 @@ void join_plans(plan *first, const plan *second) {
         first->count + second->count > MAX_CHOICES)
         die(second->at, "the two halves of a pair do not fit together");
     add_ignored(first, second->ignored);
+    first->facts.limits &= second->facts.limits;
+    for (size_t i = 0; i < second->facts.demand_count; i++)
+        *new_demand(first) = second->demands[i];
+    first->facts.demands = stored_demands(first);
     first->facts.reads |= second->facts.reads;
     first->facts.writes |= second->facts.writes;
     for (size_t i = 0; i < second->count; i++) {

@@ -17,7 +17,7 @@ typedef struct {
     size_t slot_count;
 } reading;
 
-enum { MAX_READINGS = 12, MAX_CHOICES = 32 };
+enum { MAX_READINGS = 12, MAX_CHOICES = 32, MAX_DEMANDS = 40 };
 
 typedef struct {
     enum { CHOICE_OF_SIZE, CHOICE_OF_OPERAND, CHOICE_OF_MODIFIER } kind;
@@ -30,8 +30,9 @@ typedef struct {
     place at;
     pattern fixed; /* all but the opcode */
     pattern opcode;
-    pattern ignored;   /* with the values that an assembler gives them */
-    gfxd_opcode facts; /* with no name yet */
+    pattern ignored;                  /* with the values that an assembler gives them */
+    gfxd_opcode facts;                /* with no name yet */
+    gfxd_demand demands[MAX_DEMANDS]; /* `facts` has their count */
     choice choices[MAX_CHOICES];
     size_t count;
 } plan;

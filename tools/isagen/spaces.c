@@ -11,6 +11,7 @@ enum { MAX_SPACE_WIDTH = 10, MAX_RULES = 255 };
 typedef struct {
     const char *text;
     gfxd_referent is;
+    bool is_refused;
 } meaning;
 
 static meaning meant(const char *text, gfxd_operand_kind kind, unsigned count, int index) {
@@ -91,21 +92,27 @@ static meaning meaning_by(const context *c, const typed_operand *own, const rule
         return meant("", GFXD_OPERAND_WIDE_LITERAL, 0, r->number);
     case RULE_NONE:
     case RULE_USE:
+    case RULE_REFUSE:
         break;
     }
     return (meaning){0};
 }
 
-/* The first rule that covers the value decides, unless it only uses a space in which none does. */
+/* The first rule that covers the value decides, unless it only marks it, or uses a space in which none does.
+ */
 static bool look_up(const context *c, const typed_operand *own, const block *space, unsigned value,
                     meaning *out) {
+    bool is_refused = false;
     FOR_EACH(const rule, r, space->rules) {
         if (value < r->low || value > r->high || !holds(c, own, &r->when))
             continue;
+        is_refused |= r->kind == RULE_REFUSE;
+        if (r->kind == RULE_REFUSE || (r->kind == RULE_USE && !look_up(c, own, r->used, value - r->low, out)))
+            continue;
         if (r->kind != RULE_USE)
             *out = meaning_by(c, own, r, value - r->low);
-        if (r->kind != RULE_USE || look_up(c, own, r->used, value - r->low, out))
-            return true;
+        out->is_refused |= is_refused;
+        return true;
     }
     return false;
 }
@@ -113,7 +120,7 @@ static bool look_up(const context *c, const typed_operand *own, const block *spa
 static uint16_t store_atom(const block *space, meaning m) {
     if (!m.text)
         return GFXD_ATOM_INVALID;
-    gfxd_atom atom = {.size = (uint8_t)strlen(m.text), .is = m.is};
+    gfxd_atom atom = {.size = (uint8_t)strlen(m.text), .is_refused = m.is_refused, .is = m.is};
     if (strlen(m.text) >= sizeof atom.text)
         die(space->at, "'%s' is too long for a space", m.text);
     memcpy(atom.text, m.text, atom.size);

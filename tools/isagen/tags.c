@@ -1,5 +1,7 @@
 #include "tags.h"
 
+#include "syntax.h"
+
 typedef struct {
     const char *name;
     place first;
@@ -58,6 +60,8 @@ const built_in_tags *built_in(void) {
     tags.wave32 = flag_named(nowhere, "wave32", TAG_BUILT_IN);
     tags.wave64 = flag_named(nowhere, "wave64", TAG_BUILT_IN);
     tags.banks = flag_named(nowhere, "vgpr_banks", TAG_BUILT_IN);
+    for (size_t i = 0; i < GFXD_LIMIT_COUNT; i++)
+        tags.limits[i] = flag_named(nowhere, WORDS_OF(GFXD_LIMITS)[i], TAG_BUILT_IN);
     tags.half = trait_named(nowhere, "half", TAG_BUILT_IN);
     tags.wide = trait_named(nowhere, "wide", TAG_BUILT_IN);
     tags.packed = trait_named(nowhere, "packed", TAG_BUILT_IN);

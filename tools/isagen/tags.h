@@ -14,6 +14,7 @@ void check_tags(void);
 /* The tags that the generator itself sets or tests. */
 typedef struct {
     int wave32, wave64, banks;
+    int limits[GFXD_LIMIT_COUNT];
     int half, wide, packed, floating, mask, widened;
     int registers[33]; /* r1 to r32 */
 } built_in_tags;

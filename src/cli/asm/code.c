@@ -99,7 +99,7 @@ static bool assembles_again(const writer *w, gfxd_reader bytes, gfxd_line line) 
     const gfxd_isa *isa = w->function.region->isa;
     gfxd_reader again = bytes;
     gfxd_instruction instruction;
-    if (!gfxd_decode(w->source->isa, &again, &instruction) || !gfxd_assembles_again(&instruction))
+    if (!gfxd_decode(w->source->isa, &again, &instruction) || !gfxd_assembles_again(&instruction, bytes))
         return false;
     char text[GFXD_MAX_TEXT];
     return isa == w->source->isa ||
