@@ -95,6 +95,8 @@ bool gfxd_literal_assembles_again(const gfxd_instruction *instruction, const gfx
                                gfxd_has_limit(instruction, GFXD_LIMIT_LONG_LITERALS);
     if (gfxd_literal_is_marked(instruction, operand))
         return !has_sign && !is_in_short_packed && !could_be_wide && style != GFXD_LITERAL_SPLAT;
+    if (operand->is.kind == GFXD_OPERAND_WIDE_LITERAL && is_float(type, 8) && (literal & UINT32_MAX) == 0)
+        return false; /* it prints as the 32-bit literal of the same value */
     if (style == GFXD_LITERAL_HEX)
         return true;
     if (style == GFXD_LITERAL_VALUE)
