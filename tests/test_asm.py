@@ -185,6 +185,12 @@ class Unusual(Case):
         self.assertIn("\t.long 0xd4d10000, 0x0002230f ; v_cmpx_lt_u32_e64 v15, v17\n", source)
         self.assertEqual((tally["raw instructions"], tally["instructions"]), (1, 2))
 
+    def test_constants_that_the_assembler_reads_otherwise(self):
+        for code in ("5c01a046f4ffffffffffffff", "82c944490991d6d2ffffffff", "c0003bd5eaf00108a4000440",
+                     "ac7120cfba10000028670072"):
+            path = support.assemble(inputs.byte_lines(bytes.fromhex(code)), "gfx1250")
+            self.assertEqual(self.again(path)[1]["raw instructions"], 1)
+
     def test_one_object_at_a_time(self):
         done = support.run("disasm", "--asm", inputs.library(), status=2)
         self.assertEqual(done.stdout, "")

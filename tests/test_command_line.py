@@ -79,6 +79,10 @@ class Usage(support.TestCase):
                                 (support.ROOT / "CMakeLists.txt").read_text())
         self.assertEqual(run("--version").stdout, f"gfxdump {version}\n")
 
+    def test_help_as_a_word(self):
+        self.assertEqual(run("help").stdout, run("--help").stdout)
+        self.assertEqual(run("help", "kernels").stdout, run("kernels", "--help").stdout)
+
     def test_the_examples_in_the_help_run(self):
         for command in (*inputs.COMMANDS, "extract"):
             self.assertRegex(run("--help").stdout, rf"\n  {command} +\w")

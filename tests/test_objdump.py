@@ -72,6 +72,16 @@ class Listing(support.TestCase):
             "a: .long 0xdc508000\nb: s_nop 0\n.byte 1\nodd: s_nop 0\n.byte 0,0,0\nv_mov_b32 v0, 0x1234\n"
             ".long 0x7e0002ff\n", "gfx90a"))
 
+    def test_high_vgprs(self):
+        choose = random.Random(1)
+        code = ("v_fma_f32 v0, v1, v2, v3", "v_add_f64 v[4:5], v[6:7], v[8:9]", "v_mov_b32 v1, 0",
+                "global_store_b64 v[2:3], v[4:5], off", "ds_load_b32 v7, v9", "s_cbranch_scc0 1", "s_endpgm")
+        lines = [f"s_set_vgpr_msb {choose.randrange(256)}" if choose.random() < 0.2 else choose.choice(code)
+                 for _ in range(3000)]
+        path = support.assemble("\n".join(lines) + "\n", "gfx1250")
+        self.assertIn("v1 /*v769*/", our_listing(path))
+        self.assert_as_llvm(path)
+
     def test_same_words_on_different_processors(self):
         text = ".rept 9\n.long 0x02000300, 0xbf8c0070, 0xbe800081\n.endr\n"
         paths = [support.assemble(text, name) for name in ("gfx900", "gfx1030", "gfx803")]

@@ -99,10 +99,6 @@ gfxd_range gfxd_source_range(gfxd_source *source) {
     return (gfxd_range){source, 0, source->size};
 }
 
-bool gfxd_source_is_file(const gfxd_source *source) {
-    return source->fd >= 0;
-}
-
 gfxd_range gfxd_range_clip(gfxd_range range, uint64_t offset, uint64_t size) {
     const uint64_t start = offset < range.size ? offset : range.size;
     const uint64_t left = range.size - start;

@@ -24,8 +24,6 @@ gfxd_source *gfxd_source_retain(gfxd_source *source);
 void gfxd_source_release(gfxd_source *source);
 
 gfxd_range gfxd_source_range(gfxd_source *source);
-/* False for memory, and for a pipe, which cannot be opened a second time. */
-bool gfxd_source_is_file(const gfxd_source *source);
 
 static inline bool gfxd_range_holds(gfxd_range range, uint64_t offset, uint64_t size) {
     return offset <= range.size && size <= range.size - offset;

@@ -64,8 +64,6 @@ static void run_chunk(void *argument, gfxd_out *out, unsigned worker) {
         gfxd_fail_no_memory(&err);
     else if (c->count)
         list_regions(c, *lines, out, &err);
-    if (is_last(c) && view->end)
-        view->end(&o->code, out);
     if (gfxd_failed(&err)) {
         pthread_mutex_lock(&o->lock);
         gfxd_pass_on(&o->err, &err);

@@ -33,10 +33,9 @@ typedef struct {
     bool needs_links;
     const char *on_container; /* to be said of each file that is more than a code object; or NULL */
     /* These run on any thread, and their output comes in order. With -k, an object that has nothing selected
-     * is passed over. All but `list` may be NULL. */
+     * is passed over. `begin` may be NULL. */
     void (*begin)(const cli_code *code, gfxd_out *out);
     void (*list)(const cli_code_piece *piece, gfxd_out *out);
-    void (*end)(const cli_code *code, gfxd_out *out);
 } cli_code_view;
 
 /* Walks the inputs, and returns when all is listed. */

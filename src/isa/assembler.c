@@ -128,15 +128,18 @@ static unsigned second_half(const gfxd_instruction *instruction) {
     return first;
 }
 
-/* The assembler takes the short form of a pair if that can say the same. */
+/* The assembler takes the short form of a pair if that can say the same. It tries that form for a negated
+ * constant too, and then may refuse the results' registers. */
 static bool fits_short_pair(const gfxd_instruction *instruction) {
     const gfxd_operand *operands = instruction->operands;
+    bool negates_constant = false;
     for (unsigned i = 0; i < instruction->operand_count; i++) {
-        if (((operands[i].shape.decor & GFXD_DECOR_NEG) && operands[i].is.count) ||
-            operands[i].shape.type.kind == GFXD_TYPE_MASK)
+        const bool is_negated = operands[i].shape.decor & GFXD_DECOR_NEG;
+        if ((is_negated && operands[i].is.count) || operands[i].shape.type.kind == GFXD_TYPE_MASK)
             return false;
+        negates_constant |= is_negated;
     }
-    return (operands[0].is.index ^ operands[second_half(instruction)].is.index) & 1;
+    return negates_constant || (operands[0].is.index ^ operands[second_half(instruction)].is.index) & 1;
 }
 
 /* The two halves run at once, so each port must find their registers in different banks of the file. */

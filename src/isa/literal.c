@@ -96,9 +96,9 @@ bool gfxd_literal_assembles_again(const gfxd_instruction *instruction, const gfx
     if (gfxd_literal_is_marked(instruction, operand))
         return !has_sign && !is_in_short_packed && !could_be_wide && style != GFXD_LITERAL_SPLAT;
     if (operand->is.kind == GFXD_OPERAND_WIDE_LITERAL && is_float(type, 8) && (literal & UINT32_MAX) == 0)
-        return false; /* it prints as the 32-bit literal of the same value */
-    if (style == GFXD_LITERAL_HEX)
-        return true;
+        return false;              /* it prints as the 32-bit literal of the same value */
+    if (style == GFXD_LITERAL_HEX) /* a small negative number is taken for the high half of a double */
+        return operand->is.kind != GFXD_OPERAND_WIDE_LITERAL || (int64_t)literal != sign_extend(literal, 32);
     if (style == GFXD_LITERAL_VALUE)
         return !find_constant(isa, literal, AS_F32);
     if (is_float(type, 8) && operand->is.kind == GFXD_OPERAND_LITERAL)

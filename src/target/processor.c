@@ -97,10 +97,6 @@ static const gfxd_processor processors[] = {
     {"turks", 0x10, 0, 0, 0, GFXD_R600, 0, NULL, "", ""},
 };
 
-const gfxd_processor *gfxd_processor_at(size_t index) {
-    return index < GFXD_COUNT(processors) ? &processors[index] : NULL;
-}
-
 const gfxd_processor *gfxd_processor_by_id(unsigned id) {
     for (size_t i = 0; i < GFXD_COUNT(processors); i++)
         if (processors[i].id == id)

@@ -42,7 +42,6 @@ typedef struct {
 } gfxd_processor;
 
 /* Each gives NULL if there is none. */
-const gfxd_processor *gfxd_processor_at(size_t index);
 const gfxd_processor *gfxd_processor_by_id(unsigned id);
 const gfxd_processor *gfxd_processor_by_name(gfxd_text name);
 
