@@ -5,6 +5,7 @@
 #include "base/compiler.h"
 
 #include <stdint.h>
+#include <string.h>
 
 typedef struct {
     char digits[16];
@@ -47,5 +48,26 @@ static GFXD_ALWAYS_INLINE gfxd_hex gfxd_hex_of(uint64_t value, gfxd_hex_case ten
     return hex;
 }
 #endif
+
+/* How many digits the value needs, or `least` if that is more. */
+static GFXD_ALWAYS_INLINE unsigned gfxd_hex_digits(uint64_t value, unsigned least) {
+#if defined(__GNUC__) && !defined(GFXD_PORTABLE)
+    const unsigned needed = (67 - (unsigned)__builtin_clzll(value | 1)) / 4;
+#else
+    unsigned needed = 1;
+    while (needed < 16 && value >> 4 * needed)
+        needed++;
+#endif
+    return needed > least ? needed : least;
+}
+
+/* Writes that many digits and returns their end. It scribbles on all 16 bytes. */
+static GFXD_ALWAYS_INLINE char *gfxd_put_hex_block(char *at, uint64_t value, unsigned least,
+                                                   gfxd_hex_case ten) {
+    const unsigned count = gfxd_hex_digits(value, least);
+    const gfxd_hex hex = gfxd_hex_of(value << (64 - 4 * count), ten);
+    memcpy(at, hex.digits, sizeof hex);
+    return at + count;
+}
 
 #endif

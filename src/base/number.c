@@ -1,5 +1,7 @@
 #include "base/number.h"
 
+#include "base/hex.h"
+
 char *gfxd_put_decimal(char *at, uint64_t value) {
     char *end = at + 1;
     for (uint64_t rest = value; rest >= 10; rest /= 10)
@@ -17,9 +19,7 @@ char *gfxd_put_signed(char *at, int64_t value) {
 }
 
 char *gfxd_put_hex(char *at, uint64_t value, unsigned digits) {
-    unsigned count = digits ? digits : 1;
-    while (count < 16 && value >> (4 * count))
-        count++;
+    const unsigned count = gfxd_hex_digits(value, digits);
     for (unsigned i = count; i-- > 0; value >>= 4)
         at[i] = "0123456789abcdef"[value & 15];
     return at + count;

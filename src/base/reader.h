@@ -74,7 +74,7 @@ static GFXD_ALWAYS_INLINE uint64_t gfxd_read_be(gfxd_reader *r, size_t width) {
 
 /* Reads at any `pos` and leaves the cursor alone. Past the end it returns false, which is no error. */
 static GFXD_ALWAYS_INLINE bool gfxd_peek_le(const gfxd_reader *r, size_t pos, size_t width, uint64_t *value) {
-    if (pos > r->size || width > r->size - pos)
+    if (r->size < width || pos > r->size - width) /* in a loop, only the second test remains */
         return false;
     *value = gfxd_bytes_le(r->data + pos, width);
     return true;

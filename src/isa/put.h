@@ -2,6 +2,7 @@
 #ifndef GFXD_ISA_PUT_H
 #define GFXD_ISA_PUT_H
 
+#include "base/hex.h"
 #include "base/number.h"
 #include "isa/tables.h"
 
@@ -23,7 +24,7 @@ static GFXD_ALWAYS_INLINE char *put_atom(char *at, unsigned atom) {
 }
 
 static inline char *put_0x(char *at, uint64_t value) {
-    return gfxd_put_hex(PUT(at, "0x"), value, 1);
+    return gfxd_put_hex_block(PUT(at, "0x"), value, 1, GFXD_HEX_LOWER);
 }
 
 static inline int64_t sign_extend(uint64_t value, unsigned width) {

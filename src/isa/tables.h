@@ -148,7 +148,9 @@ GFXD_ISA_TABLES(GFXD_DECLARE_TABLE)
 
 static GFXD_ALWAYS_INLINE uint32_t gfxd_piece_value(gfxd_piece piece, const uint64_t *quads) {
     const uint64_t bits = quads[piece.quad];
-    return (uint32_t)(bits >> (piece.rotation & 63) | bits << (-piece.rotation & 63)) & piece.mask;
+    /* Narrowed in the same expression, this would not compile to one rotation. */
+    const uint64_t rotated = bits >> (piece.rotation & 63U) | bits << (-(unsigned)piece.rotation & 63U);
+    return (uint32_t)rotated & piece.mask;
 }
 
 static GFXD_ALWAYS_INLINE uint64_t gfxd_bits_differing(const uint64_t *quads, const uint64_t *mask,

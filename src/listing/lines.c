@@ -4,32 +4,38 @@
 #include "base/text.h"
 #include "isa/tables.h"
 
-#include <stdlib.h>
 #include <sys/mman.h>
 
-enum { FEWEST_SLOTS = 256, BYTES_A_SLOT = 64, HUGE_PAGE = 2 << 20, SCOUT_DISTANCE = 64 };
+enum { FEWEST_SLOTS = 256, BYTES_A_SLOT = 64, PAGE = 4096, HUGE_PAGE = 2 << 20, SCOUT_DISTANCE = 64 };
+/* Whole huge pages, and one more to align them. */
+enum { MAPPED_SIZE = (sizeof(gfxd_lines) / HUGE_PAGE + 2) * HUGE_PAGE };
 
-/* Slots are used at random, which is quicker within a few huge pages than over many small ones. */
+/* Mapped memory starts as zeros. Slots are used at random, which is quicker within a few huge
+ * pages than over many small ones. */
 gfxd_lines *gfxd_lines_create(uint64_t bytes) {
-    const size_t size = (sizeof(gfxd_lines) + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-    gfxd_lines *lines = aligned_alloc(HUGE_PAGE, size);
-    if (!lines)
+    char *mapping = mmap(NULL, MAPPED_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED)
         return NULL;
+    gfxd_lines *lines = (void *)(mapping + -(uintptr_t)mapping % HUGE_PAGE);
     size_t slots = FEWEST_SLOTS;
     while (slots < GFXD_KEPT_LINES && slots < bytes / BYTES_A_SLOT)
         slots *= 2;
 #ifdef MADV_HUGEPAGE
-    if (slots * GFXD_LINE_BLOCK > HUGE_PAGE / 2)
-        madvise(lines, size, MADV_HUGEPAGE);
+    if (slots * GFXD_LINE_BLOCK > HUGE_PAGE / 4)
+        madvise(lines, MAPPED_SIZE - HUGE_PAGE, MADV_HUGEPAGE);
 #endif
+    /* A page that is read before it is written takes two faults, and does not stay huge. */
+    for (size_t i = 0; i < slots; i += PAGE / sizeof(gfxd_kept_line))
+        lines->kept[i].bits = 0;
+    lines->kept[slots - 1].bits = 0;
+    lines->mapping = mapping;
     lines->slot_mask = slots - 1;
-    memset(lines->keys, 0, slots * sizeof *lines->keys);
-    memset(lines->was_long, 0, sizeof lines->was_long);
     return lines;
 }
 
 void gfxd_lines_destroy(gfxd_lines *lines) {
-    free(lines);
+    if (lines)
+        munmap(lines->mapping, MAPPED_SIZE);
 }
 
 gfxd_line_cursor gfxd_lines_start(gfxd_lines *lines, const gfxd_isa *isa, gfxd_reader code) {
@@ -85,17 +91,11 @@ static GFXD_ALWAYS_INLINE gfxd_line_facts facts_of(const gfxd_instruction *instr
     return (gfxd_line_facts){instruction->size, (uint8_t)flags, context, (uint16_t)length, (int16_t)operand};
 }
 
-static void learn_size(gfxd_lines *lines, uint32_t word, unsigned size) {
-    const uint32_t look = gfxd_line_look(word);
-    uint64_t *guesses = &lines->was_long[look / 64];
-    *guesses = (*guesses & ~(UINT64_C(1) << look % 64)) | (uint64_t)(size > 4) << look % 64;
-}
-
 gfxd_line gfxd_line_decode(gfxd_lines *lines, uint16_t context, const uint8_t *code, size_t size) {
     gfxd_error unused; /* nothing here reads past the end */
     gfxd_reader reader = {code, size, .err = &unused};
     uint64_t both = 0;
-    const bool can_keep = gfxd_peek_le(&reader, 0, 8, &both);
+    gfxd_peek_le(&reader, 0, 8, &both);
     gfxd_instruction instruction;
     if (!gfxd_decode(&gfxd_isa_sets[context >> 8], &reader, &instruction))
         return format_data(lines, code, size);
@@ -104,12 +104,14 @@ gfxd_line gfxd_line_decode(gfxd_lines *lines, uint16_t context, const uint8_t *c
     char *end = gfxd_format(&instruction, lines->text);
     memset(end, ' ', GFXD_LINE_BLOCK);
     const gfxd_line line = {lines->text, facts_of(&instruction, context, (size_t)(end - lines->text))};
-    if (can_keep && line.is.length <= GFXD_LINE_BLOCK && !instruction.is_fallback && instruction.size <= 8) {
-        const uint64_t bits = instruction.size == 4 ? (uint32_t)both : both;
-        const size_t slot = gfxd_line_slot(lines, bits, context);
-        learn_size(lines, (uint32_t)both, instruction.size);
-        lines->keys[slot] = (struct gfxd_line_key){bits, line.is};
-        memcpy(lines->texts[slot], lines->text, GFXD_LINE_BLOCK);
+    if ((uint32_t)both && line.is.length <= GFXD_LINE_BLOCK && !instruction.is_fallback &&
+        instruction.size <= 8) {
+        const unsigned spare = 64 - 8U * instruction.size;
+        gfxd_kept_line *kept = gfxd_line_slot(lines, both << spare, context);
+        lines->spare_bits[gfxd_line_look((uint32_t)both)] = (uint8_t)spare;
+        kept->bits = both << spare;
+        kept->is = line.is;
+        memcpy(kept->text, lines->text, GFXD_LINE_BLOCK);
     }
     return line;
 }

@@ -33,16 +33,20 @@ typedef struct {
 
 enum { GFXD_KEPT_LINES_LOG = 15, GFXD_KEPT_LINES = 1 << GFXD_KEPT_LINES_LOG, GFXD_SIZE_GUESSES = 1 << 17 };
 
-/* For one thread. The keys lie apart from the text so that they stay in a nearer cache. */
+/* It lies within two cache lines. */
 typedef struct {
-    char texts[GFXD_KEPT_LINES][GFXD_LINE_BLOCK];
-    struct gfxd_line_key {
-        uint64_t bits;
-        gfxd_line_facts is;
-    } keys[GFXD_KEPT_LINES];
-    uint64_t was_long[GFXD_SIZE_GUESSES / 64]; /* whether the last instruction of that look had two words */
-    size_t slot_mask;                          /* a small input uses few slots, and so touches few pages */
+    uint64_t bits; /* a single word is in the high half */
+    gfxd_line_facts is;
+    char text[GFXD_LINE_BLOCK];
+} gfxd_kept_line;
+
+/* For one thread. */
+typedef struct {
+    void *mapping;
+    size_t slot_mask; /* a small input uses few slots, and so touches few pages */
     char text[GFXD_MAX_TEXT];
+    uint8_t spare_bits[GFXD_SIZE_GUESSES]; /* of two words, in the last instruction of that look: 0 or 32 */
+    _Alignas(64) gfxd_kept_line kept[GFXD_KEPT_LINES];
 } gfxd_lines;
 
 /* For listing about that many bytes. NULL if there is no memory. */
@@ -57,71 +61,83 @@ typedef struct {
 } gfxd_line_cursor;
 
 gfxd_line_cursor gfxd_lines_start(gfxd_lines *lines, const gfxd_isa *isa, gfxd_reader code);
-/* What gfxd_line_next does for a line that is not kept. It takes the bytes and not the cursor, which can then
- * stay in registers. */
+/* It takes the bytes and not the cursor, which can then stay in registers. */
 gfxd_line gfxd_line_decode(gfxd_lines *lines, uint16_t context, const uint8_t *code, size_t size);
 
 /* The top bits give the encoding, and the low byte the source that may ask for a literal. */
 static GFXD_ALWAYS_INLINE uint32_t gfxd_line_look(uint32_t word) {
-    return word >> 23 << 8 | (word & 0xff);
+    return (word >> 15 & 0x1ff00) | (word & 0xff);
 }
 
-static GFXD_ALWAYS_INLINE size_t gfxd_line_slot(const gfxd_lines *lines, uint64_t bits, uint16_t context) {
+static GFXD_ALWAYS_INLINE gfxd_kept_line *gfxd_line_slot(gfxd_lines *lines, uint64_t bits, uint16_t context) {
     const uint64_t mixed = (bits + context) * UINT64_C(0x9e3779b97f4a7c15);
-    return (size_t)(mixed >> (64 - GFXD_KEPT_LINES_LOG)) & lines->slot_mask;
+    return &lines->kept[mixed >> (64 - GFXD_KEPT_LINES_LOG) & lines->slot_mask];
 }
 
 typedef struct {
     uint64_t bits;
-    size_t slot;
+    const gfxd_kept_line *slot;
     unsigned size;
 } gfxd_line_guess;
 
-/* Where the instruction at `pos` would be kept, if two words are left there. Its size is guessed, not taken
- * from what is kept, so that one look-up need not wait for another. */
-static GFXD_ALWAYS_INLINE bool gfxd_line_guess_at(const gfxd_line_cursor *cursor, size_t pos,
-                                                  gfxd_line_guess *guess) {
-    uint64_t both;
-    if (GFXD_UNLIKELY(!gfxd_peek_le(&cursor->code, pos, 8, &both)))
-        return false;
-    const uint32_t look = gfxd_line_look((uint32_t)both);
-    const uint64_t is_long = cursor->lines->was_long[look / 64] >> look % 64 & 1;
-    const uint64_t bits = both & (UINT32_MAX | (0 - is_long));
-    *guess = (gfxd_line_guess){bits, gfxd_line_slot(cursor->lines, bits, cursor->context),
-                               4 + 4 * (unsigned)is_long};
-    return true;
+/* Where the instruction that starts these two words would be kept. Its size is guessed, not taken from what
+ * is kept, so that one look-up need not wait for another. */
+static GFXD_ALWAYS_INLINE gfxd_line_guess gfxd_line_guess_of(const gfxd_line_cursor *cursor, uint64_t both) {
+    gfxd_lines *lines = cursor->lines;
+    const unsigned spare = lines->spare_bits[gfxd_line_look((uint32_t)both)];
+    const uint64_t bits = both << spare;
+    return (gfxd_line_guess){bits, gfxd_line_slot(lines, bits, cursor->context), 8 - spare / 8};
 }
 
 static GFXD_ALWAYS_INLINE void gfxd_line_scout(gfxd_line_cursor *cursor) {
-    gfxd_line_guess guess;
-    if (!gfxd_line_guess_at(cursor, cursor->scouted, &guess))
+    uint64_t both;
+    if (GFXD_UNLIKELY(!gfxd_peek_le(&cursor->code, cursor->scouted, 8, &both)))
         return;
-    GFXD_PREFETCH(&cursor->lines->keys[guess.slot]);
-    GFXD_PREFETCH(cursor->lines->texts[guess.slot]);
-    GFXD_PREFETCH(cursor->lines->texts[guess.slot] + GFXD_LINE_BLOCK - 1);
+    const gfxd_line_guess guess = gfxd_line_guess_of(cursor, both);
+    GFXD_PREFETCH(guess.slot);
+    GFXD_PREFETCH(guess.slot->text + GFXD_LINE_BLOCK - 1);
     cursor->scouted += guess.size;
 }
 
-/* Reads an instruction, or else a word or the last bytes as data. At least a byte must be left. */
-static GFXD_ALWAYS_INLINE gfxd_line gfxd_line_next(gfxd_line_cursor *cursor) {
-    gfxd_lines *lines = cursor->lines;
-    gfxd_reader *code = &cursor->code;
-    gfxd_line_guess guess = {0};
-    gfxd_line_scout(cursor);
-    const bool guessed = gfxd_line_guess_at(cursor, code->pos, &guess);
-    const struct gfxd_line_key *key = &lines->keys[guess.slot];
-    gfxd_line line = {lines->texts[guess.slot], key->is};
-    if (GFXD_UNLIKELY(!guessed || key->bits != guess.bits || line.is.context != cursor->context ||
-                      line.is.size != guess.size)) {
-        line = gfxd_line_decode(lines, cursor->context, code->data + code->pos, gfxd_reader_left(code));
-        guess.size = line.is.size;
-    }
-    code->pos += guess.size;
+static GFXD_ALWAYS_INLINE void gfxd_line_pass(gfxd_line_cursor *cursor, gfxd_line line, unsigned size) {
+    cursor->code.pos += size;
     if (GFXD_UNLIKELY(line.is.flags & (GFXD_LINE_SETS_BANKS | GFXD_LINE_ENDS_BANKS))) {
         const unsigned banks = line.is.flags & GFXD_LINE_SETS_BANKS ? (uint8_t)line.is.operand : 0;
         cursor->context = (uint16_t)((cursor->context & 0xff00) | banks);
     }
+}
+
+/* Reads the next line only if it is kept. It then has one word or two, which go to `words` and do not start
+ * with zero, and its text fits a block. */
+static GFXD_ALWAYS_INLINE bool gfxd_line_next_kept(gfxd_line_cursor *cursor, gfxd_line *line,
+                                                   uint64_t *words) {
+    gfxd_line_scout(cursor);
+    if (GFXD_UNLIKELY(!gfxd_peek_le(&cursor->code, cursor->code.pos, 8, words)))
+        return false;
+    const gfxd_line_guess guess = gfxd_line_guess_of(cursor, *words);
+    const gfxd_kept_line *kept = guess.slot;
+    if (GFXD_UNLIKELY(kept->bits != guess.bits || kept->is.context != cursor->context ||
+                      kept->is.size != guess.size))
+        return false;
+    *line = (gfxd_line){kept->text, kept->is};
+    gfxd_line_pass(cursor, *line, guess.size);
+    return true;
+}
+
+/* Reads any instruction, or else a word or the last bytes as data. At least a byte must be left. */
+static GFXD_ALWAYS_INLINE gfxd_line gfxd_line_next_any(gfxd_line_cursor *cursor) {
+    const gfxd_reader *code = &cursor->code;
+    const gfxd_line line =
+        gfxd_line_decode(cursor->lines, cursor->context, code->data + code->pos, gfxd_reader_left(code));
+    gfxd_line_pass(cursor, line, line.is.size);
     return line;
+}
+
+/* The same, but quick for a line that is kept. */
+static GFXD_ALWAYS_INLINE gfxd_line gfxd_line_next(gfxd_line_cursor *cursor) {
+    gfxd_line line;
+    uint64_t words;
+    return gfxd_line_next_kept(cursor, &line, &words) ? line : gfxd_line_next_any(cursor);
 }
 
 /* Reads a word or the last bytes as data, whatever they hold. */

@@ -115,14 +115,6 @@ static size_t write_label(const cli_code *code, gfxd_out *out, gfxd_text name) {
     return size;
 }
 
-static void write_upper_hex(gfxd_out *out, uint64_t value, unsigned digits) {
-    while (digits < 16 && value >> 4 * digits)
-        digits++;
-    const gfxd_hex hex = gfxd_hex_of(value << (64 - 4 * digits), GFXD_HEX_UPPER);
-    memcpy(gfxd_out_reserve(out, sizeof hex), hex.digits, sizeof hex);
-    out->pos += digits;
-}
-
 static void write_target(const cli_code_piece *piece, gfxd_out *out, uint64_t target) {
     const gfxd_symbol *symbol = symbol_before(piece, target);
     if (!symbol)
@@ -134,6 +126,13 @@ static void write_target(const cli_code_piece *piece, gfxd_out *out, uint64_t ta
         gfxd_out_hex(out, target - symbol->value, 1);
     }
     gfxd_out_char(out, '>');
+}
+
+static GFXD_ALWAYS_INLINE char *put_column(char *at, uint64_t value, unsigned digits) {
+    const gfxd_hex hex = gfxd_hex_of(value << (64 - 4 * digits), GFXD_HEX_UPPER);
+    *at++ = ' ';
+    memcpy(at, hex.digits, sizeof hex);
+    return at + digits;
 }
 
 /* Any line. `offset` is in the region. */
@@ -150,27 +149,25 @@ static GFXD_NOINLINE void write_line(const cli_code_piece *piece, gfxd_out *out,
     out->pos = at + length;
     if (label)
         length += write_label(piece->code, out, label->name);
-    memset(gfxd_out_reserve(out, TEXT_WIDTH), ' ', TEXT_WIDTH);
-    out->pos += length < TEXT_WIDTH ? TEXT_WIDTH - length : 0;
+    at = gfxd_out_reserve(out, LINE_ROOM);
+    memset(at, ' ', TEXT_WIDTH);
+    at += length < TEXT_WIDTH ? TEXT_WIDTH - length : 0;
 
-    gfxd_out_string(out, "// ");
-    write_upper_hex(out, address, ADDRESS_DIGITS);
-    gfxd_out_char(out, ':');
-    gfxd_reader bytes = piece->bytes;
-    gfxd_read_bytes(&bytes, offset);
-    for (unsigned i = 0; i < line.is.size; i += line.is.size < 4 ? 1 : 4) {
-        gfxd_out_char(out, ' ');
-        if (line.is.size < 4)
-            write_upper_hex(out, gfxd_read_le(&bytes, 1), 2);
-        else
-            write_upper_hex(out, gfxd_read_le(&bytes, 4), 8);
-    }
+    memcpy(at, (const char[]){'/', '/', ' '}, 3);
+    at = gfxd_put_hex_block(at + 3, address, ADDRESS_DIGITS, GFXD_HEX_UPPER);
+    *at++ = ':';
+    uint64_t value = 0;
+    for (size_t i = 0; i + 4 <= line.is.size && gfxd_peek_le(&piece->bytes, offset + i, 4, &value); i += 4)
+        at = put_column(at, value, 8);
+    for (size_t i = 0; i < line.is.size % 4 && gfxd_peek_le(&piece->bytes, offset + i, 1, &value); i++)
+        at = put_column(at, value, 2);
+    out->pos = at;
     if (!label && (line.is.flags & GFXD_LINE_ONLY_TARGET))
         write_target(piece, out, target);
     gfxd_out_char(out, '\n');
 }
 
-/* What write_line writes for most instructions, by copies of fixed sizes. */
+/* What write_line writes for most instructions, by copies of fixed sizes. It leaves room for a third word. */
 static GFXD_ALWAYS_INLINE char *put_usual_line(char *at, gfxd_line line, uint64_t address, uint64_t words) {
     *at++ = '\t';
     memcpy(at, line.text, GFXD_LINE_BLOCK);
@@ -185,7 +182,7 @@ static GFXD_ALWAYS_INLINE char *put_usual_line(char *at, gfxd_line line, uint64_
     memcpy(at + 2, hex.digits + 8, 8);
     at[10] = ' ';
     memcpy(at + 11, hex.digits, 8);
-    at += 1 + 9 * (line.is.size / 4);
+    at += 1 + 9 * (size_t)(line.is.size / 4);
     *at++ = '\n';
     return at;
 }
@@ -209,12 +206,13 @@ static void write_code(const cli_code_piece *piece, gfxd_out *out) {
     const gfxd_line_cursor start = gfxd_lines_start(piece->lines, piece->region->isa, piece->bytes);
     gfxd_line_cursor cursor = start;
     char *at = out->pos;
-    const char *const full = out->end - LINE_ROOM;
+    const char *const full = is_low ? out->end - LINE_ROOM : out->start; /* from there on, no usual line */
     while (cursor.code.pos < size) {
         const size_t offset = cursor.code.pos;
         uint64_t words = 0;
-        gfxd_peek_le(&cursor.code, offset, 8, &words);
-        const size_t zeros = GFXD_UNLIKELY(!words) && !settings->shows_zeros ? zero_run(piece, offset) : 0;
+        gfxd_line line;
+        const bool is_kept = gfxd_line_next_kept(&cursor, &line, &words);
+        const size_t zeros = !is_kept && !words && !settings->shows_zeros ? zero_run(piece, offset) : 0;
         if (GFXD_UNLIKELY(zeros)) {
             out->pos = at;
             gfxd_out_string(out, "\t\t...\n");
@@ -222,14 +220,17 @@ static void write_code(const cli_code_piece *piece, gfxd_out *out) {
             cursor.code.pos += zeros;
             continue;
         }
-        const gfxd_line line = gfxd_line_next(&cursor);
-        if (GFXD_UNLIKELY((line.is.flags & GFXD_LINE_BRANCHES) || line.is.length > GFXD_LINE_BLOCK ||
-                          line.is.size > 8 || !words || !is_low || at > full)) {
+        if (!is_kept)
+            line = gfxd_line_next_any(&cursor);
+        if (GFXD_UNLIKELY((!is_kept && (line.is.length > GFXD_LINE_BLOCK || line.is.size > 12 || !words)) ||
+                          (line.is.flags & GFXD_LINE_BRANCHES) || at >= full)) {
             out->pos = at;
             write_line(piece, out, line, offset);
             at = out->pos;
         } else {
             at = put_usual_line(at, line, address + offset, words);
+            if (!is_kept && line.is.size == 12 && gfxd_peek_le(&cursor.code, offset + 8, 4, &words))
+                *put_column(at - sizeof " 00000000", words, 8) = '\n';
         }
     }
     out->pos = at;
