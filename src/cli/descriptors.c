@@ -84,7 +84,7 @@ static void write_row(const subject *s, gfxd_out *out) {
         [NAME] = cli_text(s->kernel->name),
         [DEMANGLED] = cli_text(s->demangled),
         [ADDRESS] = cli_number(s->kernel->descriptor_symbol->value),
-        [BYTES] = cli_hex((gfxd_text){(const char *)descriptor->bytes, GFXD_DESCRIPTOR_SIZE}),
+        [BYTES] = cli_hex((gfxd_text){(const char *)descriptor->bytes, descriptor->size}),
         [FIELDS] = cli_tree(write_json_fields, descriptor),
         [FAULTS] = cli_tree(write_json_faults, s),
     };
@@ -137,7 +137,9 @@ static void write_text(const subject *s, gfxd_out *out) {
     cli_write_colored(run, out, CLI_BOLD, s->demangled);
     gfxd_out_string(out, "\n  ");
     cli_write_place(out, s->job->image);
-    gfxd_out_format(out, ", descriptor at 0x%" PRIx64 "\n", s->kernel->descriptor_symbol->value);
+    gfxd_out_format(out, ", %s at 0x%" PRIx64 "\n",
+                    descriptor->size == GFXD_KERNEL_CODE_SIZE ? "amd_kernel_code_t" : "descriptor",
+                    s->kernel->descriptor_symbol->value);
     write_faults(s, out, write_text_fault);
     gfxd_out_format(out, "  BYTE   BITS  %-*s %*s\n", NAME_WIDTH, "FIELD", VALUE_WIDTH, "VALUE");
     unsigned offset = 0;
@@ -152,8 +154,6 @@ static void write_text(const subject *s, gfxd_out *out) {
 
 static void show_descriptors(cli_job *job, gfxd_out *out) {
     const gfxd_kernel_list kernels = gfxd_kernels_load(&job->elf, GFXD_FROM_DESCRIPTORS, &job->err);
-    if (!kernels.count)
-        gfxd_kernels_check_form(&job->elf, &job->err);
     for (size_t i = 0; i < kernels.count; i++) {
         const gfxd_kernel *kernel = &kernels.items[i];
         if (!kernel->descriptor || !cli_run_selects(job->run, kernel->name))

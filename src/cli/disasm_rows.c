@@ -10,6 +10,7 @@ enum {
     SECTION,
     START,
     CODE_BYTES,
+    HEADER_BYTES,
     PADDING_BYTES,
     WAVE_SIZE,
     INSTRUCTIONS,
@@ -26,6 +27,7 @@ static const cli_column function_columns[FUNCTION_COUNT] = {
     [SECTION] = {"section"},
     [START] = {"address"},
     [CODE_BYTES] = {"code_bytes"},
+    [HEADER_BYTES] = {"header_bytes"},
     [PADDING_BYTES] = {"padding_bytes"},
     [WAVE_SIZE] = {"wave_size"},
     [INSTRUCTIONS] = {"instructions"},
@@ -69,6 +71,7 @@ static void describe_reference(const gfxd_function *f, const gfxd_step *step, cl
 static void write_step(const subject *s, const gfxd_step *step, gfxd_out *out) {
     const gfxd_function *f = &s->function;
     gfxd_reader bytes = gfxd_step_bytes(f, step);
+    const bool is_first = step->address == f->region->symbol->value + f->region->header_size;
     cli_label_room label, target;
     cli_cell cells[INSTRUCTION_COUNT] = {
         [ADDRESS] = cli_number(step->address),
@@ -78,7 +81,8 @@ static void write_step(const subject *s, const gfxd_step *step, gfxd_out *out) {
     memcpy(cells, s->shared, sizeof s->shared);
     if (step->label)
         cells[LABEL] = cli_text(cli_label_name(step->label, &label));
-    else if (step->symbols.count && step->address != f->region->symbol->value)
+    else if (step->symbols.count &&
+             step->symbols.items[step->symbols.count - 1].value != f->region->symbol->value)
         cells[LABEL] = cli_text(step->symbols.items[step->symbols.count - 1].name);
     if (step->reference.kind != GFXD_REFERS_TO_NOTHING)
         describe_reference(f, step, &target, cells);
@@ -86,7 +90,7 @@ static void write_step(const subject *s, const gfxd_step *step, gfxd_out *out) {
         cli_table_row(s->table, out, cells);
         return;
     }
-    gfxd_out_string(out, step->address == f->region->symbol->value ? "\n  " : ",\n  ");
+    gfxd_out_string(out, is_first ? "\n  " : ",\n  ");
     cli_write_object(out, instruction_columns + SHARED_COUNT, INSTRUCTION_COUNT - SHARED_COUNT,
                      cells + SHARED_COUNT);
 }
@@ -122,8 +126,9 @@ static void write_function(const cli_code_piece *piece, gfxd_out *out) {
         [DEMANGLED] = cli_text(gfxd_demangle(region->symbol->name, buffer)),
         [KIND] = cli_string(cli_disasm_kind(region)),
         [SECTION] = cli_text(piece->code->elf.sections[region->symbol->section].name),
-        [START] = cli_number(region->symbol->value),
-        [CODE_BYTES] = cli_number(s.function.size_before_padding),
+        [START] = cli_number(region->symbol->value + region->header_size),
+        [CODE_BYTES] = cli_number(s.function.size_before_padding - region->header_size),
+        [HEADER_BYTES] = cli_number(region->header_size),
         [PADDING_BYTES] = cli_number(region->size - s.function.size_before_padding),
         [WAVE_SIZE] = cli_number(gfxd_isa_wave_size(region->isa)),
         [INSTRUCTIONS] = cli_tree(write_step_array, &s),

@@ -65,9 +65,11 @@ static void write_function_heading(const writer *w) {
     gfxd_out_char(w->out, ':');
     set_color(w, CLI_PLAIN);
     gfxd_out_format(w->out, "\n  ; %s, ", cli_disasm_kind(region));
-    cli_write_count(w->out, w->function->size_before_padding, "byte");
+    cli_write_count(w->out, w->function->size_before_padding - region->header_size, "byte");
     if (region->kernel)
         write_resources(w->out, region->kernel);
+    if (region->header_size)
+        gfxd_out_format(w->out, "\n  ; after %zu bytes of amd_kernel_code_t", region->header_size);
     gfxd_out_char(w->out, '\n');
 }
 

@@ -70,8 +70,6 @@ static void split_bytes(const gfxd_elf *elf, uint64_t amounts[AMOUNT_COUNT]) {
 /* The symbols are enough to count kernels; the metadata is read only where they name none. */
 static uint64_t count_kernels(cli_job *job) {
     gfxd_kernel_list kernels = gfxd_kernels_load(&job->elf, GFXD_FROM_DESCRIPTORS, &job->err);
-    if (!kernels.count && !gfxd_kernels_check_form(&job->elf, &(gfxd_error){0}))
-        return GFXD_UNKNOWN;
     if (!kernels.count)
         kernels = gfxd_kernels_load(&job->elf, GFXD_FROM_ALL, &job->err);
     uint64_t count = 0;

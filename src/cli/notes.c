@@ -5,6 +5,7 @@
 #include "cli/tree.h"
 #include "kernel/metadata.h"
 #include "kernel/note.h"
+#include "kernel/old_metadata.h"
 
 #include <inttypes.h>
 
@@ -66,16 +67,38 @@ static bool is_selected(void *run, gfxd_text name) {
     return cli_run_selects(run, name);
 }
 
+/* What -k leaves of a note. A pipeline's stages share their registers, so its metadata stays whole. */
+static gfxd_text selected_part(cli_job *job, const gfxd_note *note, gfxd_text value, bool keeps_pipeline) {
+    const gfxd_note_role role = value.size ? gfxd_note_role_of(note) : GFXD_NOTE_OTHER;
+    if (role == GFXD_NOTE_OLD_METADATA)
+        return gfxd_old_metadata_select(value, is_selected, job->run, &job->elf.arena, &job->err);
+    if (role != GFXD_NOTE_OTHER && keeps_pipeline)
+        return value;
+    return role == GFXD_NOTE_METADATA
+               ? gfxd_metadata_select(note, is_selected, job->run, &job->elf.arena, &job->err)
+               : (gfxd_text){"", 0};
+}
+
+static bool is_selected_pipeline(cli_job *job) {
+    if (job->elf.header.osabi != GFXD_OSABI_PAL)
+        return false;
+    const gfxd_kernel_list stages = gfxd_kernels_load(&job->elf, GFXD_FROM_DESCRIPTORS, &job->err);
+    bool selected = false;
+    for (size_t i = 0; i < stages.count; i++)
+        selected |= cli_run_selects(job->run, stages.items[i].name);
+    return selected;
+}
+
 static void show_notes(cli_job *job, gfxd_out *out) {
     const cli_options *options = job->run->options;
     const gfxd_notes notes = gfxd_elf_notes(&job->elf, &job->err);
+    const bool keeps_pipeline = options->kernels.count && is_selected_pipeline(job);
     for (size_t i = 0; i < notes.count; i++) {
         const gfxd_note *note = &notes.items[i];
         gfxd_text value = gfxd_note_value(note, &job->elf.arena, &job->err);
         if (options->kernels.count) {
-            if (value.size && gfxd_is_metadata_note(note))
-                value = gfxd_metadata_select(note, is_selected, job->run, &job->elf.arena, &job->err);
-            if (!value.size || !gfxd_is_metadata_note(note))
+            value = selected_part(job, note, value, keeps_pipeline);
+            if (!value.size)
                 continue;
         }
         if (options->format == CLI_TEXT)

@@ -116,17 +116,21 @@ static bool any_name(const cli_selection *s, const gfxd_image *image, gfxd_name_
         return false;
     gfxd_elf elf;
     gfxd_image_open_elf(image, &elf, err);
-    gfxd_kernels_check_form(&elf, err);
     const gfxd_symbols symbols = gfxd_elf_symbols(&elf, err);
-    bool found = false;
+    bool found = false, has_descriptors = false;
     for (size_t i = 0; i < symbols.count && !found; i++) {
         const gfxd_symbol *symbol = &symbols.items[i];
         const gfxd_text owner = gfxd_descriptor_owner(symbol);
+        has_descriptors |= owner.size != 0;
         if (owner.size)
             found = test(context, gfxd_text_copy(owner, &elf.arena, err));
         else if (s->options->kernels_are_functions && symbol->type == GFXD_STT_FUNC && symbol->section)
             found = test(context, symbol->name);
     }
+    const gfxd_kernel_list others =
+        found || has_descriptors ? (gfxd_kernel_list){0} : gfxd_kernels_load(&elf, GFXD_FROM_ALL, err);
+    for (size_t i = 0; i < others.count && !found; i++)
+        found = test(context, others.items[i].name);
     gfxd_elf_close(&elf);
     return found;
 }

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "container/format.h"
+#include "elf/identity.h"
 
 enum { HEAD_SIZE = 272, MAX_DEPTH = 8 };
 
@@ -94,11 +95,12 @@ bool gfxd_walker_wants(const gfxd_walker *walker, const gfxd_target *target) {
 
 void gfxd_walker_yield(gfxd_walker *walker, const gfxd_member *member, gfxd_image_kind kind,
                        const gfxd_elf_header *header) {
+    const gfxd_identity identity = header ? gfxd_identify(member->range, header) : (gfxd_identity){0};
     gfxd_image model = {
         .range = member->range,
         .kind = kind,
         .target = member->target,
-        .version = header ? gfxd_elf_code_object_version(header) : 0,
+        .version = identity.version,
         .truncated = member->truncated,
         .in_file = member->range.source == walker->source,
         .file = walker->file,
@@ -106,8 +108,7 @@ void gfxd_walker_yield(gfxd_walker *walker, const gfxd_member *member, gfxd_imag
         .entry_id = member->entry_id,
     };
     if (!model.target.id[0]) {
-        if (header)
-            model.target = gfxd_target_from_flags(header->flags, model.version);
+        model.target = identity.target;
         if (!gfxd_walker_wants(walker, &model.target))
             return;
     }

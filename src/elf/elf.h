@@ -34,6 +34,15 @@ enum {
     GFXD_STT_FILE = 4,
     GFXD_STT_AMDGPU_HSA_KERNEL = 10,
 };
+/* The types of AMD's notes that more than one reader knows. */
+enum {
+    GFXD_NT_CODE_OBJECT_VERSION = 1,
+    GFXD_NT_HSAIL = 2,
+    GFXD_NT_ISA_VERSION = 3,
+    GFXD_NT_KEY_STREAM = 7,
+    GFXD_NT_ISA_NAME = 11,
+    GFXD_NT_AMDGPU_METADATA = 32,
+};
 enum { GFXD_STB_LOCAL = 0, GFXD_STB_GLOBAL = 1, GFXD_STB_WEAK = 2 };
 
 typedef struct {
@@ -122,7 +131,7 @@ static GFXD_ALWAYS_INLINE uint64_t gfxd_elf_read_word(const gfxd_elf_header *hea
 bool gfxd_elf_read_header(gfxd_reader *r, gfxd_elf_header *header);
 /* Whether the tables that the header points to fit in `range`: a test for truncation that reads nothing. */
 bool gfxd_elf_check_tables(const gfxd_elf_header *header, gfxd_range range, gfxd_error *err);
-/* The code object version, or 0 outside HSA. */
+/* The code object version as far as the header tells, or 0 outside HSA. */
 unsigned gfxd_elf_code_object_version(const gfxd_elf_header *header);
 
 /* Reads the header, segments and sections. On failure what was readable is there to use. Always close. */
@@ -139,6 +148,14 @@ const gfxd_section *gfxd_elf_section_of_type(const gfxd_elf *elf, uint32_t type)
 uint32_t gfxd_elf_section_at(const gfxd_elf *elf, uint64_t address);
 /* Its bytes, cut to those in the file (gfxd_elf_open has reported any cut). Empty for NOBITS. */
 gfxd_range gfxd_elf_section_range(const gfxd_elf *elf, const gfxd_section *section);
+
+/* `size` bytes at a symbol, cut to those in its section. */
+static inline gfxd_range gfxd_elf_symbol_range(const gfxd_elf *elf, const gfxd_symbol *symbol,
+                                               uint64_t size) {
+    const gfxd_section *section = &elf->sections[symbol->section];
+    const uint64_t base = elf->header.type == GFXD_ET_REL ? 0 : section->address;
+    return gfxd_range_clip(gfxd_elf_section_range(elf, section), symbol->value - base, size);
+}
 
 /* A string table, less any bytes after its last NUL. */
 gfxd_reader gfxd_elf_load_strings(gfxd_elf *elf, uint64_t section_index, gfxd_error *err);

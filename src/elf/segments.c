@@ -3,6 +3,7 @@
 #include "elf/elf.h"
 
 enum { PT_DYNAMIC = 2, PF_X = 1, SYMBOL_SIZE = 24 };
+enum { PT_FIRST_HSA_LOAD = 0x60000000, PT_LAST_HSA_LOAD = 0x60000003 }; /* in code objects v1 */
 enum { DT_NULL = 0, DT_HASH = 4, DT_STRTAB = 5, DT_SYMTAB = 6, DT_STRSZ = 10 };
 enum { DT_GNU_HASH = 0x6ffffef5, DT_VERSYM = 0x6ffffff0 };
 
@@ -89,7 +90,8 @@ void gfxd_elf_infer_sections(gfxd_elf *elf, gfxd_error *err) {
         sections[elf->section_count++] = (gfxd_section){GFXD_TEXT("")};
     const gfxd_segment *dynamic = NULL;
     for (const gfxd_segment *s = elf->segments; s < elf->segments + elf->segment_count; s++) {
-        if (s->type == GFXD_PT_LOAD || s->type == GFXD_PT_NOTE)
+        if (s->type == GFXD_PT_LOAD || s->type == GFXD_PT_NOTE ||
+            (s->type >= PT_FIRST_HSA_LOAD && s->type <= PT_LAST_HSA_LOAD))
             sections[elf->section_count++] = section_of(s);
         else if (s->type == PT_DYNAMIC)
             dynamic = s;

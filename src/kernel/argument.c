@@ -25,8 +25,13 @@ const char *gfxd_argument_key(gfxd_argument_property property) {
     return properties[property].key.data + 1;
 }
 
+gfxd_text gfxd_argument_dotted_key(gfxd_argument_property property) {
+    return properties[property].key;
+}
+
 gfxd_arguments gfxd_arguments_of(const gfxd_kernel *kernel, gfxd_error *err) {
-    gfxd_arguments all = {gfxd_text_reader(kernel->args, kernel->args_offset, err), 0};
+    gfxd_arguments all = {gfxd_text_reader(kernel->args, kernel->args_offset, err), 0,
+                          kernel->args_offset != GFXD_NO_OFFSET};
     if (kernel->args.size)
         gfxd_msgpack_enter(&all.reader, GFXD_MSGPACK_ARRAY, "a kernel's .args in the metadata", &all.left);
     return all;
@@ -54,7 +59,7 @@ bool gfxd_arguments_next(gfxd_arguments *arguments, gfxd_argument *argument) {
     *argument = (gfxd_argument){0};
     for (; pairs; pairs--) {
         const gfxd_text key = gfxd_msgpack_text(gfxd_msgpack_read_whole(r));
-        const uint64_t offset = gfxd_reader_offset(r);
+        const uint64_t offset = arguments->is_in_file ? gfxd_reader_offset(r) : GFXD_NO_OFFSET;
         store(argument, key, gfxd_msgpack_read_whole(r), offset, r->err);
     }
     return true;

@@ -30,10 +30,12 @@ typedef struct {
 typedef struct {
     gfxd_reader reader;
     uint64_t left;
+    bool is_in_file; /* so that an error can give its offset */
 } gfxd_arguments;
 
 /* Its key in the metadata, without the dot. */
 const char *gfxd_argument_key(gfxd_argument_property property);
+gfxd_text gfxd_argument_dotted_key(gfxd_argument_property property);
 
 gfxd_arguments gfxd_arguments_of(const gfxd_kernel *kernel, gfxd_error *err);
 /* False after the last one, and at damage that it cannot get past. */

@@ -1,8 +1,6 @@
 #include "kernel/descriptor.h"
 
-#include <ctype.h>
 #include <gfxdump/gfxdump.h>
-#include <inttypes.h>
 #include <stdio.h>
 
 enum { RSRC3 = 44, RSRC1 = 48, RSRC2 = 52, PROPERTIES = 56, PRELOAD = 58, REGISTERS_END = 60 };
@@ -19,29 +17,44 @@ enum {
 
 /* The rows that code refers to. The table names them too, so that the compiler warns of an overlap. */
 enum { LDS, SCRATCH, KERNARG, ENTRY, ACCUM_OFFSET };
-enum { VGPRS = 17, SGPRS = 18, WAVE32 = 65, DYNAMIC_STACK = 66 };
+enum { VGPRS = 27, SGPRS = 28, WAVE32 = 75, DYNAMIC_STACK = 76, FIRST_OF_EARLIER_TAIL = 79 };
 
-/* In byte order. A bit that no row claims on a processor is reserved there. */
+#define LATER .only = GFXD_DESCRIPTOR_SIZE
+#define EARLIER .only = GFXD_KERNEL_CODE_SIZE
+
+/* In byte order for each form. A bit that no row claims on a processor is reserved there. */
 static const gfxd_field fields[] = {
-    [LDS] = {"group_segment_fixed_size", 0, 0, 32, ALL, .directive = "group_segment_fixed_size"},
-    [SCRATCH] = {"private_segment_fixed_size", 4, 0, 32, ALL, .directive = "private_segment_fixed_size"},
-    [KERNARG] = {"kernarg_size", 8, 0, 32, ALL, .directive = "kernarg_size"},
-    [ENTRY] = {"kernel_code_entry_byte_offset", 16, 0, 64, ALL, GFXD_FIELD_SIGNED},
+    [LDS] = {"group_segment_fixed_size", 0, 0, 32, ALL, .directive = "group_segment_fixed_size", LATER},
+    [SCRATCH] = {"private_segment_fixed_size", 4, 0, 32, ALL, .directive = "private_segment_fixed_size",
+                 LATER},
+    [KERNARG] = {"kernarg_size", 8, 0, 32, ALL, .directive = "kernarg_size", LATER},
+    [ENTRY] = {"kernel_code_entry_byte_offset", 16, 0, 64, ALL, GFXD_FIELD_SIGNED, LATER},
 
     [ACCUM_OFFSET] = {"accum_offset", RSRC3, 0, 6, GFXD_UNIFIED, GFXD_FIELD_ACCUM_OFFSET,
-                      .directive = "accum_offset"},
-    {"shared_vgpr_count", RSRC3, 0, 4, GFXD_GFX10 | GFXD_GFX11, .directive = "shared_vgpr_count"},
-    {"inst_pref_size", RSRC3, 4, 6, GFXD_GFX11, .directive = "inst_pref_size"},
-    {"inst_pref_size", RSRC3, 4, 8, GFXD_GFX12_UP, .directive = "inst_pref_size"},
-    {"trap_on_start", RSRC3, 10, 1, GFXD_GFX11, GFXD_FIELD_LAUNCH},
-    {"trap_on_end", RSRC3, 11, 1, GFXD_GFX11, GFXD_FIELD_LAUNCH},
-    {"glg_en", RSRC3, 13, 1, GFXD_GFX12_UP},
-    {"named_barrier_count", RSRC3, 14, 3, GFX125_UP, .most = 4, .directive = "named_barrier_count"},
-    {"tg_split", RSRC3, 16, 1, GFXD_UNIFIED, .directive = "tg_split"},
-    {"enable_dynamic_vgpr", RSRC3, 17, 1, GFX125_UP},
-    {"tcp_split", RSRC3, 18, 3, GFX125_UP},
-    {"enable_didt_throttle", RSRC3, 21, 1, GFX125_UP},
-    {"image_op", RSRC3, 31, 1, GFXD_GFX11_UP},
+                      .directive = "accum_offset", LATER},
+    {"shared_vgpr_count", RSRC3, 0, 4, GFXD_GFX10 | GFXD_GFX11, .directive = "shared_vgpr_count", LATER},
+    {"inst_pref_size", RSRC3, 4, 6, GFXD_GFX11, .directive = "inst_pref_size", LATER},
+    {"inst_pref_size", RSRC3, 4, 8, GFXD_GFX12_UP, .directive = "inst_pref_size", LATER},
+    {"trap_on_start", RSRC3, 10, 1, GFXD_GFX11, GFXD_FIELD_LAUNCH, LATER},
+    {"trap_on_end", RSRC3, 11, 1, GFXD_GFX11, GFXD_FIELD_LAUNCH, LATER},
+    {"glg_en", RSRC3, 13, 1, GFXD_GFX12_UP, LATER},
+    {"named_barrier_count", RSRC3, 14, 3, GFX125_UP, .most = 4, .directive = "named_barrier_count", LATER},
+    {"tg_split", RSRC3, 16, 1, GFXD_UNIFIED, .directive = "tg_split", LATER},
+    {"enable_dynamic_vgpr", RSRC3, 17, 1, GFX125_UP, LATER},
+    {"tcp_split", RSRC3, 18, 3, GFX125_UP, LATER},
+    {"enable_didt_throttle", RSRC3, 21, 1, GFX125_UP, LATER},
+    {"image_op", RSRC3, 31, 1, GFXD_GFX11_UP, LATER},
+
+    {"amd_code_version_major", 0, 0, 32, ALL, EARLIER},
+    {"amd_code_version_minor", 4, 0, 32, ALL, EARLIER},
+    {"amd_machine_kind", 8, 0, 16, ALL, EARLIER},
+    {"amd_machine_version_major", 10, 0, 16, ALL, EARLIER},
+    {"amd_machine_version_minor", 12, 0, 16, ALL, EARLIER},
+    {"amd_machine_version_stepping", 14, 0, 16, ALL, EARLIER},
+    {"kernel_code_entry_byte_offset", 16, 0, 64, ALL, GFXD_FIELD_SIGNED, EARLIER},
+    {"kernel_code_prefetch_byte_offset", 24, 0, 64, ALL, GFXD_FIELD_SIGNED, EARLIER},
+    {"kernel_code_prefetch_byte_size", 32, 0, 64, ALL, EARLIER},
+    {"max_scratch_backing_memory_byte_size", 40, 0, 64, ALL, EARLIER},
 
     [VGPRS] = {"granulated_workitem_vgpr_count", RSRC1, 0, 6, ALL, GFXD_FIELD_VGPRS,
                .directive = "next_free_vgpr"},
@@ -106,39 +119,115 @@ static const gfxd_field fields[] = {
      .directive = "user_sgpr_flat_scratch_init"},
     {"enable_sgpr_private_segment_size", PROPERTIES, 6, 1, ALL, .user_sgprs = 1,
      .directive = "user_sgpr_private_segment_size"},
-    [WAVE32] = {"enable_wavefront_size32", PROPERTIES, 10, 1, GFXD_GFX10_UP, .directive = "wavefront_size32"},
+    [WAVE32] = {"enable_wavefront_size32", PROPERTIES, 10, 1, GFXD_GFX10_UP, .directive = "wavefront_size32",
+                LATER},
     [DYNAMIC_STACK] = {"uses_dynamic_stack", PROPERTIES, 11, 1, ALL, GFXD_FIELD_DYNAMIC_STACK,
-                       .directive = "uses_dynamic_stack"},
+                       .directive = "uses_dynamic_stack", LATER},
 
     {"kernarg_preload_spec_length", PRELOAD, 0, 7, PRELOADING, .user_sgprs = 1,
-     .directive = "user_sgpr_kernarg_preload_length"},
+     .directive = "user_sgpr_kernarg_preload_length", LATER},
     {"kernarg_preload_spec_offset", PRELOAD, 7, 9, PRELOADING,
-     .directive = "user_sgpr_kernarg_preload_offset"},
+     .directive = "user_sgpr_kernarg_preload_offset", LATER},
+
+    [FIRST_OF_EARLIER_TAIL] = {"enable_sgpr_grid_workgroup_count_x", PROPERTIES, 7, 1, ALL, .user_sgprs = 1,
+                               EARLIER},
+    {"enable_sgpr_grid_workgroup_count_y", PROPERTIES, 8, 1, ALL, .user_sgprs = 1, EARLIER},
+    {"enable_sgpr_grid_workgroup_count_z", PROPERTIES, 9, 1, ALL, .user_sgprs = 1, EARLIER},
+    {"enable_wavefront_size32", PROPERTIES, 10, 1, ALL, EARLIER},
+    {"enable_ordered_append_gds", PROPERTIES, 16, 1, ALL, EARLIER},
+    {"private_element_size", PROPERTIES, 17, 2, ALL, EARLIER},
+    {"is_ptr64", PROPERTIES, 19, 1, ALL, EARLIER},
+    {"is_dynamic_callstack", PROPERTIES, 20, 1, ALL, EARLIER},
+    {"is_debug_enabled", PROPERTIES, 21, 1, ALL, EARLIER},
+    {"is_xnack_enabled", PROPERTIES, 22, 1, ALL, EARLIER},
+    {"workitem_private_segment_byte_size", 60, 0, 32, ALL, EARLIER},
+    {"workgroup_group_segment_byte_size", 64, 0, 32, ALL, EARLIER},
+    {"gds_segment_byte_size", 68, 0, 32, ALL, EARLIER},
+    {"kernarg_segment_byte_size", 72, 0, 64, ALL, EARLIER},
+    {"workgroup_fbarrier_count", 80, 0, 32, ALL, EARLIER},
+    {"wavefront_sgpr_count", 84, 0, 16, ALL, EARLIER},
+    {"workitem_vgpr_count", 86, 0, 16, ALL, EARLIER},
+    {"reserved_vgpr_first", 88, 0, 16, ALL, EARLIER},
+    {"reserved_vgpr_count", 90, 0, 16, ALL, EARLIER},
+    {"reserved_sgpr_first", 92, 0, 16, ALL, EARLIER},
+    {"reserved_sgpr_count", 94, 0, 16, ALL, EARLIER},
+    {"debug_wavefront_private_segment_offset_sgpr", 96, 0, 16, ALL, EARLIER},
+    {"debug_private_segment_buffer_sgpr", 98, 0, 16, ALL, EARLIER},
+    {"kernarg_segment_alignment", 100, 0, 8, ALL, GFXD_FIELD_LOG2, EARLIER},
+    {"group_segment_alignment", 101, 0, 8, ALL, GFXD_FIELD_LOG2, EARLIER},
+    {"private_segment_alignment", 102, 0, 8, ALL, GFXD_FIELD_LOG2, EARLIER},
+    {"wavefront_size", 103, 0, 8, ALL, GFXD_FIELD_LOG2, .most = 6, EARLIER},
+    {"call_convention", 104, 0, 32, ALL, GFXD_FIELD_SIGNED, EARLIER},
+    {"runtime_loader_kernel_symbol", 120, 0, 64, ALL, EARLIER},
+    {"enabled_control_directives", 128, 0, 64, ALL, EARLIER},
+    {"enable_break_exceptions", 136, 0, 16, ALL, EARLIER},
+    {"enable_detect_exceptions", 138, 0, 16, ALL, EARLIER},
+    {"max_dynamic_group_size", 140, 0, 32, ALL, EARLIER},
+    {"max_flat_grid_size", 144, 0, 64, ALL, EARLIER},
+    {"max_flat_workgroup_size", 152, 0, 32, ALL, EARLIER},
+    {"required_dim", 156, 0, 8, ALL, EARLIER},
+    {"required_grid_size_x", 160, 0, 64, ALL, EARLIER},
+    {"required_grid_size_y", 168, 0, 64, ALL, EARLIER},
+    {"required_grid_size_z", 176, 0, 64, ALL, EARLIER},
+    {"required_workgroup_size_x", 184, 0, 32, ALL, EARLIER},
+    {"required_workgroup_size_y", 188, 0, 32, ALL, EARLIER},
+    {"required_workgroup_size_z", 192, 0, 32, ALL, EARLIER},
 };
 
 _Static_assert(GFXD_COUNT(fields) <= GFXD_DESCRIPTOR_MOST_FIELDS, "callers size arrays by this");
 
-static const gfxd_field *const fields_end = fields + GFXD_COUNT(fields);
+static bool is_earlier(const gfxd_descriptor *d) {
+    return d->size == GFXD_KERNEL_CODE_SIZE;
+}
+
+static const gfxd_field *end_of_fields(const gfxd_descriptor *d) {
+    return fields + (is_earlier(d) ? GFXD_COUNT(fields) : FIRST_OF_EARLIER_TAIL);
+}
+
+static bool is_of_form(const gfxd_descriptor *d, const gfxd_field *field) {
+    return !field->only || field->only == d->size;
+}
 
 static unsigned family_of(const gfxd_descriptor *d) {
     return d->processor ? d->processor->family & (unsigned)ALL : 0;
 }
 
 static bool has_field(const gfxd_descriptor *d, const gfxd_field *field) {
-    return field->families == ALL || (field->families & family_of(d));
+    return is_of_form(d, field) && (field->families == ALL || (field->families & family_of(d)));
 }
 
 const gfxd_field *gfxd_descriptor_next_field(const gfxd_descriptor *descriptor, const gfxd_field *field) {
-    for (field = field ? field + 1 : fields; field < fields_end; field++)
+    for (field = field ? field + 1 : fields; field < end_of_fields(descriptor); field++)
         if (has_field(descriptor, field))
             return field;
     return NULL;
+}
+
+const gfxd_field *gfxd_descriptor_field_at(const gfxd_descriptor *descriptor, unsigned bit) {
+    const gfxd_field *foreign = NULL;
+    for (const gfxd_field *f = fields; f < end_of_fields(descriptor); f++) {
+        if (!is_of_form(descriptor, f) || bit - gfxd_field_first_bit(f) >= f->width)
+            continue;
+        if (has_field(descriptor, f))
+            return f;
+        foreign = foreign ? foreign : f;
+    }
+    return foreign;
+}
+
+gfxd_field gfxd_descriptor_word_at(const gfxd_descriptor *descriptor, unsigned bit) {
+    gfxd_field word = {.offset = (uint8_t)(bit / 8)};
+    if (word.offset >= RSRC3 && word.offset < REGISTERS_END)
+        word.offset &= word.offset < PROPERTIES || is_earlier(descriptor) ? 0xfc : 0xfe;
+    return word;
 }
 
 uint64_t gfxd_field_value(const gfxd_descriptor *descriptor, const gfxd_field *field) {
     const uint8_t *bytes = descriptor->bytes + field->offset;
     if (field->width == 64)
         return gfxd_bytes_le(bytes, 8);
+    if (field->kind == GFXD_FIELD_SIGNED)
+        return (uint64_t)(int32_t)gfxd_bytes_le(bytes, 4);
     return gfxd_bytes_le(bytes, 4) >> field->shift & ((UINT64_C(1) << field->width) - 1);
 }
 
@@ -172,39 +261,85 @@ const char *gfxd_field_register(const gfxd_field *field) {
 
 uint32_t gfxd_field_register_value(const gfxd_descriptor *descriptor, const gfxd_field *field) {
     const uint32_t word = (uint32_t)gfxd_bytes_le(descriptor->bytes + field->offset, 4);
-    return field->offset < PROPERTIES ? word : word & 0xffff;
+    return field->offset < PROPERTIES || is_earlier(descriptor) ? word : word & 0xffff;
 }
 
 static unsigned accum_offset(const gfxd_descriptor *d) {
     return ((unsigned)value_at(d, ACCUM_OFFSET) + 1) * 4;
 }
 
+static uint64_t blocks_in(uint64_t rsrc1, size_t row) {
+    return (rsrc1 >> fields[row].shift & ((1U << fields[row].width) - 1)) + 1;
+}
+
+static GFXD_ALWAYS_INLINE uint64_t vgprs_in(unsigned family, uint64_t rsrc1, uint64_t wave_size) {
+    if (family & GFXD_GFX125)
+        return blocks_in(rsrc1, VGPRS) * 16;
+    if (!family || wave_size == GFXD_UNKNOWN)
+        return GFXD_UNKNOWN;
+    return blocks_in(rsrc1, VGPRS) * ((family & GFXD_UNIFIED) || wave_size == 32 ? 8 : 4);
+}
+
+uint64_t gfxd_rsrc1_vgprs(const gfxd_processor *processor, uint64_t rsrc1, uint64_t wave_size) {
+    return vgprs_in(processor->family & (unsigned)ALL, rsrc1, wave_size);
+}
+
+uint64_t gfxd_rsrc1_sgprs(const gfxd_processor *processor, uint64_t rsrc1) {
+    return processor && (processor->family & BEFORE_GFX10) ? blocks_in(rsrc1, SGPRS) * 8 : GFXD_UNKNOWN;
+}
+
+static GFXD_NOINLINE void reserve_as_earlier(const gfxd_descriptor *d, gfxd_reservation *r) {
+    r->lds_bytes = gfxd_descriptor_value(d, "workgroup_group_segment_byte_size");
+    r->scratch_bytes = gfxd_descriptor_value(d, "workitem_private_segment_byte_size");
+    r->kernarg_bytes = gfxd_descriptor_value(d, "kernarg_segment_byte_size");
+    r->dynamic_stack = gfxd_descriptor_value(d, "is_dynamic_callstack");
+    if (!(family_of(d) & BEFORE_GFX10) && gfxd_descriptor_value(d, "wavefront_size") == 5)
+        r->wave_size = 32;
+}
+
 gfxd_reservation gfxd_descriptor_reservation(const gfxd_descriptor *descriptor) {
     const unsigned family = family_of(descriptor);
     const uint64_t kernarg_bytes = value_at(descriptor, KERNARG);
+    const uint64_t rsrc1 = gfxd_bytes_le(descriptor->bytes + RSRC1, 4);
+    const bool is_wave32 =
+        (family & GFXD_GFX125) || (!(family & BEFORE_GFX10) && value_at(descriptor, WAVE32));
     gfxd_reservation r = {
         .lds_bytes = value_at(descriptor, LDS),
         .scratch_bytes = value_at(descriptor, SCRATCH),
         .kernarg_bytes = kernarg_bytes ? kernarg_bytes : GFXD_UNKNOWN, /* producers may leave it out */
-        .vgprs = GFXD_UNKNOWN,
         .agprs = GFXD_UNKNOWN,
-        .sgprs = GFXD_UNKNOWN,
-        .wave_size = !(family & BEFORE_GFX10) && value_at(descriptor, WAVE32) ? 32 : 64,
+        .sgprs = gfxd_rsrc1_sgprs(descriptor->processor, rsrc1),
+        .wave_size = is_wave32 ? 32 : 64,
         .dynamic_stack = descriptor->version >= 5 ? value_at(descriptor, DYNAMIC_STACK) : GFXD_UNKNOWN,
         .entry_offset = value_at(descriptor, ENTRY),
     };
-    if (family & GFXD_GFX125)
-        r.wave_size = 32;
-    const uint64_t vgpr_blocks = value_at(descriptor, VGPRS) + 1;
-    if (family & GFXD_GFX125)
-        r.vgprs = vgpr_blocks * 16;
-    else if (family)
-        r.vgprs = vgpr_blocks * ((family & GFXD_UNIFIED) || r.wave_size == 32 ? 8 : 4);
-    if ((family & GFXD_UNIFIED) && accum_offset(descriptor) <= r.vgprs)
+    if (is_earlier(descriptor))
+        reserve_as_earlier(descriptor, &r);
+    r.vgprs = vgprs_in(family, rsrc1, r.wave_size);
+    if ((family & GFXD_UNIFIED) && !is_earlier(descriptor) && accum_offset(descriptor) <= r.vgprs)
         r.agprs = r.vgprs - accum_offset(descriptor);
-    if (family & BEFORE_GFX10)
-        r.sgprs = (value_at(descriptor, SGPRS) + 1) * 8;
     return r;
+}
+
+/* A count of 0 beside more than one block is one that a hand-written kernel has left out. */
+static uint64_t used(const gfxd_descriptor *d, const char *name, size_t blocks_row, uint64_t reserved) {
+    const uint64_t count = gfxd_descriptor_value(d, name);
+    return count || !value_at(d, blocks_row) ? count : reserved;
+}
+
+gfxd_usage gfxd_kernel_code_usage(const gfxd_descriptor *descriptor) {
+    enum { HAS_MAX_FLAT_WORKGROUP_SIZE = 1 << 4, HAS_REQUIRED_WORKGROUP_SIZE = 1 << 7 };
+    const gfxd_reservation r = gfxd_descriptor_reservation(descriptor);
+    gfxd_usage usage = {used(descriptor, "workitem_vgpr_count", VGPRS, r.vgprs),
+                        used(descriptor, "wavefront_sgpr_count", SGPRS, r.sgprs), GFXD_UNKNOWN};
+    const uint64_t directives = gfxd_descriptor_value(descriptor, "enabled_control_directives");
+    if (directives & HAS_REQUIRED_WORKGROUP_SIZE)
+        usage.max_workgroup_size = gfxd_descriptor_value(descriptor, "required_workgroup_size_x") *
+                                   gfxd_descriptor_value(descriptor, "required_workgroup_size_y") *
+                                   gfxd_descriptor_value(descriptor, "required_workgroup_size_z");
+    else if (directives & HAS_MAX_FLAT_WORKGROUP_SIZE)
+        usage.max_workgroup_size = gfxd_descriptor_value(descriptor, "max_flat_workgroup_size");
+    return usage;
 }
 
 gfxd_meaning gfxd_field_meaning(const gfxd_descriptor *descriptor, const gfxd_field *field) {
@@ -233,139 +368,14 @@ gfxd_meaning gfxd_field_meaning(const gfxd_descriptor *descriptor, const gfxd_fi
                            scalar ? 'S' : 'V');
         return m;
     }
+    case GFXD_FIELD_LOG2:
+        if (value < 32)
+            (void)snprintf(m.text, sizeof m.text, "stands for %u", 1U << value);
+        return m;
     case GFXD_FIELD_ACCUM_OFFSET:
         (void)snprintf(m.text, sizeof m.text, "AGPRs start at register %u", accum_offset(descriptor));
         return m;
     default:
         return m;
     }
-}
-
-static unsigned implied_user_sgprs(const gfxd_descriptor *d) {
-    unsigned count = 0;
-    for (const gfxd_field *f = NULL; (f = gfxd_descriptor_next_field(d, f));)
-        count += f->user_sgprs * (unsigned)gfxd_field_value(d, f);
-    return count;
-}
-
-#define EXPLAIN(fault, ...) (void)snprintf((fault)->reason, sizeof((fault)->reason), __VA_ARGS__)
-
-/* Gives `fault`, which holds the field's value, a reason if that value is wrong. */
-static void judge(const gfxd_descriptor *d, const gfxd_field *field, gfxd_fault *fault) {
-    const bool set = fault->value != 0;
-    const unsigned family = family_of(d);
-    if (field->most && fault->value > field->most) {
-        EXPLAIN(fault, "the largest valid value is %u", field->most);
-    } else if (field->kind == GFXD_FIELD_LAUNCH && set) {
-        EXPLAIN(fault, "it is filled in at dispatch and must be 0 in a file");
-    } else if (field->kind == GFXD_FIELD_ZERO && set) {
-        EXPLAIN(fault, "it must be 0");
-    } else if (field->kind == GFXD_FIELD_UNUSED_SGPRS && set) {
-        fault->is_remark = true;
-        EXPLAIN(fault, "it is reserved from gfx10 on, but older compilers fill it in");
-    } else if (field->kind == GFXD_FIELD_DYNAMIC_STACK && set && d->version < 5) {
-        fault->is_remark = true;
-        EXPLAIN(fault, "it is reserved before code object v5, but compilers set it there too");
-    } else if (field->kind == GFXD_FIELD_USER_SGPR_COUNT && fault->value < implied_user_sgprs(d)) {
-        EXPLAIN(fault, "the enabled user SGPRs need %u", implied_user_sgprs(d));
-    } else if (field->kind == GFXD_FIELD_ACCUM_OFFSET || (field->kind == GFXD_FIELD_VGPRS && family)) {
-        const unsigned vgprs = (unsigned)gfxd_descriptor_reservation(d).vgprs;
-        if (field->kind == GFXD_FIELD_ACCUM_OFFSET && accum_offset(d) > vgprs)
-            EXPLAIN(fault, "AGPRs would start at register %u of %u", accum_offset(d), vgprs);
-        if (vgprs > 256 && !(family & (GFXD_UNIFIED | GFX125_UP)))
-            EXPLAIN(fault, "that is %u VGPRs, and a wave can have 256", vgprs);
-    }
-}
-
-static unsigned first_bit(const gfxd_field *field) {
-    return field->offset * 8U + field->shift;
-}
-
-/* The row that holds a bit: this processor's if it has one, else another's, else NULL. */
-static const gfxd_field *field_holding(const gfxd_descriptor *d, unsigned bit) {
-    const gfxd_field *foreign = NULL;
-    for (const gfxd_field *f = fields; f < fields_end && first_bit(f) <= bit; f++) {
-        if (bit >= first_bit(f) + f->width)
-            continue;
-        if (has_field(d, f))
-            return f;
-        foreign = foreign ? foreign : f;
-    }
-    return foreign;
-}
-
-static bool is_set(const gfxd_descriptor *d, unsigned bit) {
-    return d->bytes[bit / 8] >> bit % 8 & 1;
-}
-
-/* The set bits from `bit` on that are reserved alike, up to the end of the byte. */
-static gfxd_fault reserved_run(const gfxd_descriptor *d, unsigned bit, const gfxd_field *foreign) {
-    gfxd_field place = {.offset = (uint8_t)(bit / 8)};
-    if (place.offset >= RSRC3 && place.offset < REGISTERS_END)
-        place.offset &= place.offset < PROPERTIES ? 0xfc : 0xfe;
-    gfxd_fault fault = {false, gfxd_field_register(&place), foreign ? foreign->name : "reserved", bit / 8,
-                        bit - place.offset * 8U};
-    do {
-        fault.value |= UINT64_C(1) << fault.width++;
-        bit++;
-    } while (bit % 8 && is_set(d, bit) && field_holding(d, bit) == foreign);
-    if (foreign && d->processor)
-        EXPLAIN(&fault, "it is reserved on %s", d->processor->name);
-    else
-        EXPLAIN(&fault, "reserved bits must be 0");
-    return fault;
-}
-
-/* Visits the faults among the bits from `bit` up to `end`, which no field of this processor holds. */
-static void check_reserved(const gfxd_descriptor *d, unsigned bit, unsigned end, gfxd_fault_visitor *visit,
-                           void *context) {
-    while (bit < end) {
-        /* On an unknown processor any register bit may have a use. */
-        if (is_set(d, bit) && (d->processor || bit / 8 < RSRC3 || bit / 8 >= REGISTERS_END)) {
-            const gfxd_fault fault = reserved_run(d, bit, field_holding(d, bit));
-            visit(context, &fault);
-            bit += fault.width;
-        } else {
-            bit++;
-        }
-    }
-}
-
-void gfxd_descriptor_check(const gfxd_descriptor *descriptor, const char *entry_fault,
-                           gfxd_fault_visitor *visit, void *context) {
-    unsigned bit = 0;
-    for (const gfxd_field *f = NULL; (f = gfxd_descriptor_next_field(descriptor, f));) {
-        check_reserved(descriptor, bit, first_bit(f), visit, context);
-        bit = first_bit(f) + f->width;
-        gfxd_fault fault = {.register_name = gfxd_field_register(f),
-                            .field = f->name,
-                            .byte = first_bit(f) / 8,
-                            .bit = f->shift,
-                            .width = f->width,
-                            .value = gfxd_field_value(descriptor, f)};
-        judge(descriptor, f, &fault);
-        if (f == &fields[ENTRY] && entry_fault)
-            EXPLAIN(&fault, "%s", entry_fault);
-        if (fault.reason[0])
-            visit(context, &fault);
-    }
-    check_reserved(descriptor, bit, 8 * GFXD_DESCRIPTOR_SIZE, visit, context);
-}
-
-gfxd_fault_message gfxd_fault_describe(const gfxd_fault *fault) {
-    char bits[32], value[32], name[64] = "";
-    if (fault->width == 1) {
-        (void)snprintf(bits, sizeof bits, "bit %u", fault->bit);
-        (void)snprintf(value, sizeof value, "is %s", fault->value ? "set" : "clear");
-    } else {
-        (void)snprintf(bits, sizeof bits, "bits %u:%u", fault->bit + fault->width - 1, fault->bit);
-        (void)snprintf(value, sizeof value, "hold %" PRId64, (int64_t)fault->value);
-    }
-    for (size_t i = 0; i + 1 < sizeof name && fault->field[i]; i++)
-        name[i] = (char)toupper((unsigned char)fault->field[i]);
-    gfxd_fault_message m;
-    (void)snprintf(m.text, sizeof m.text, "%s%s%s (%s) %s at descriptor byte %u; %s",
-                   fault->register_name ? fault->register_name : "", fault->register_name ? " " : "", bits,
-                   name, value, fault->byte, fault->reason);
-    return m;
 }

@@ -1,13 +1,15 @@
-/* The kernel descriptor of code objects v3 and later: its fields on each processor, and their faults. */
+/* The kernel descriptor of code objects v3 and later, and the amd_kernel_code_t that stands in front of the
+ * code in earlier ones: their fields on each processor, and their faults. */
 #ifndef GFXD_KERNEL_DESCRIPTOR_H
 #define GFXD_KERNEL_DESCRIPTOR_H
 
 #include "target/processor.h"
 
-enum { GFXD_DESCRIPTOR_SIZE = 64, GFXD_DESCRIPTOR_MOST_FIELDS = 80 };
+enum { GFXD_DESCRIPTOR_SIZE = 64, GFXD_KERNEL_CODE_SIZE = 256, GFXD_DESCRIPTOR_MOST_FIELDS = 128 };
 
 typedef struct {
-    uint8_t bytes[GFXD_DESCRIPTOR_SIZE];
+    const uint8_t *bytes;
+    size_t size;                     /* which tells the two forms apart */
     const gfxd_processor *processor; /* if NULL, only the fields that all processors have are known */
     unsigned version;                /* of the code object */
 } gfxd_descriptor;
@@ -26,6 +28,7 @@ typedef enum {
     GFXD_FIELD_ROUNDING,
     GFXD_FIELD_DENORMALS,
     GFXD_FIELD_WORKITEM_IDS,
+    GFXD_FIELD_LOG2,
 } gfxd_field_kind;
 
 typedef struct {
@@ -36,10 +39,20 @@ typedef struct {
     uint8_t most;          /* the largest valid value; 0 if all are */
     uint8_t user_sgprs;    /* that each unit of its value takes */
     const char *directive; /* that sets it in assembly, after ".amdhsa_"; NULL if none does */
+    uint16_t only;         /* the size of the one form that has it; 0 if both do */
 } gfxd_field;
 
 /* The descriptor's next field in byte order: the first for NULL, and NULL after the last. */
 const gfxd_field *gfxd_descriptor_next_field(const gfxd_descriptor *descriptor, const gfxd_field *field);
+/* The row that holds a bit: this processor's if it has one, else another's, else NULL. */
+const gfxd_field *gfxd_descriptor_field_at(const gfxd_descriptor *descriptor, unsigned bit);
+/* A field with no name for the register or the reserved byte that holds a bit. */
+gfxd_field gfxd_descriptor_word_at(const gfxd_descriptor *descriptor, unsigned bit);
+
+static inline unsigned gfxd_field_first_bit(const gfxd_field *field) {
+    return field->offset * 8U + field->shift;
+}
+
 uint64_t gfxd_field_value(const gfxd_descriptor *descriptor, const gfxd_field *field);
 /* As in "COMPUTE_PGM_RSRC1", or NULL if the field is not a part of a register. */
 const char *gfxd_field_register(const gfxd_field *field);
@@ -62,6 +75,17 @@ typedef struct {
 } gfxd_reservation;
 
 gfxd_reservation gfxd_descriptor_reservation(const gfxd_descriptor *descriptor);
+
+/* The registers that any stage's rsrc1 sets aside. GFXD_UNKNOWN if it does not say, or needs a wave size. */
+uint64_t gfxd_rsrc1_vgprs(const gfxd_processor *processor, uint64_t rsrc1, uint64_t wave_size);
+uint64_t gfxd_rsrc1_sgprs(const gfxd_processor *processor, uint64_t rsrc1);
+
+/* What an amd_kernel_code_t says besides. Its register counts are exact where its producer gave them. */
+typedef struct {
+    uint64_t vgprs, sgprs, max_workgroup_size;
+} gfxd_usage;
+
+gfxd_usage gfxd_kernel_code_usage(const gfxd_descriptor *descriptor);
 
 typedef struct {
     bool is_remark;            /* harmless, and written by compilers in use */

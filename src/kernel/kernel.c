@@ -2,11 +2,12 @@
 
 #include "base/number.h"
 #include "base/text.h"
-#include "kernel/metadata.h"
+#include "elf/identity.h"
+#include "kernel/entries.h"
 
 #include <stdlib.h>
 
-enum { ENTRY_ALIGNMENT = 256, SUFFIX_SIZE = sizeof GFXD_DESCRIPTOR_SUFFIX - 1 };
+enum { SUFFIX_SIZE = sizeof GFXD_DESCRIPTOR_SUFFIX - 1 };
 
 /* Kernels are joined by name, and linking can leave several with one name: each is claimed once, in order. */
 typedef struct {
@@ -17,7 +18,8 @@ typedef struct {
 typedef struct {
     gfxd_elf *elf;
     gfxd_error *err;
-    gfxd_kernel_list described; /* those with a descriptor symbol */
+    gfxd_identity identity;
+    gfxd_kernel_list described; /* those with a descriptor symbol, and those of the older forms */
     gfxd_kernel_list others;    /* those that only the metadata names */
     claimable *names;           /* of `described` */
     size_t first_unclaimed;
@@ -73,8 +75,23 @@ static gfxd_kernel *claim(loader *l, gfxd_text name) {
     return &l->described.items[found - l->names];
 }
 
-static void find_descriptor_symbols(loader *l, gfxd_symbols symbols) {
-    size_t count = 0;
+static gfxd_kernel_list find_older(const loader *l, gfxd_symbols symbols) {
+    if (gfxd_elf_is_modern(&l->elf->header))
+        return (gfxd_kernel_list){0};
+    return (l->elf->header.osabi == GFXD_OSABI_PAL ? gfxd_pal_kernels : gfxd_configured_kernels)(
+        l->elf, symbols, l->identity.target.processor, l->err);
+}
+
+static gfxd_kernel *describe(loader *l, gfxd_text name) {
+    const size_t at = l->described.count++;
+    l->names[at] = (claimable){name, false};
+    l->by_name[at] = &l->names[at];
+    return &l->described.items[at];
+}
+
+static void find_described(loader *l, gfxd_symbols symbols) {
+    const gfxd_kernel_list older = find_older(l, symbols);
+    size_t count = older.count;
     for (size_t i = 0; i < symbols.count; i++)
         count += gfxd_descriptor_owner(&symbols.items[i]).size != 0;
     l->names = gfxd_arena_alloc(&l->elf->arena, count, sizeof *l->names, l->err);
@@ -86,19 +103,23 @@ static void find_descriptor_symbols(loader *l, gfxd_symbols symbols) {
         const gfxd_text name = gfxd_descriptor_owner(&symbols.items[i]);
         if (!name.size)
             continue;
-        const size_t at = l->described.count++;
-        l->described.items[at] = gfxd_kernel_unknown();
-        l->described.items[at].descriptor_symbol = &symbols.items[i];
-        l->names[at] = (claimable){name, false};
-        l->by_name[at] = &l->names[at];
+        gfxd_kernel *kernel = describe(l, name);
+        *kernel = gfxd_kernel_unknown();
+        kernel->descriptor_symbol = &symbols.items[i];
     }
+    for (size_t i = 0; i < older.count; i++)
+        *describe(l, older.items[i].name) = older.items[i];
 }
 
 /* Hand-written kernels may leave their symbol's type unstated. */
 static bool is_code(const gfxd_elf *elf, const gfxd_symbol *symbol) {
     if (symbol->section && symbol->type == GFXD_STT_NOTYPE)
         return elf->sections[symbol->section].flags & GFXD_SHF_EXECINSTR;
-    return symbol->section && symbol->type == GFXD_STT_FUNC;
+    return symbol->section && (symbol->type == GFXD_STT_FUNC || symbol->type == GFXD_STT_AMDGPU_HSA_KERNEL);
+}
+
+bool gfxd_is_function(const gfxd_elf *elf, const gfxd_symbol *symbol) {
+    return is_code(elf, symbol) && (symbol->type != GFXD_STT_NOTYPE || symbol->binding != GFXD_STB_LOCAL);
 }
 
 static void join_functions(loader *l, gfxd_symbols symbols) {
@@ -107,6 +128,7 @@ static void join_functions(loader *l, gfxd_symbols symbols) {
         gfxd_kernel *kernel = is_code(l->elf, symbol) ? claim(l, symbol->name) : NULL;
         if (!kernel)
             continue;
+        symbol = kernel->function ? kernel->function : symbol;
         kernel->function = symbol;
         kernel->name = symbol->name;
         kernel->value[GFXD_KERNEL_ADDRESS] = symbol->value;
@@ -121,19 +143,13 @@ static void join_functions(loader *l, gfxd_symbols symbols) {
     l->first_unclaimed = 0;
 }
 
-static gfxd_range symbol_range(const gfxd_elf *elf, const gfxd_symbol *symbol, uint64_t size) {
-    const gfxd_section *section = &elf->sections[symbol->section];
-    const uint64_t base = elf->header.type == GFXD_ET_REL ? 0 : section->address;
-    return gfxd_range_clip(gfxd_elf_section_range(elf, section), symbol->value - base, size);
-}
-
 /* Descriptors mostly lie side by side, and one read then serves them all. */
 static gfxd_reader load_if_dense(const loader *l) {
     enum { BYTES_WORTH_A_READ = 2048 };
     uint64_t start = UINT64_MAX, end = 0;
     for (size_t i = 0; i < l->described.count; i++) {
         const gfxd_range range =
-            symbol_range(l->elf, l->described.items[i].descriptor_symbol, GFXD_DESCRIPTOR_SIZE);
+            gfxd_elf_symbol_range(l->elf, l->described.items[i].descriptor_symbol, GFXD_DESCRIPTOR_SIZE);
         start = range.offset < start ? range.offset : start;
         end = range.offset + range.size > end ? range.offset + range.size : end;
     }
@@ -153,52 +169,47 @@ static void apply_descriptor(const gfxd_elf *elf, gfxd_kernel *kernel, const gfx
     kernel->value[GFXD_KERNEL_KERNARG_BYTES] = r.kernarg_bytes;
     kernel->value[GFXD_KERNEL_WAVE_SIZE] = r.wave_size;
     kernel->value[GFXD_KERNEL_DYNAMIC_STACK] = r.dynamic_stack;
+    if (descriptor->size == GFXD_KERNEL_CODE_SIZE) {
+        const gfxd_usage usage = gfxd_kernel_code_usage(descriptor);
+        kernel->value[GFXD_KERNEL_VGPRS] = usage.vgprs;
+        kernel->value[GFXD_KERNEL_SGPRS] = usage.sgprs;
+        kernel->value[GFXD_KERNEL_MAX_WORKGROUP_SIZE] = usage.max_workgroup_size;
+    }
     if (!kernel->function && elf->header.type != GFXD_ET_REL)
         kernel->value[GFXD_KERNEL_ADDRESS] = kernel->descriptor_symbol->value + r.entry_offset;
 }
 
 static void join_descriptors(const loader *l) {
     gfxd_descriptor *all = gfxd_arena_alloc(&l->elf->arena, l->described.count, sizeof *all, l->err);
-    const gfxd_processor *processor = gfxd_processor_by_id(l->elf->header.flags & 0xff);
-    const gfxd_reader dense = load_if_dense(l);
+    const gfxd_reader dense =
+        gfxd_elf_is_modern(&l->elf->header) ? load_if_dense(l) : (gfxd_reader){.data = (const uint8_t *)""};
     for (size_t i = 0; all && i < l->described.count; i++) {
         gfxd_kernel *kernel = &l->described.items[i];
-        const gfxd_range range = symbol_range(l->elf, kernel->descriptor_symbol, GFXD_DESCRIPTOR_SIZE);
-        if (range.size < GFXD_DESCRIPTOR_SIZE) {
+        if (!kernel->descriptor_symbol)
+            continue;
+        const size_t size =
+            kernel->descriptor_symbol == kernel->function ? GFXD_KERNEL_CODE_SIZE : GFXD_DESCRIPTOR_SIZE;
+        const gfxd_range range = gfxd_elf_symbol_range(l->elf, kernel->descriptor_symbol, size);
+        if (range.size < size) {
             gfxd_fail(l->err, range.offset, "the descriptor of %.120s is not inside its section",
                       kernel->name.data);
             continue;
         }
-        uint8_t buffer[GFXD_DESCRIPTOR_SIZE];
-        gfxd_reader r = dense.size ? dense : gfxd_range_read(range, buffer, l->err);
+        gfxd_reader r = dense.size ? dense : gfxd_range_load(range, &l->elf->arena, l->err);
         gfxd_read_bytes(&r, range.offset - r.origin);
-        const gfxd_reader bytes = gfxd_read_part(&r, GFXD_DESCRIPTOR_SIZE);
-        if (!bytes.size)
-            continue;
-        all[i] = (gfxd_descriptor){.processor = processor,
-                                   .version = gfxd_elf_code_object_version(&l->elf->header)};
-        memcpy(all[i].bytes, bytes.data, GFXD_DESCRIPTOR_SIZE);
-        apply_descriptor(l->elf, kernel, &all[i]);
+        all[i] = (gfxd_descriptor){gfxd_read_bytes(&r, size), size, l->identity.target.processor,
+                                   l->identity.version};
+        if (all[i].bytes)
+            apply_descriptor(l->elf, kernel, &all[i]);
     }
-}
-
-static gfxd_kernel *append(const loader *l, gfxd_kernel_list *list) {
-    gfxd_kernel *items = gfxd_arena_grow(&l->elf->arena, list->items, list->count, sizeof *items, l->err);
-    if (!items)
-        return NULL;
-    list->items = items;
-    items[list->count] = gfxd_kernel_unknown();
-    return &items[list->count++];
 }
 
 static void join_stated(void *context, const gfxd_kernel *stated, gfxd_text symbol) {
     loader *l = context;
-    gfxd_text key = symbol.size ? symbol : stated->name;
-    if (gfxd_text_ends(symbol, GFXD_DESCRIPTOR_SUFFIX))
-        key.size -= SUFFIX_SIZE;
+    const gfxd_text key = gfxd_stated_owner(stated, symbol);
     gfxd_kernel *kernel = claim(l, key);
     if (!kernel)
-        kernel = append(l, &l->others);
+        kernel = gfxd_kernel_append(&l->others, &l->elf->arena, l->err);
     if (!kernel)
         return;
     const gfxd_text name = stated->name.size ? stated->name : key;
@@ -214,21 +225,14 @@ static void join_stated(void *context, const gfxd_kernel *stated, gfxd_text symb
     kernel->args_offset = stated->args_offset;
 }
 
-static void join_metadata(loader *l) {
-    const gfxd_notes notes = gfxd_elf_notes(l->elf, l->err);
-    for (size_t i = 0; i < notes.count; i++)
-        if (gfxd_is_metadata_note(&notes.items[i]))
-            gfxd_metadata_kernels(&notes.items[i], join_stated, l, l->err);
-}
-
 static int compare_addresses(const void *left, const void *right) {
     const gfxd_kernel *a = left, *b = right;
     int order = gfxd_compare(a->function ? a->function->section : 0, b->function ? b->function->section : 0);
     if (!order)
         order = gfxd_compare(a->value[GFXD_KERNEL_ADDRESS], b->value[GFXD_KERNEL_ADDRESS]);
-    return order ? order
-                 : (a->descriptor_symbol > b->descriptor_symbol) -
-                       (a->descriptor_symbol < b->descriptor_symbol);
+    if (!order)
+        order = gfxd_compare((uintptr_t)a->descriptor_symbol, (uintptr_t)b->descriptor_symbol);
+    return order ? order : strcmp(a->name.data, b->name.data);
 }
 
 /* Hand-written kernels often state no size. Each then reaches to the next kernel or its section's end. */
@@ -241,8 +245,27 @@ static void infer_sizes(const loader *l) {
         const gfxd_symbol *next = i + 1 < l->described.count ? kernel[1].function : NULL;
         const uint64_t size = next && next->section == function->section
                                   ? next->value - function->value
-                                  : symbol_range(l->elf, function, UINT64_MAX).size;
+                                  : gfxd_elf_symbol_range(l->elf, function, UINT64_MAX).size;
         kernel->value[GFXD_KERNEL_CODE_BYTES] = size ? size : GFXD_UNKNOWN;
+    }
+}
+
+uint64_t gfxd_kernel_header_size(const gfxd_kernel *kernel) {
+    if (!kernel->function || kernel->descriptor_symbol != kernel->function)
+        return 0;
+    const uint64_t entry =
+        kernel->descriptor ? gfxd_descriptor_reservation(kernel->descriptor).entry_offset : 0;
+    return entry > GFXD_KERNEL_CODE_SIZE && entry < kernel->function->size ? entry : GFXD_KERNEL_CODE_SIZE;
+}
+
+static void leave_out_headers(const loader *l) {
+    for (size_t i = 0; i < l->described.count; i++) {
+        uint64_t *value = l->described.items[i].value;
+        const uint64_t size = gfxd_kernel_header_size(&l->described.items[i]);
+        value[GFXD_KERNEL_ADDRESS] += size;
+        if (value[GFXD_KERNEL_CODE_BYTES] != GFXD_UNKNOWN)
+            value[GFXD_KERNEL_CODE_BYTES] =
+                value[GFXD_KERNEL_CODE_BYTES] < size ? GFXD_UNKNOWN : value[GFXD_KERNEL_CODE_BYTES] - size;
     }
 }
 
@@ -258,32 +281,28 @@ static gfxd_kernel_list concatenate(const loader *l) {
     return (gfxd_kernel_list){items, count};
 }
 
-bool gfxd_kernels_check_form(const gfxd_elf *elf, gfxd_error *err) {
-    static const char *const forms[] = {"a code object v1 or v2", "a PAL pipeline", "a Mesa object"};
-    const unsigned form = elf->header.osabi - (unsigned)GFXD_OSABI_HSA;
-    return gfxd_elf_code_object_version(&elf->header) >= 3 ||
-           gfxd_fail(err, GFXD_NO_OFFSET, "this version cannot read the kernels of %s",
-                     form < GFXD_COUNT(forms) ? forms[form] : "an object that is not for HSA");
-}
-
 gfxd_kernel_list gfxd_kernels_load(gfxd_elf *elf, gfxd_kernel_sources sources, gfxd_error *err) {
-    loader l = {.elf = elf, .err = err};
-    const gfxd_symbols symbols = gfxd_elf_symbols(elf, err);
-    find_descriptor_symbols(&l, symbols);
+    loader l = {elf, err, gfxd_identify(elf->range, &elf->header)};
+    const gfxd_symbols table = gfxd_elf_symbols(elf, err), recovered = gfxd_recover_symbols(elf, table, err);
+    const gfxd_symbols symbols = recovered.count ? recovered : table;
+    find_described(&l, symbols);
     join_functions(&l, symbols);
     join_descriptors(&l);
     if (sources == GFXD_FROM_ALL)
-        join_metadata(&l);
+        gfxd_stated_kernels(elf, join_stated, &l, err);
     if (l.described.count)
         qsort(l.described.items, l.described.count, sizeof(gfxd_kernel), compare_addresses);
     infer_sizes(&l);
-    const gfxd_kernel_list all = concatenate(&l);
-    if (sources == GFXD_FROM_ALL && !all.count)
-        gfxd_kernels_check_form(elf, err);
-    return all;
+    if (!gfxd_elf_is_modern(&elf->header))
+        leave_out_headers(&l);
+    return concatenate(&l);
 }
 
 const char *gfxd_kernel_entry_fault(const gfxd_elf *elf, const gfxd_kernel *kernel) {
+    if (kernel->descriptor->size == GFXD_KERNEL_CODE_SIZE)
+        return gfxd_descriptor_reservation(kernel->descriptor).entry_offset == gfxd_kernel_header_size(kernel)
+                   ? NULL
+                   : "the entry point is not in the code that follows the header";
     if (elf->header.type == GFXD_ET_REL) /* the linker has yet to fill it in */
         return NULL;
     const uint64_t entry =
@@ -291,7 +310,7 @@ const char *gfxd_kernel_entry_fault(const gfxd_elf *elf, const gfxd_kernel *kern
     const bool at_symbol = kernel->function && kernel->function->value == entry;
     if (!at_symbol && !(elf->sections[gfxd_elf_section_at(elf, entry)].flags & GFXD_SHF_EXECINSTR))
         return "the entry point is outside the code";
-    if (entry % ENTRY_ALIGNMENT)
+    if (entry % GFXD_ENTRY_ALIGNMENT)
         return "the entry point is not a multiple of 256";
     return kernel->function && !at_symbol ? "the entry point is not at the kernel's symbol" : NULL;
 }

@@ -9,16 +9,17 @@
 
 #define GFXD_DESCRIPTOR_SUFFIX ".kd"
 
+enum { GFXD_ENTRY_ALIGNMENT = 256 };
 enum { GFXD_KERNEL_PROPERTY_COUNT = GFXD_KERNEL_DYNAMIC_STACK + 1 };
 
 struct gfxd_kernel {
     gfxd_text name;                             /* with a NUL after it */
     uint64_t value[GFXD_KERNEL_PROPERTY_COUNT]; /* by gfxd_kernel_property; each may be GFXD_UNKNOWN */
     const gfxd_symbol *function;                /* the symbol at its code, or NULL */
-    const gfxd_symbol *descriptor_symbol;       /* NULL if only the metadata knows the kernel */
+    const gfxd_symbol *descriptor_symbol;       /* NULL if it has none; `function` for an amd_kernel_code_t */
     const gfxd_descriptor *descriptor;          /* NULL if there is none that could be read */
     gfxd_text args;                             /* the MessagePack of .args, unchecked; empty if absent */
-    uint64_t args_offset;                       /* in the source */
+    uint64_t args_offset;                       /* in the source; GFXD_NO_OFFSET if they were converted */
     gfxd_text metadata;                         /* the MessagePack of its map; empty if absent */
 };
 
@@ -28,15 +29,17 @@ typedef struct {
 } gfxd_kernel_list;
 
 typedef enum {
-    GFXD_FROM_DESCRIPTORS, /* reads no metadata: no spills, and register counts that are upper bounds */
+    GFXD_FROM_DESCRIPTORS, /* reads no HSA metadata: no spills, and register counts that are upper bounds */
     GFXD_FROM_ALL,
 } gfxd_kernel_sources;
 
 /* In address order, and living in the arena of `elf`. Damage gives an error beside what was readable. */
 gfxd_kernel_list gfxd_kernels_load(gfxd_elf *elf, gfxd_kernel_sources sources, gfxd_error *err);
 
-/* Whether kernels are described in this kind of object by descriptors, the one form that we read. */
-bool gfxd_kernels_check_form(const gfxd_elf *elf, gfxd_error *err);
+/* Whether it is the symbol of some code that is entered from elsewhere, and not only a label. */
+bool gfxd_is_function(const gfxd_elf *elf, const gfxd_symbol *symbol);
+/* How far the first instruction is from the kernel's symbol: 0 unless an amd_kernel_code_t comes first. */
+uint64_t gfxd_kernel_header_size(const gfxd_kernel *kernel);
 
 /* The name of the kernel that `symbol` is the descriptor of, with no NUL after it; or empty text. */
 gfxd_text gfxd_descriptor_owner(const gfxd_symbol *symbol);

@@ -1,7 +1,9 @@
 #include "kernel/metadata.h"
 
-#include "base/msgpack.h"
-#include "base/text.h"
+#include "elf/identity.h"
+#include "kernel/note.h"
+#include "kernel/old_metadata.h"
+#include "kernel/packed.h"
 
 #define KERNELS_KEY "amdhsa.kernels"
 
@@ -37,6 +39,31 @@ gfxd_kernel gfxd_kernel_unknown(void) {
     return kernel;
 }
 
+gfxd_kernel *gfxd_kernel_append(gfxd_kernel_list *list, gfxd_arena *arena, gfxd_error *err) {
+    gfxd_kernel *items = gfxd_arena_grow(arena, list->items, list->count, sizeof *items, err);
+    if (!items)
+        return NULL;
+    list->items = items;
+    items[list->count] = gfxd_kernel_unknown();
+    return &items[list->count++];
+}
+
+static void refuse_count(const char *key, uint64_t offset, gfxd_error *err) {
+    gfxd_fail(err, offset, "a kernel's %s in the metadata is not a count", key);
+}
+
+void gfxd_take_counts(gfxd_kernel *kernel, gfxd_text map, const gfxd_stated_count *counts, uint64_t offset,
+                      gfxd_error *err) {
+    for (; counts->key; counts++) {
+        const gfxd_text value = gfxd_packed_get(map, counts->key);
+        const uint64_t number = gfxd_packed_number(value);
+        if (number != GFXD_UNKNOWN)
+            kernel->value[counts->property] = number;
+        else if (value.size)
+            refuse_count(counts->key, offset, err);
+    }
+}
+
 static void store_number(gfxd_kernel *kernel, gfxd_text key, gfxd_msgpack value, uint64_t offset,
                          gfxd_error *err) {
 #pragma GCC unroll 16 /* so that each comparison is with a constant */
@@ -46,7 +73,7 @@ static void store_number(gfxd_kernel *kernel, gfxd_text key, gfxd_msgpack value,
         if (value.type == GFXD_MSGPACK_UNSIGNED || value.type == GFXD_MSGPACK_BOOL)
             kernel->value[numbers[i].property] = value.number;
         else
-            gfxd_fail(err, offset, "a kernel's %s in the metadata is not a count", numbers[i].key.data);
+            refuse_count(numbers[i].key.data, offset, err);
     }
 }
 
@@ -103,8 +130,7 @@ static bool find_kernels(gfxd_reader *r, uint64_t *pairs) {
     return false;
 }
 
-void gfxd_metadata_kernels(const gfxd_note *note, gfxd_metadata_visitor *visit, void *context,
-                           gfxd_error *err) {
+static void read_note(const gfxd_note *note, gfxd_metadata_visitor *visit, void *context, gfxd_error *err) {
     gfxd_reader r = gfxd_note_reader(note, err);
     uint64_t pairs = 0;
     bool sound = gfxd_msgpack_enter(&r, GFXD_MSGPACK_MAP, "the metadata", &pairs);
@@ -112,6 +138,24 @@ void gfxd_metadata_kernels(const gfxd_note *note, gfxd_metadata_visitor *visit, 
         sound = read_kernels(&r, visit, context);
     if (sound)
         gfxd_msgpack_check_end(r);
+}
+
+void gfxd_stated_kernels(gfxd_elf *elf, gfxd_metadata_visitor *visit, void *context, gfxd_error *err) {
+    const gfxd_notes notes = gfxd_elf_notes(elf, err);
+    for (size_t i = 0; i < notes.count; i++) {
+        if (gfxd_is_metadata_note(&notes.items[i]))
+            read_note(&notes.items[i], visit, context, err);
+        else if (gfxd_note_role_of(&notes.items[i]) == GFXD_NOTE_OLD_METADATA)
+            gfxd_old_metadata_kernels(&notes.items[i], visit, context, &elf->arena, err);
+    }
+    /* The earliest metadata had a section to itself. */
+    const gfxd_section *section =
+        gfxd_elf_is_modern(&elf->header) ? NULL : gfxd_elf_section_named(elf, ".AMDGPU.runtime_metadata");
+    if (!section)
+        return;
+    gfxd_reader r = gfxd_range_load(gfxd_elf_section_range(elf, section), &elf->arena, err);
+    const gfxd_note note = {GFXD_TEXT("AMD"), GFXD_NT_KEY_STREAM, gfxd_read_text(&r, r.size), r.origin};
+    gfxd_old_metadata_kernels(&note, visit, context, &elf->arena, err);
 }
 
 typedef struct {

@@ -4,6 +4,15 @@
 
 #include "elf/elf.h"
 
+/* Which kind of metadata a note holds. */
+typedef enum {
+    GFXD_NOTE_OTHER,
+    GFXD_NOTE_METADATA,     /* of code objects v3 and later, or of a PAL pipeline */
+    GFXD_NOTE_OLD_METADATA, /* of code objects v2, in any of its forms */
+    GFXD_NOTE_PAL_PAIRS,
+} gfxd_note_role;
+
+gfxd_note_role gfxd_note_role_of(const gfxd_note *note);
 /* As in "NT_AMDGPU_METADATA", or NULL if we do not know the type. */
 const char *gfxd_note_type_name(const gfxd_note *note);
 

@@ -7,17 +7,17 @@ enum { STARTS = 1, IS_TARGET = 2 };
 
 gfxd_steps gfxd_steps_start(const gfxd_function *function) {
     gfxd_steps steps = {function, gfxd_lines_start(function->lines, function->region->isa, function->code)};
-    steps.cursor.code.size = 0;
+    steps.cursor.code.size = steps.cursor.code.pos = function->region->header_size;
     return steps;
 }
 
-/* Takes the symbols at the cursor, and lets it read up to the next one. */
+/* Takes the symbols up to the cursor, and lets it read up to the next one. */
 static gfxd_symbols pass_symbols(gfxd_steps *steps) {
     const gfxd_region *region = steps->function->region;
     const gfxd_symbol *all = region->symbols.items;
     const size_t first = steps->next_symbol;
     size_t next = first;
-    while (next < region->symbols.count && all[next].value == all[first].value)
+    while (next < region->symbols.count && all[next].value - region->symbol->value <= steps->cursor.code.pos)
         next++;
     steps->next_symbol = next;
     steps->cursor.code.size =
@@ -122,6 +122,7 @@ static size_t size_before_padding(const gfxd_function *f, const uint8_t *marks) 
     const uint64_t start = region->symbol->value, stated = region->symbol->size;
     uint64_t least = region->symbols.items[region->symbols.count - 1].value - start + 1;
     least = stated > least ? stated : least;
+    least = region->header_size > least ? region->header_size : least;
     const size_t size = (size_t)region->size;
     size_t end = size;
     uint64_t last = 0, word = 0;

@@ -37,7 +37,10 @@ static size_t copy_named(const gfxd_elf *elf, gfxd_symbols from, gfxd_symbol *to
 }
 
 bool gfxd_places_load(gfxd_places *places, gfxd_elf *elf, gfxd_error *err) {
-    const gfxd_symbols table = gfxd_elf_symbols(elf, err);
+    return gfxd_places_make(places, elf, gfxd_elf_symbols(elf, err), err);
+}
+
+bool gfxd_places_make(gfxd_places *places, gfxd_elf *elf, gfxd_symbols table, gfxd_error *err) {
     const size_t sections = elf->section_count;
     gfxd_symbol *symbols = gfxd_arena_alloc(&elf->arena, table.count + sections, sizeof *symbols, err);
     size_t *first = gfxd_arena_alloc(&elf->arena, sections + 2, sizeof *first, err);

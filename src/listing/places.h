@@ -16,6 +16,8 @@ typedef struct {
 
 /* Lives in the arena of `elf`. Fails only for lack of memory; other errors leave what was readable. */
 bool gfxd_places_load(gfxd_places *places, gfxd_elf *elf, gfxd_error *err);
+/* The same from other symbols than the file's. */
+bool gfxd_places_make(gfxd_places *places, gfxd_elf *elf, gfxd_symbols table, gfxd_error *err);
 
 /* Section 0 holds the absolute and the undefined ones. */
 static inline gfxd_symbols gfxd_places_in(const gfxd_places *places, uint32_t section) {

@@ -1,6 +1,8 @@
 #include "listing/regions.h"
 
 #include "base/text.h"
+#include "elf/identity.h"
+#include "kernel/entries.h"
 
 typedef struct {
     gfxd_elf *elf;
@@ -10,17 +12,21 @@ typedef struct {
     gfxd_regions regions;
 } cutter;
 
+static uint64_t wave_size_of(const gfxd_kernel *kernel) {
+    return kernel->descriptor ? gfxd_descriptor_reservation(kernel->descriptor).wave_size
+                              : kernel->value[GFXD_KERNEL_WAVE_SIZE];
+}
+
 static const gfxd_isa *isa_of_kernel(const cutter *c, const gfxd_kernel *kernel) {
-    if (c->options.wave_size || !kernel->descriptor)
-        return c->usual;
-    return gfxd_descriptor_reservation(kernel->descriptor).wave_size == 32 ? c->wave32 : c->wave64;
+    const uint64_t wave_size = c->options.wave_size ? GFXD_UNKNOWN : wave_size_of(kernel);
+    return wave_size == 32 ? c->wave32 : wave_size == 64 ? c->wave64 : c->usual;
 }
 
 /* Code with no descriptor of its own is called by the kernels, so it has their size if they agree on one. */
 static void adopt_wave_size(cutter *c) {
     const gfxd_isa *shared = NULL;
     for (size_t i = 0; i < c->kernels.count; i++) {
-        if (!c->kernels.items[i].descriptor)
+        if (!c->kernels.items[i].descriptor && wave_size_of(&c->kernels.items[i]) == GFXD_UNKNOWN)
             continue;
         const gfxd_isa *isa = isa_of_kernel(c, &c->kernels.items[i]);
         if (shared && isa != shared)
@@ -31,12 +37,18 @@ static void adopt_wave_size(cutter *c) {
 }
 
 static bool choose_isa(cutter *c, gfxd_error *err) {
-    const unsigned id = c->elf->header.flags & 0xff;
-    const gfxd_processor *known = gfxd_processor_by_id(id);
+    const gfxd_processor *known = gfxd_identify(c->elf->range, &c->elf->header).target.processor;
     const char *name = c->options.processor ? c->options.processor : known ? known->name : NULL;
     if (!name)
         return gfxd_fail(err, GFXD_NO_OFFSET,
-                         "cannot disassemble: the ELF header names no processor that we know (0x%02x)", id);
+                         "cannot disassemble: the ELF header names no processor that we know (0x%02x)%s",
+                         c->elf->header.flags & 0xff,
+                         gfxd_elf_is_modern(&c->elf->header) ? "" : ", and nor does a note");
+    if (!c->options.processor && known->family == GFXD_R600)
+        return gfxd_fail(
+            err, GFXD_NO_OFFSET,
+            "%s is an R600 processor, whose code is not disassembled; only that of gfx600 and later is",
+            name);
     c->usual = gfxd_isa_find(name, c->options.wave_size);
     c->wave32 = gfxd_isa_find(name, 32);
     c->wave64 = gfxd_isa_find(name, 64);
@@ -87,6 +99,19 @@ static bool continues(const gfxd_region *owner, const gfxd_region *next) {
     return label->binding == GFXD_STB_LOCAL || label->value - function->value < function->size;
 }
 
+/* The first compilers for HSA put a header in front of every function. */
+static uint64_t header_size_of(const cutter *c, const gfxd_region *region) {
+    if (gfxd_is_data_symbol(region->symbol))
+        return 0;
+    if (region->kernel)
+        return gfxd_kernel_header_size(region->kernel);
+    gfxd_symbol symbol = *region->symbol;
+    symbol.value -= c->elf->header.type == GFXD_ET_REL ? c->elf->sections[symbol.section].address : 0;
+    return symbol.type != GFXD_STT_NOTYPE && gfxd_starts_with_kernel_code(c->elf, &symbol)
+               ? GFXD_KERNEL_CODE_SIZE
+               : 0;
+}
+
 static void cut_section(cutter *c, const gfxd_section *section, gfxd_symbols symbols) {
     const uint64_t size = gfxd_elf_section_range(c->elf, section).size;
     gfxd_region *owner = NULL;
@@ -123,6 +148,13 @@ static bool holds_code(const gfxd_section *section) {
 gfxd_regions gfxd_regions_find(gfxd_elf *elf, const gfxd_places *places, gfxd_region_options options,
                                gfxd_error *err) {
     cutter c = {elf, options};
+    /* LLVM's layout does without the kernels that have lost their symbols, unless they have headers. */
+    gfxd_places recovered;
+    if (options.whole_functions || !gfxd_elf_is_modern(&elf->header)) {
+        const gfxd_symbols symbols = gfxd_recover_symbols(elf, gfxd_elf_symbols(elf, err), err);
+        if (symbols.count && gfxd_places_make(&recovered, elf, symbols, err))
+            places = &recovered;
+    }
     size_t most = 0;
     for (uint32_t i = 1; i < elf->section_count; i++)
         most += holds_code(&elf->sections[i]) ? gfxd_places_in(places, i).count : 0;
@@ -130,14 +162,21 @@ gfxd_regions gfxd_regions_find(gfxd_elf *elf, const gfxd_places *places, gfxd_re
     if (!most || !c.regions.items || !choose_isa(&c, err))
         return c.regions;
 
-    /* Other kinds of object have code all the same, though no kernels that we can read. */
-    const bool has_metadata = options.whole_functions && gfxd_kernels_check_form(elf, &(gfxd_error){0});
-    if (options.whole_functions || (c.wave32 != c.wave64 && !options.wave_size))
-        c.kernels = gfxd_kernels_load(elf, has_metadata ? GFXD_FROM_ALL : GFXD_FROM_DESCRIPTORS, err);
+    const bool is_modern = gfxd_elf_is_modern(&elf->header);
+    const bool needs_wave_size = c.wave32 != c.wave64 && !options.wave_size;
+    if (options.whole_functions || needs_wave_size || !is_modern)
+        c.kernels =
+            gfxd_kernels_load(elf, options.whole_functions ? GFXD_FROM_ALL : GFXD_FROM_DESCRIPTORS, err);
+    if (!options.whole_functions && needs_wave_size && !c.kernels.count)
+        c.kernels = gfxd_kernels_load(elf, GFXD_FROM_ALL, &(gfxd_error){0});
     adopt_wave_size(&c);
     for (uint32_t i = 1; i < elf->section_count; i++)
         if (holds_code(&elf->sections[i]))
             cut_section(&c, &elf->sections[i], gfxd_places_in(places, i));
+    for (gfxd_region *r = c.regions.items; !is_modern && r < c.regions.items + c.regions.count; r++) {
+        const uint64_t size = header_size_of(&c, r);
+        r->header_size = (size_t)(size < r->size ? size : r->size);
+    }
     return c.regions;
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     const gfxd_symbol *symbol; /* its heading, which also gives its address and section */
     gfxd_symbols symbols;      /* all that lie in it, from those at its start on */
     uint64_t size;
+    size_t header_size; /* of an amd_kernel_code_t at its start, which is a part of `size` but is no code */
     const gfxd_isa *isa;
     const gfxd_kernel *kernel; /* that starts here, or NULL */
     bool starts_section;
@@ -23,8 +24,8 @@ typedef struct {
 typedef struct {
     /* Plain labels stay inside the function that they are in, and kernels come with their metadata. */
     bool whole_functions;
-    const char *processor; /* NULL for the one in the ELF header */
-    unsigned wave_size;    /* 0 for what the kernel descriptors say */
+    const char *processor; /* NULL for the one that the object names */
+    unsigned wave_size;    /* 0 for what the descriptors or the metadata say */
 } gfxd_region_options;
 
 /* In file order, and living in the arena of `elf`. There are none, and an error, for an unknown processor. */

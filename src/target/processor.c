@@ -111,6 +111,20 @@ const gfxd_processor *gfxd_processor_by_name(gfxd_text name) {
     return NULL;
 }
 
+const gfxd_processor *gfxd_processor_by_version(uint64_t major, uint64_t minor, uint64_t stepping) {
+    for (const gfxd_processor *p = processors; major && p < processors + GFXD_COUNT(processors); p++)
+        if (p->major == major && p->minor == minor && p->stepping == stepping && !(p->features & G))
+            return p;
+    return NULL;
+}
+
+uint64_t gfxd_only_wave_size(const gfxd_processor *processor) {
+    const unsigned family = processor ? processor->family : 0;
+    if (family & GFXD_GFX125)
+        return 32;
+    return family & (GFXD_AMDGCN & ~GFXD_GFX10_UP) ? 64 : UINT64_MAX;
+}
+
 enum { KEY_SIZE = 48 };
 
 /* What tells a product from the others: "AMD Radeon RX 7900-XTX" gives "7900xtx". */

@@ -44,6 +44,10 @@ typedef struct {
 /* Each gives NULL if there is none. */
 const gfxd_processor *gfxd_processor_by_id(unsigned id);
 const gfxd_processor *gfxd_processor_by_name(gfxd_text name);
+const gfxd_processor *gfxd_processor_by_version(uint64_t major, uint64_t minor, uint64_t stepping);
+
+/* 32 or 64 if it has only one; else, and for NULL, UINT64_MAX. */
+uint64_t gfxd_only_wave_size(const gfxd_processor *processor);
 
 /* Whether `name` is one of its products or code names, whatever the case, spacing and brand words. */
 bool gfxd_processor_is_called(const gfxd_processor *processor, gfxd_text name);

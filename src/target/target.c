@@ -57,6 +57,8 @@ static gfxd_feature feature_from_bit(bool supported, uint32_t bit) {
     return bit ? GFXD_FEATURE_ON : GFXD_FEATURE_OFF;
 }
 
+enum { V3_XNACK = 0x100, V3_SRAMECC = 0x200, V4_SRAMECC = 0xc00 };
+
 gfxd_target gfxd_target_from_flags(uint32_t flags, unsigned version) {
     static const gfxd_feature settings[] = {GFXD_FEATURE_ANY, GFXD_FEATURE_ANY, GFXD_FEATURE_OFF,
                                             GFXD_FEATURE_ON};
@@ -67,12 +69,31 @@ gfxd_target gfxd_target_from_flags(uint32_t flags, unsigned version) {
     if (version >= 4) {
         target.xnack = settings[flags >> 8 & 3];
         target.sramecc = settings[flags >> 10 & 3];
+    } else if (!version && (flags & V4_SRAMECC)) { /* PAL's own compiler, which sets both for any processor */
+        target.xnack = settings[target.processor->features & GFXD_HAS_XNACK ? flags >> 8 & 3 : 0];
+        target.sramecc = settings[target.processor->features & GFXD_HAS_SRAMECC ? flags >> 10 & 3 : 0];
     } else {
-        target.xnack = feature_from_bit(target.processor->features & GFXD_HAS_XNACK, flags & 0x100);
-        target.sramecc = feature_from_bit(target.processor->features & GFXD_HAS_SRAMECC, flags & 0x200);
+        target.xnack = feature_from_bit(target.processor->features & GFXD_HAS_XNACK, flags & V3_XNACK);
+        target.sramecc = feature_from_bit(target.processor->features & GFXD_HAS_SRAMECC, flags & V3_SRAMECC);
     }
     compose_id(&target, gfxd_text_of(target.processor->name));
     return target;
+}
+
+gfxd_target gfxd_target_with_xnack(const gfxd_processor *processor, bool xnack) {
+    return gfxd_target_from_flags(processor->id | (xnack ? V3_XNACK : 0U), 2);
+}
+
+gfxd_target gfxd_target_from_version(uint64_t major, uint64_t minor, uint64_t stepping) {
+    bool xnack = major == 8; /* those of gfx8 that have it always use it */
+    if (major == 8 && minor == 0 && (stepping == 0 || stepping == 4)) {
+        stepping = stepping ? 3 : 2;
+    } else if (major == 9 && minor == 0 && stepping < 8) {
+        xnack = stepping % 2;
+        stepping -= xnack;
+    }
+    const gfxd_processor *processor = gfxd_processor_by_version(major, minor, stepping);
+    return processor ? gfxd_target_with_xnack(processor, xnack) : (gfxd_target){0};
 }
 
 const char *gfxd_target_name(const gfxd_target *target) {

@@ -18,6 +18,10 @@ typedef struct {
 gfxd_target gfxd_target_parse(gfxd_text text);
 /* From an ELF header. `version` is that of the code object, or 0 outside HSA. */
 gfxd_target gfxd_target_from_flags(uint32_t flags, unsigned version);
+/* From the version in an ISA note, which is not always the one in the processor's name. */
+gfxd_target gfxd_target_from_version(uint64_t major, uint64_t minor, uint64_t stepping);
+/* As code objects v1 and v2 know targets: no feature is left open, and sramecc is off. */
+gfxd_target gfxd_target_with_xnack(const gfxd_processor *processor, bool xnack);
 
 /* The id, or "unknown". */
 const char *gfxd_target_name(const gfxd_target *target);

@@ -3,6 +3,8 @@
 
 #include "cli/commands.h"
 #include "cli/table.h"
+#include "elf/identity.h"
+#include "kernel/entries.h"
 
 #include <inttypes.h>
 
@@ -85,10 +87,27 @@ static void write_tally(const cli_asm *s) {
                     s->notes.raw, s->notes.all, s->undecoded);
 }
 
+/* LLVM 22 writes no older form, and ties descriptors to their code by symbols. */
+static bool can_be_written(gfxd_elf *elf, const gfxd_image *image, gfxd_error *err) {
+    if (!gfxd_elf_is_modern(&elf->header))
+        return gfxd_fail(err, GFXD_NO_OFFSET,
+                         "--asm writes code objects v3 to v6, and this is %s; 'disasm' alone shows the code",
+                         image->version                        ? "an older one"
+                         : elf->header.osabi == GFXD_OSABI_PAL ? "a PAL pipeline"
+                                                               : "not for HSA");
+    const gfxd_symbols symbols = gfxd_elf_symbols(elf, err);
+    const bool has_lost_kernels = symbols.count > 1 ? gfxd_recover_symbols(elf, symbols, err).count
+                                                    : gfxd_kernels_load(elf, GFXD_FROM_ALL, err).count;
+    return !has_lost_kernels ||
+           gfxd_fail(
+               err, GFXD_NO_OFFSET,
+               "--asm needs the kernels' symbols, and this object has none; 'disasm' alone shows the code");
+}
+
 static void write_source(cli_asm *source, const gfxd_image *image, unsigned wave_size) {
     gfxd_elf *elf = source->elf;
     const gfxd_target target = gfxd_target_from_flags(elf->header.flags, image->version);
-    if (!gfxd_kernels_check_form(elf, source->err) || !gfxd_places_load(&source->places, elf, source->err))
+    if (!can_be_written(elf, image, source->err) || !gfxd_places_load(&source->places, elf, source->err))
         return;
     const gfxd_regions regions =
         gfxd_regions_find(elf, &source->places, (gfxd_region_options){true, NULL, wave_size}, source->err);

@@ -198,6 +198,19 @@ static GFXD_NOINLINE size_t zero_run(const cli_code_piece *piece, size_t offset)
     return count < SHORTEST_ZERO_RUN ? 0 : count / 4 * 4;
 }
 
+/* In the words of LLVM, which cannot read an amd_kernel_code_t. */
+static GFXD_NOINLINE void write_header(const cli_code_piece *piece, gfxd_out *out) {
+    const gfxd_region *region = piece->region;
+    gfxd_out_string(out, "; error decoding ");
+    write_name(piece->code, out, (region->kernel ? region->kernel->function : region->symbol)->name);
+    gfxd_out_string(out, ": code object v2 is not supported\n; decoding failed region as bytes\n");
+    for (gfxd_reader bytes = piece->bytes; bytes.pos < region->header_size && gfxd_reader_left(&bytes);) {
+        gfxd_out_string(out, "\t.byte\t 0x");
+        write_upper_hex(out, gfxd_read_le(&bytes, 1), 1);
+        gfxd_out_char(out, '\n');
+    }
+}
+
 static void write_code(const cli_code_piece *piece, gfxd_out *out) {
     const cli_objdump_settings *settings = piece->code->context;
     const uint64_t address = piece->region->symbol->value;
@@ -205,6 +218,7 @@ static void write_code(const cli_code_piece *piece, gfxd_out *out) {
     const bool is_low = !((address | (address + size)) >> 4 * ADDRESS_DIGITS);
     const gfxd_line_cursor start = gfxd_lines_start(piece->lines, piece->region->isa, piece->bytes);
     gfxd_line_cursor cursor = start;
+    cursor.code.pos = piece->region->header_size;
     char *at = out->pos;
     const char *const full = is_low ? out->end - LINE_ROOM : out->start; /* from there on, no usual line */
     while (cursor.code.pos < size) {
@@ -238,6 +252,8 @@ static void write_code(const cli_code_piece *piece, gfxd_out *out) {
 
 static void write_region(const cli_code_piece *piece, gfxd_out *out) {
     write_region_heading(piece, out);
+    if (piece->region->header_size)
+        write_header(piece, out);
     if (gfxd_is_data_symbol(piece->region->symbol))
         write_data(piece, out);
     else
