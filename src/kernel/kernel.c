@@ -158,7 +158,19 @@ static gfxd_reader load_if_dense(const loader *l) {
     return gfxd_range_load((gfxd_range){l->elf->range.source, start, end - start}, &l->elf->arena, l->err);
 }
 
-static void apply_descriptor(const gfxd_elf *elf, gfxd_kernel *kernel, const gfxd_descriptor *descriptor) {
+/* A loader needs only the descriptor's symbol, so some linkers are told to drop that of the code. */
+static void recover_function(const loader *l, gfxd_kernel *kernel, uint64_t entry) {
+    kernel->value[GFXD_KERNEL_ADDRESS] = entry;
+    const uint32_t section = gfxd_elf_section_at(l->elf, entry);
+    gfxd_symbol *function = gfxd_arena_alloc(&l->elf->arena, 1, sizeof *function, l->err);
+    if (!function || !(l->elf->sections[section].flags & GFXD_SHF_EXECINSTR))
+        return;
+    *function = (gfxd_symbol){kernel->name, entry, .section = section, .type = GFXD_STT_FUNC};
+    kernel->function = function;
+    kernel->is_recovered = true;
+}
+
+static void apply_descriptor(const loader *l, gfxd_kernel *kernel, const gfxd_descriptor *descriptor) {
     const gfxd_reservation r = gfxd_descriptor_reservation(descriptor);
     kernel->descriptor = descriptor;
     kernel->value[GFXD_KERNEL_VGPRS] = r.vgprs;
@@ -175,8 +187,8 @@ static void apply_descriptor(const gfxd_elf *elf, gfxd_kernel *kernel, const gfx
         kernel->value[GFXD_KERNEL_SGPRS] = usage.sgprs;
         kernel->value[GFXD_KERNEL_MAX_WORKGROUP_SIZE] = usage.max_workgroup_size;
     }
-    if (!kernel->function && elf->header.type != GFXD_ET_REL)
-        kernel->value[GFXD_KERNEL_ADDRESS] = kernel->descriptor_symbol->value + r.entry_offset;
+    if (!kernel->function && l->elf->header.type != GFXD_ET_REL)
+        recover_function(l, kernel, kernel->descriptor_symbol->value + r.entry_offset);
 }
 
 static void join_descriptors(const loader *l) {
@@ -200,7 +212,7 @@ static void join_descriptors(const loader *l) {
         all[i] = (gfxd_descriptor){gfxd_read_bytes(&r, size), size, l->identity.target.processor,
                                    l->identity.version};
         if (all[i].bytes)
-            apply_descriptor(l->elf, kernel, &all[i]);
+            apply_descriptor(l, kernel, &all[i]);
     }
 }
 
@@ -287,6 +299,8 @@ gfxd_kernel_list gfxd_kernels_load(gfxd_elf *elf, gfxd_kernel_sources sources, g
     const gfxd_symbols symbols = recovered.count ? recovered : table;
     find_described(&l, symbols);
     join_functions(&l, symbols);
+    for (size_t i = 0; recovered.count && i < l.described.count; i++)
+        l.described.items[i].is_recovered = l.described.items[i].function != NULL;
     join_descriptors(&l);
     if (sources == GFXD_FROM_ALL)
         gfxd_stated_kernels(elf, join_stated, &l, err);

@@ -16,6 +16,7 @@ struct gfxd_kernel {
     gfxd_text name;                             /* with a NUL after it */
     uint64_t value[GFXD_KERNEL_PROPERTY_COUNT]; /* by gfxd_kernel_property; each may be GFXD_UNKNOWN */
     const gfxd_symbol *function;                /* the symbol at its code, or NULL */
+    bool is_recovered;                          /* `function` is made up, since the file has none there */
     const gfxd_symbol *descriptor_symbol;       /* NULL if it has none; `function` for an amd_kernel_code_t */
     const gfxd_descriptor *descriptor;          /* NULL if there is none that could be read */
     gfxd_text args;                             /* the MessagePack of .args, unchecked; empty if absent */

@@ -2,7 +2,7 @@
 #include "kernel/old_formats.h"
 
 typedef enum { TOP, KERNEL, ARGUMENT } level;
-typedef enum { NUMBER, FLAG, TEXT, TEXTS, TRIPLE, VERSION, BEGIN, END } shape;
+typedef enum { NUMBER, FLAG, TEXT, TRIPLE, VERSION, BEGIN, END } shape;
 
 /* By the byte that stands for each. */
 static const struct {
@@ -35,9 +35,6 @@ static const struct {
     [22] = {"amd.WorkGroupSizeHint", TRIPLE, 4},
     [23] = {"amd.VecTypeHint", TEXT},
     [24] = {"amd.KernelIndex", NUMBER, 4},
-    [29] = {"amd.NoPartialWorkGroups", FLAG},
-    [30] = {"amd.PrintfInfo", TEXTS},
-    [31] = {"amd.ArgActualAcc", NUMBER, 1},
     [32] = {"amd.ArgPointeeAlign", NUMBER, 4},
 };
 
@@ -64,7 +61,7 @@ static void pack_value(gfxd_packer *p, gfxd_reader *r, size_t key) {
     }
 }
 
-/* A key that comes again and again makes a list. */
+/* Kernels and arguments follow one another, each between its own two keys. */
 static void pack_list(gfxd_packer *p, gfxd_reader *r, size_t key) {
     const size_t opened = gfxd_pack_open(p);
     size_t count = 1;
@@ -92,7 +89,7 @@ static void pack_map(gfxd_packer *p, gfxd_reader *r, level here) {
         if (keys[key].shape == END)
             break;
         gfxd_pack_text(p, gfxd_text_of(keys[key].name));
-        (keys[key].shape == BEGIN || keys[key].shape == TEXTS ? pack_list : pack_value)(p, r, key);
+        (keys[key].shape == BEGIN ? pack_list : pack_value)(p, r, key);
         count++;
     }
     gfxd_pack_close(p, opened, GFXD_MSGPACK_MAP, count);

@@ -145,34 +145,60 @@ static bool holds_code(const gfxd_section *section) {
     return (section->flags & GFXD_SHF_EXECINSTR) && section->type != GFXD_SHT_NOBITS && section->size;
 }
 
+static void load_kernels(cutter *c, gfxd_error *err) {
+    const bool needs_wave_size = c->wave32 != c->wave64 && !c->options.wave_size;
+    if (c->options.whole_functions)
+        c->kernels = gfxd_kernels_load(c->elf, GFXD_FROM_ALL, err);
+    else if (needs_wave_size || !gfxd_elf_is_modern(&c->elf->header))
+        c->kernels = gfxd_kernels_load(c->elf, GFXD_FROM_DESCRIPTORS, err);
+    if (!c->options.whole_functions && needs_wave_size && !c->kernels.count)
+        c->kernels = gfxd_kernels_load(c->elf, GFXD_FROM_ALL, &(gfxd_error){0});
+    adopt_wave_size(c);
+}
+
+/* The file's places, and those of the kernels that have no symbol there. */
+static gfxd_places with_recovered(const cutter *c, gfxd_places places, gfxd_error *err) {
+    size_t count = 0;
+    for (size_t i = 0; i < c->kernels.count; i++)
+        count += c->kernels.items[i].is_recovered;
+    if (!count)
+        return places;
+    const gfxd_symbols table = gfxd_elf_symbols(c->elf, err);
+    gfxd_symbol *all = gfxd_arena_alloc(&c->elf->arena, table.count + count, sizeof *all, err);
+    if (!all)
+        return places;
+    for (count = 0; count < table.count; count++)
+        all[count] = table.items[count];
+    for (size_t i = 0; i < c->kernels.count; i++)
+        if (c->kernels.items[i].is_recovered)
+            all[count++] = *c->kernels.items[i].function;
+    gfxd_places_make(&places, c->elf, (gfxd_symbols){all, count}, err);
+    return places;
+}
+
+static size_t count_places_in_code(const gfxd_places *places) {
+    size_t count = 0;
+    for (uint32_t i = 1; i < places->elf->section_count; i++)
+        count += holds_code(&places->elf->sections[i]) ? gfxd_places_in(places, i).count : 0;
+    return count;
+}
+
 gfxd_regions gfxd_regions_find(gfxd_elf *elf, const gfxd_places *places, gfxd_region_options options,
                                gfxd_error *err) {
     cutter c = {elf, options};
-    /* LLVM's layout does without the kernels that have lost their symbols, unless they have headers. */
-    gfxd_places recovered;
-    if (options.whole_functions || !gfxd_elf_is_modern(&elf->header)) {
-        const gfxd_symbols symbols = gfxd_recover_symbols(elf, gfxd_elf_symbols(elf, err), err);
-        if (symbols.count && gfxd_places_make(&recovered, elf, symbols, err))
-            places = &recovered;
-    }
-    size_t most = 0;
-    for (uint32_t i = 1; i < elf->section_count; i++)
-        most += holds_code(&elf->sections[i]) ? gfxd_places_in(places, i).count : 0;
-    c.regions.items = gfxd_arena_alloc(&elf->arena, most, sizeof *c.regions.items, err);
-    if (!most || !c.regions.items || !choose_isa(&c, err))
+    if (!count_places_in_code(places) || !choose_isa(&c, err))
         return c.regions;
-
+    load_kernels(&c, err);
+    /* LLVM's layout keeps to the symbols too, unless headers would then be read as code. */
     const bool is_modern = gfxd_elf_is_modern(&elf->header);
-    const bool needs_wave_size = c.wave32 != c.wave64 && !options.wave_size;
-    if (options.whole_functions || needs_wave_size || !is_modern)
-        c.kernels =
-            gfxd_kernels_load(elf, options.whole_functions ? GFXD_FROM_ALL : GFXD_FROM_DESCRIPTORS, err);
-    if (!options.whole_functions && needs_wave_size && !c.kernels.count)
-        c.kernels = gfxd_kernels_load(elf, GFXD_FROM_ALL, &(gfxd_error){0});
-    adopt_wave_size(&c);
+    const bool recovers = !is_modern || (options.whole_functions && !options.keeps_to_symbols);
+    const gfxd_places all = recovers ? with_recovered(&c, *places, err) : *places;
+    c.regions.items = gfxd_arena_alloc(&elf->arena, count_places_in_code(&all), sizeof *c.regions.items, err);
+    if (!c.regions.items)
+        return c.regions;
     for (uint32_t i = 1; i < elf->section_count; i++)
         if (holds_code(&elf->sections[i]))
-            cut_section(&c, &elf->sections[i], gfxd_places_in(places, i));
+            cut_section(&c, &elf->sections[i], gfxd_places_in(&all, i));
     for (gfxd_region *r = c.regions.items; !is_modern && r < c.regions.items + c.regions.count; r++) {
         const uint64_t size = header_size_of(&c, r);
         r->header_size = (size_t)(size < r->size ? size : r->size);

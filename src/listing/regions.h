@@ -26,6 +26,7 @@ typedef struct {
     bool whole_functions;
     const char *processor; /* NULL for the one that the object names */
     unsigned wave_size;    /* 0 for what the descriptors or the metadata say */
+    bool keeps_to_symbols; /* a kernel whose code has lost its symbol starts no function */
 } gfxd_region_options;
 
 /* In file order, and living in the arena of `elf`. There are none, and an error, for an unknown processor. */

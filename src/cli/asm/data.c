@@ -65,7 +65,8 @@ static const gfxd_kernel *kernel_described_at(const cli_asm *source, uint32_t se
 /* A block gives its descriptor the name, the binding and the address of a function in the source. */
 static const char *naming_obstacle(const cli_asm *source, const gfxd_kernel *kernel) {
     const gfxd_symbol *function = kernel->function, *descriptor = kernel->descriptor_symbol;
-    if (!function || cli_asm_is_renamed(source, function) || cli_asm_is_renamed(source, descriptor))
+    if (!function || kernel->is_recovered || cli_asm_is_renamed(source, function) ||
+        cli_asm_is_renamed(source, descriptor))
         return "no symbol of its own names the kernel's code";
     if (function->binding != descriptor->binding || descriptor->size != GFXD_DESCRIPTOR_SIZE)
         return "its symbol is not as the assembler would make it";

@@ -4,7 +4,6 @@
 #include "cli/commands.h"
 #include "cli/table.h"
 #include "elf/identity.h"
-#include "kernel/entries.h"
 
 #include <inttypes.h>
 
@@ -95,10 +94,7 @@ static bool can_be_written(gfxd_elf *elf, const gfxd_image *image, gfxd_error *e
                          image->version                        ? "an older one"
                          : elf->header.osabi == GFXD_OSABI_PAL ? "a PAL pipeline"
                                                                : "not for HSA");
-    const gfxd_symbols symbols = gfxd_elf_symbols(elf, err);
-    const bool has_lost_kernels = symbols.count > 1 ? gfxd_recover_symbols(elf, symbols, err).count
-                                                    : gfxd_kernels_load(elf, GFXD_FROM_ALL, err).count;
-    return !has_lost_kernels ||
+    return gfxd_elf_symbols(elf, err).count > 1 || !gfxd_kernels_load(elf, GFXD_FROM_ALL, err).count ||
            gfxd_fail(
                err, GFXD_NO_OFFSET,
                "--asm needs the kernels' symbols, and this object has none; 'disasm' alone shows the code");
@@ -109,8 +105,9 @@ static void write_source(cli_asm *source, const gfxd_image *image, unsigned wave
     const gfxd_target target = gfxd_target_from_flags(elf->header.flags, image->version);
     if (!can_be_written(elf, image, source->err) || !gfxd_places_load(&source->places, elf, source->err))
         return;
-    const gfxd_regions regions =
-        gfxd_regions_find(elf, &source->places, (gfxd_region_options){true, NULL, wave_size}, source->err);
+    const gfxd_regions regions = gfxd_regions_find(
+        elf, &source->places, (gfxd_region_options){true, NULL, wave_size, .keeps_to_symbols = true},
+        source->err);
     source->isa = target.processor ? most_used_isa(regions, target.processor->name) : NULL;
     if (!source->isa) {
         gfxd_fail(source->err, GFXD_NO_OFFSET, "cannot write assembly for %s", gfxd_target_name(&target));

@@ -66,7 +66,9 @@ static void write_data(const cli_code_piece *piece, gfxd_out *out) {
 /* The first symbol of no type at `target`, which then stands for the distance. */
 static const gfxd_symbol *label_at(const cli_code_piece *piece, uint64_t target) {
     const gfxd_symbol *heading = piece->region->symbol;
-    if (target - heading->value - 1 < piece->region->size - 1)
+    /* LLVM names labels only if e_flags has a processor. */
+    if (target - heading->value - 1 < piece->region->size - 1 ||
+        (piece->code->elf.header.flags & 0xff) < 0x20)
         return NULL;
     const gfxd_symbols symbols = gfxd_places_in(&piece->code->places, heading->section);
     for (size_t i = gfxd_symbols_below(symbols, target);
