@@ -1,9 +1,9 @@
 #include "kernel/metadata.h"
 
+#include "base/packed.h"
 #include "elf/identity.h"
 #include "kernel/note.h"
 #include "kernel/old_metadata.h"
-#include "kernel/packed.h"
 
 #define KERNELS_KEY "amdhsa.kernels"
 

@@ -2,7 +2,7 @@
 #ifndef GFXD_KERNEL_OLD_FORMATS_H
 #define GFXD_KERNEL_OLD_FORMATS_H
 
-#include "kernel/packed.h"
+#include "base/packed.h"
 
 /* One document with no aliases. Whole numbers, truth values and nulls get their types; all else is text. */
 void gfxd_pack_yaml(gfxd_packer *p, gfxd_reader *r);

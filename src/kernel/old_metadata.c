@@ -1,9 +1,9 @@
 #include "kernel/old_metadata.h"
 
+#include "base/packed.h"
 #include "base/text.h"
 #include "kernel/argument.h"
 #include "kernel/note.h"
-#include "kernel/packed.h"
 
 #include <ctype.h>
 

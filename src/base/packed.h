@@ -1,6 +1,6 @@
 /* MessagePack as the one form of all metadata: writing it, and finding things in it once it is checked. */
-#ifndef GFXD_KERNEL_PACKED_H
-#define GFXD_KERNEL_PACKED_H
+#ifndef GFXD_BASE_PACKED_H
+#define GFXD_BASE_PACKED_H
 
 #include "base/arena.h"
 #include "base/msgpack.h"

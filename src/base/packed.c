@@ -1,4 +1,4 @@
-#include "kernel/packed.h"
+#include "base/packed.h"
 
 #include "base/text.h"
 
