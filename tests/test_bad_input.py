@@ -76,8 +76,6 @@ class NotSupported(support.TestCase):
             support.hip("second.hip", "gfx900",
                         flags=["-fgpu-rdc", "--offload-new-driver"]): ".llvm.offloading",
             support.hip("second.hip", "gfx900", flags=["--target=x86_64-pc-windows-gnu"]): "COFF",
-            support.opencl("arguments.cl", "gfx900", ["-mcode-object-version=2"],
-                           compiler="clang-14"): "v1 or v2",
             self.write("program.bin", patched(inputs.host(b"").read_bytes(), 18, b"\x5b\xaf")):
                 "OpenCL driver",
             self.folder / "a.whl": "wheel",

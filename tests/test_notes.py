@@ -99,7 +99,7 @@ class OtherNotes(support.TestCase):
         self.assertEqual(values["NT_AMD_HSA_ISA_VERSION"],
                          {"vendor": "AMD", "architecture": "AMDGPU", "major": 8, "minor": 0, "stepping": 3})
         self.assertEqual(values["NT_AMD_HSA_ISA_NAME"], "amdgcn-amd-amdhsa--gfx803")
-        self.assertEqual(reference.load_yaml(values["NT_AMD_HSA_METADATA"])[0]["Kernels"][0]["Name"], "weigh")
+        self.assertEqual([values["NT_AMD_HSA_METADATA"]], reference.metadata(path))
         self.assertEqual(reference.load_yaml(run("notes", path).stdout), list(values.values()))
 
     def test_pairs_build_ids_and_unknown_types(self):

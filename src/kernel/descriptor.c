@@ -222,13 +222,17 @@ gfxd_field gfxd_descriptor_word_at(const gfxd_descriptor *descriptor, unsigned b
     return word;
 }
 
-uint64_t gfxd_field_value(const gfxd_descriptor *descriptor, const gfxd_field *field) {
+static GFXD_ALWAYS_INLINE uint64_t value_of(const gfxd_descriptor *descriptor, const gfxd_field *field) {
     const uint8_t *bytes = descriptor->bytes + field->offset;
     if (field->width == 64)
         return gfxd_bytes_le(bytes, 8);
     if (field->kind == GFXD_FIELD_SIGNED)
         return (uint64_t)(int32_t)gfxd_bytes_le(bytes, 4);
     return gfxd_bytes_le(bytes, 4) >> field->shift & ((UINT64_C(1) << field->width) - 1);
+}
+
+uint64_t gfxd_field_value(const gfxd_descriptor *descriptor, const gfxd_field *field) {
+    return value_of(descriptor, field);
 }
 
 uint64_t gfxd_descriptor_value(const gfxd_descriptor *descriptor, const char *name) {
@@ -238,8 +242,8 @@ uint64_t gfxd_descriptor_value(const gfxd_descriptor *descriptor, const char *na
     return 0;
 }
 
-static uint64_t value_at(const gfxd_descriptor *d, size_t row) {
-    return gfxd_field_value(d, &fields[row]);
+static GFXD_ALWAYS_INLINE uint64_t value_at(const gfxd_descriptor *d, size_t row) {
+    return value_of(d, &fields[row]);
 }
 
 const char *gfxd_field_register(const gfxd_field *field) {

@@ -7,6 +7,7 @@
 typedef struct {
     gfxd_symbol record, function; /* the same for an amd_kernel_code_t */
     gfxd_reservation reservation;
+    uint64_t vgprs; /* exact, so known only from an amd_kernel_code_t */
 } find;
 
 typedef struct {
@@ -53,7 +54,9 @@ static void examine(search *s, gfxd_reader bytes, gfxd_symbol at) {
     const bool is_header = bytes.size == GFXD_KERNEL_CODE_SIZE;
     if (is_header ? !is_kernel_code(bytes) : !has_reserved_zeros(bytes))
         return;
-    find found = {at, at, gfxd_descriptor_reservation(&(gfxd_descriptor){bytes.data, bytes.size})};
+    const gfxd_descriptor descriptor = {bytes.data, bytes.size};
+    find found = {at, at, gfxd_descriptor_reservation(&descriptor),
+                  is_header ? gfxd_kernel_code_usage(&descriptor).vgprs : GFXD_UNKNOWN};
     if (!is_header) {
         const uint64_t entry = at.value + found.reservation.entry_offset;
         found.function = (gfxd_symbol){.value = entry, .type = GFXD_STT_FUNC, .binding = GFXD_STB_GLOBAL};
@@ -100,7 +103,8 @@ static void take_name(void *context, const gfxd_kernel *stated, gfxd_text symbol
     found->function.name = gfxd_stated_owner(stated, symbol);
     s->agrees &= agree(found->reservation.lds_bytes, stated->value[GFXD_KERNEL_LDS_BYTES]) &&
                  agree(found->reservation.scratch_bytes, stated->value[GFXD_KERNEL_SCRATCH_BYTES]) &&
-                 agree(found->reservation.kernarg_bytes, stated->value[GFXD_KERNEL_KERNARG_BYTES]);
+                 agree(found->reservation.kernarg_bytes, stated->value[GFXD_KERNEL_KERNARG_BYTES]) &&
+                 agree(found->vgprs, stated->value[GFXD_KERNEL_VGPRS]);
 }
 
 static gfxd_symbols make_symbols(const search *s) {
