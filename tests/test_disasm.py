@@ -6,6 +6,7 @@ import random
 import re
 
 import inputs
+import reference
 import support
 from listings import WAVE64, instructions, llvm_listing
 
@@ -239,7 +240,12 @@ class BadInput(support.TestCase):
         _, offset, size = inputs.images(data)[1]
         done = support.run("disasm", self.write("cut.so", data[:offset + size // 2]), status=2)
         self.assertRegex(done.stderr, "cut.so: .*truncated")
-        self.assertEqual(done.stdout.count("; kernel, "), len(inputs.KERNELS))
+        whole = self.write("whole.co", data[offset:offset + size])
+        text, symbols = reference.sections(whole)[".text"], reference.symbols(whole)
+        begun = [name for name in inputs.KERNELS
+                 if text["Offset"] + symbols[name]["Value"] - text["Address"] < size // 2]
+        self.assertTrue(0 < len(begun) < len(inputs.KERNELS))
+        self.assertEqual(done.stdout.count("; kernel, "), len(inputs.KERNELS) + len(begun))
 
     def test_object_without_section_headers(self):
         path = inputs.code_object()

@@ -247,6 +247,16 @@ static int compare_addresses(const void *left, const void *right) {
     return order ? order : strcmp(a->name.data, b->name.data);
 }
 
+/* They mostly are in order already. */
+static void sort_by_address(gfxd_kernel_list kernels) {
+    size_t sorted = 1;
+    while (sorted < kernels.count &&
+           compare_addresses(&kernels.items[sorted - 1], &kernels.items[sorted]) <= 0)
+        sorted++;
+    if (sorted < kernels.count)
+        qsort(kernels.items, kernels.count, sizeof *kernels.items, compare_addresses);
+}
+
 /* Hand-written kernels often state no size. Each then reaches to the next kernel or its section's end. */
 static void infer_sizes(const loader *l) {
     for (size_t i = 0; i < l->described.count; i++) {
@@ -304,8 +314,7 @@ gfxd_kernel_list gfxd_kernels_load(gfxd_elf *elf, gfxd_kernel_sources sources, g
     join_descriptors(&l);
     if (sources == GFXD_FROM_ALL)
         gfxd_stated_kernels(elf, join_stated, &l, err);
-    if (l.described.count)
-        qsort(l.described.items, l.described.count, sizeof(gfxd_kernel), compare_addresses);
+    sort_by_address(l.described);
     infer_sizes(&l);
     if (!gfxd_elf_is_modern(&elf->header))
         leave_out_headers(&l);

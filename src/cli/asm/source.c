@@ -94,7 +94,11 @@ static bool can_be_written(gfxd_elf *elf, const gfxd_image *image, gfxd_error *e
                          image->version                        ? "an older one"
                          : elf->header.osabi == GFXD_OSABI_PAL ? "a PAL pipeline"
                                                                : "not for HSA");
-    return gfxd_elf_symbols(elf, err).count > 1 || !gfxd_kernels_load(elf, GFXD_FROM_ALL, err).count ||
+    bool has_code = false;
+    for (size_t i = 0; i < elf->section_count; i++)
+        has_code |= (elf->sections[i].flags & GFXD_SHF_EXECINSTR) && elf->sections[i].size;
+    return !has_code || gfxd_elf_symbols(elf, err).count > 1 ||
+           !gfxd_kernels_load(elf, GFXD_FROM_ALL, err).count ||
            gfxd_fail(
                err, GFXD_NO_OFFSET,
                "--asm needs the kernels' symbols, and this object has none; 'disasm' alone shows the code");
