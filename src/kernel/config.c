@@ -99,7 +99,7 @@ static void apply_setup(gfxd_kernel *kernel, const setup *s, const gfxd_processo
     kernel->value[GFXD_KERNEL_VGPR_SPILLS] = s->vgpr_spills;
     if (!blocks)
         kernel->value[GFXD_KERNEL_SCRATCH_BYTES] = 0;
-    else if (s->scratch != GFXD_UNKNOWN && wave_size != GFXD_UNKNOWN) /* it counts blocks for a whole wave */
+    else if (processor && s->scratch != GFXD_UNKNOWN && wave_size != GFXD_UNKNOWN) /* blocks are for a wave */
         kernel->value[GFXD_KERNEL_SCRATCH_BYTES] =
             blocks * (processor->family & GFXD_GFX11_UP ? 256 : 1024) / wave_size;
     gfxd_apply_resources(kernel, processor, s->rsrc1, s->rsrc2, s->stage == COMPUTE_RSRC1);

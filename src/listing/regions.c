@@ -75,7 +75,7 @@ static const gfxd_kernel *kernel_at(cutter *c, const gfxd_symbol *symbol) {
 /* Among symbols at one address: the last that is no data, which is LLVM's choice. People prefer a kernel's
  * own name, and any function's to a label's. */
 static const gfxd_symbol *choose_heading(const cutter *c, gfxd_symbols here, const gfxd_kernel *kernel) {
-    const gfxd_symbol *chosen = NULL;
+    const gfxd_symbol *chosen = here.items;
     int best = 0;
     for (const gfxd_symbol *symbol = here.items; symbol < here.items + here.count; symbol++) {
         int rank = !gfxd_is_data_symbol(symbol);
