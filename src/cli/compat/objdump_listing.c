@@ -206,11 +206,8 @@ static GFXD_NOINLINE void write_header(const cli_code_piece *piece, gfxd_out *ou
     gfxd_out_string(out, "; error decoding ");
     write_name(piece->code, out, (region->kernel ? region->kernel->function : region->symbol)->name);
     gfxd_out_string(out, ": code object v2 is not supported\n; decoding failed region as bytes\n");
-    for (gfxd_reader bytes = piece->bytes; bytes.pos < region->header_size && gfxd_reader_left(&bytes);) {
-        gfxd_out_string(out, "\t.byte\t 0x");
-        write_upper_hex(out, gfxd_read_le(&bytes, 1), 1);
-        gfxd_out_char(out, '\n');
-    }
+    for (gfxd_reader bytes = piece->bytes; bytes.pos < region->header_size && gfxd_reader_left(&bytes);)
+        gfxd_out_format(out, "\t.byte\t 0x%" PRIX64 "\n", gfxd_read_le(&bytes, 1));
 }
 
 static void write_code(const cli_code_piece *piece, gfxd_out *out) {
