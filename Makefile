@@ -4,14 +4,15 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PYTHON ?= /usr/bin/python3
 MAKEFLAGS += --no-print-directory
 
-BUILD_PACKAGES = gcc libc6-dev cmake libiberty-dev libyaml-dev
+BUILD_PACKAGES = gcc libc6-dev cmake libiberty-dev libyaml-dev libzstd-dev zlib1g-dev libmd-dev libarchive-dev
 # LLVM 19 still knows gfx940 and gfx941, and clang 14 still writes code objects v2 and v3.
 TEST_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 llvm-19 clang-14 binutils \
-                python3 python3-yaml python3-msgpack
+                python3 python3-yaml python3-msgpack zstd rpm
 LINT_PACKAGES = clang-format-22 clang-tidy-22 flake8 mypy
-BENCH_PACKAGES = llvm-22 clang-22 lld-22 hyperfine time python3
+BENCH_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 hyperfine time python3 zstd
 
 ROCRAND = downloads/librocrand.so
+HSA_RUNTIME = downloads/libhsa-runtime64.so
 ROCSPARSE = downloads/librocsparse.so
 C_FILES = $(shell find $(wildcard src tools tests include) -name '*.[ch]' | sort)
 STRICT = -DGFXDUMP_TESTS=ON -DGFXDUMP_WERROR=ON
@@ -37,7 +38,7 @@ demo:
 # TESTS chooses among them: make test TESTS="test_kernels test_notes.Metadata"
 test:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@$(MAKE) --silent $(ROCRAND)
+	@$(MAKE) --silent $(ROCRAND) $(HSA_RUNTIME)
 	@$(call build,$(BUILD)/strict,$(STRICT))
 	@$(call build,$(BUILD)/sanitized,$(STRICT) -DGFXDUMP_SANITIZE=ON -DGFXDUMP_PORTABLE=ON)
 	$(PYTHON) tests/run.py --jobs $(JOBS) --build $(BUILD)/strict --build $(BUILD)/sanitized $(TESTS)
@@ -75,6 +76,9 @@ bench:
 
 $(ROCRAND):
 	@scripts/get-library librocrand1 $@
+
+$(HSA_RUNTIME):
+	@scripts/get-library libhsa-runtime64-1 $@
 
 $(ROCSPARSE):
 	@scripts/get-library librocsparse0 $@

@@ -4,6 +4,7 @@ import argparse
 import functools
 import json
 import re
+import struct
 import subprocess
 import sys
 import tempfile
@@ -11,7 +12,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import HEADING, Command, Result, memory, on_cores, output, speed, through_pipe, words
+from measure import HEADING, MIB, Command, Result, memory, on_cores, output, speed, through_pipe, words
 
 DOWNLOADS = Path(__file__).resolve().parent.parent / "downloads"
 ROCSPARSE = DOWNLOADS / "librocsparse.so"
@@ -40,7 +41,7 @@ Rows = Callable[[Bench], Iterator[Result]]
 
 def require(agree: bool, what: str) -> None:
     if not agree:
-        raise SystemExit(f"{what}: our output differs from LLVM's, so there is nothing to compare")
+        raise SystemExit(f"{what}: our output differs from the reference, so there is nothing to compare")
 
 
 def llvm_listing(library: Path) -> Command:
@@ -145,6 +146,47 @@ def list_rows(bench: Bench) -> Iterator[Result]:
     yield memory("  its peak memory", ours, 16, "llvm-readobj-22 --offloading", llvm_listing(ROCSPARSE))
 
 
+def bundles(library: Path) -> list[list[tuple[str, int, int]]]:
+    """The entries of each bundle. Every bundle has the same ids."""
+    found = entries(library)
+    count = len({entry for entry, _, _ in found})
+    return [found[first:first + count] for first in range(0, len(found), count)]
+
+
+def compressed_rocsparse(bench: Bench) -> tuple[Path, Path, int]:
+    """A library whose bundles LLVM's bundler has compressed, their streams alone, and the largest's size."""
+    section, streams, library = (bench.scratch / name for name in ("fat.bin", "streams.zst", "compressed.o"))
+    largest = 0
+    with ROCSPARSE.open("rb") as source, section.open("wb") as fat, streams.open("wb") as bare:
+        for bundle in bundles(ROCSPARSE):
+            for index, (_, offset, size) in enumerate(bundle):
+                source.seek(offset)
+                (bench.scratch / f"entry-{index}").write_bytes(source.read(size))
+            packed = subprocess.run(
+                ("clang-offload-bundler-22", "--type=o", "--compress", "--bundle-align=4096", "--output=-",
+                 f"--targets=host-x86_64-unknown-linux-gnu-,{','.join(entry for entry, _, _ in bundle)}",
+                 "--input=/dev/null", *(f"--input={bench.scratch}/entry-{i}" for i in range(len(bundle)))),
+                check=True, stdout=subprocess.PIPE).stdout
+            fat.write(packed + bytes(-len(packed) % 4096))
+            bare.write(packed[32:])
+            largest = max(largest, struct.unpack_from("<Q", packed, 16)[0])
+    subprocess.run(("llvm-mc-22", "-triple=x86_64-linux-gnu", "-filetype=obj", "-o", library), check=True,
+                   input=f'.section .hip_fatbin,"a"\n.incbin "{section}"\n', text=True)
+    return library, streams, largest
+
+
+def compressed_rows(bench: Bench) -> Iterator[Result]:
+    library, streams, largest = compressed_rocsparse(bench)
+    ours: Command = (bench.gfxdump, "kernels", library)
+    require(output(ours) == output((bench.gfxdump, "kernels", ROCSPARSE)), "kernels, compressed")
+    peer = on_cores(1, ("zstd", "-d", "-c", "--long=31", streams))
+    yield speed("kernels, compressed rocSPARSE, 2 cores", on_cores(2, ours), "zstd -d", peer, goal=1 / 1.3)
+    yield memory(f"  its peak memory; largest bundle {largest // MIB} MiB", on_cores(2, ours),
+                 3 * largest // MIB)
+    yield speed("  the same on 1 core", on_cores(1, ours), "zstd -d", peer)
+    yield speed("list, compressed rocSPARSE", (bench.gfxdump, "list", library), "zstd -d", peer)
+
+
 def disasm_rows(bench: Bench) -> Iterator[Result]:
     yield memory("disasm, all of rocSPARSE: peak memory", (bench.gfxdump, "disasm", ROCSPARSE), 128)
     yield memory("  the same with 16 threads", (bench.gfxdump, "disasm", "-j", "16", ROCSPARSE), 128)
@@ -161,6 +203,7 @@ ROWS: dict[str, Rows] = {
     "kernels": kernels_rows,
     "list": list_rows,
     "disasm": disasm_rows,
+    "compressed": compressed_rows,
 }
 
 

@@ -84,7 +84,8 @@ HEADING = Result("WORK", "GFXDUMP", "PEER", "", "RATIO", "GOAL")
 def speed(work: str, ours: Command, peer_name: str, peer: Command, goal: float | None = None) -> Result:
     theirs, mine = median_times(peer, ours)
     return Result(work, f"{mine * 1000:.1f} ms", peer_name, f"{theirs * 1000:.1f} ms",
-                  f"{theirs / mine:.1f}x", f"{goal}x" if goal else "", theirs / mine >= (goal or 0))
+                  f"{theirs / mine:#.3g}".rstrip(".") + "x",
+                  f"{round(goal, 2)}x" if goal else "", theirs / mine >= (goal or 0))
 
 
 def memory(work: str, ours: Command, most_mib: int, peer_name: str = "", peer: Command = ()) -> Result:

@@ -136,11 +136,15 @@ def link(*objects, flags=(), name="linked.so"):
     return made_by(name, "ld.lld-22", "-shared", *flags, *objects)
 
 
-def rocrand():
-    path = ROOT / "downloads/librocrand.so"
+def download(name):
+    path = ROOT / "downloads" / name
     if not path.exists():
         raise AssertionError(f"{path} is missing; 'make test' downloads it")
     return path
+
+
+def rocrand():
+    return download("librocrand.so")
 
 
 def bundle_entries(data, start):

@@ -1,17 +1,15 @@
-"""Truncated, damaged, missing and foreign input, and output that cannot be written."""
+"""Truncated, damaged and missing input, and output that cannot be written."""
 
-import gzip
 import json
 import os
 import random
 import struct
-import zipfile
 
 import inputs
 import reference
 import support
 from inputs import patched
-from support import rows, run, tool
+from support import rows, run
 
 
 def places(listed):
@@ -60,43 +58,8 @@ class NoGpuCode(support.TestCase):
         for uri, cause in ((f"file://{inputs.library()}#offset=x", "a URI has the form"),
                            (f"file://{inputs.library()}#offset={size + 1}&size=9", "past the end"),
                            (f"file://{self.folder}#offset=1", "Is a directory"),
-                           ("memory://1#offset=0&size=1", "only file:// URIs")):
+                           ("memory://1", "a URI of memory has the form")):
             self.assertIn(cause, run(uri, status=2).stderr)
-
-
-class NotSupported(support.TestCase):
-    def test_each_form_is_named(self):
-        data = inputs.library().read_bytes()
-        with zipfile.ZipFile(self.folder / "a.whl", "w") as wheel:
-            wheel.writestr("lib.so", data)
-        tool("llvm-ar-22", "rc", self.folder / "lib.a", support.hip("second.hip", "gfx900"))
-        cases = {
-            support.hip("second.hip", "gfx900", flags=["--offload-compress"]): "compressed bundle",
-            support.hip("second.hip", "gfx900", flags=["-fgpu-rdc"]): "-fgpu-rdc",
-            support.hip("second.hip", "gfx900",
-                        flags=["-fgpu-rdc", "--offload-new-driver"]): ".llvm.offloading",
-            support.hip("second.hip", "gfx900", flags=["--target=x86_64-pc-windows-gnu"]): "COFF",
-            self.write("program.bin", patched(inputs.host(b"").read_bytes(), 18, b"\x5b\xaf")):
-                "OpenCL driver",
-            self.folder / "a.whl": "wheel",
-            self.folder / "lib.a": "static library",
-            self.write("lib.so.gz", gzip.compress(data)): "gzip",
-        }
-        for path, form in cases.items():
-            for command in ("kernels", "descriptors"):
-                done = run(command, path, status=2)
-                self.assertEqual(done.stdout, "")
-                self.assertRegex(done.stderr, f"this version cannot read .*{form}")
-
-    def test_plain_bundles_among_compressed_ones_are_read(self):
-        compressed = support.hip("kernels.hip", "gfx900", flags=["--offload-compress"])
-        path = support.link(compressed, support.hip("second.hip", *inputs.TARGETS))
-        self.assertEqual(places(rows("list", path, status=2)), in_bundles(1))
-
-    def test_an_archive_in_a_folder_is_mentioned(self):
-        self.write("a.gz", gzip.compress(b""))
-        self.write("lib.so", inputs.library().read_bytes())
-        self.assertRegex(run("list", self.folder).stderr, "1 file is in .* cannot look into, such as .*a.gz")
 
 
 class Truncated(support.TestCase):

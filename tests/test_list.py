@@ -141,8 +141,8 @@ class Inputs(support.TestCase):
                          [[str(row["bundle"]), row["target"], "code-object", "6", str(row["size"]),
                            hex(row["offset"]), row["entry_id"]] for row in listed])
         table = list(csv.DictReader(io.StringIO(run("list", "--csv", inputs.library()).stdout)))
-        self.assertEqual(table, [{**{key: str(value) for key, value in row.items()}, "compressed": "false"}
-                                 for row in listed])
+        self.assertEqual(table, [{**{key: str(value) for key, value in row.items()},
+                                  "member": "", "compressed": "false"} for row in listed])
 
 
 class Info(support.TestCase):
@@ -154,7 +154,7 @@ class Info(support.TestCase):
             parts = {"code_bytes": sizes[".text"], "metadata_bytes": sizes[".note"],
                      "debug_bytes": sum(size for name, size in sizes.items() if name.startswith(".debug"))}
             self.assertEqual(summary[target], {
-                "file": str(support.rocrand()), "target": target, "kind": "code-object",
+                "file": str(support.rocrand()), "member": None, "target": target, "kind": "code-object",
                 "code_object_version": 4, "objects": 1, "kernels": len(reference.stated_kernels(path)),
                 "size": path.stat().st_size, "other_bytes": path.stat().st_size - sum(parts.values()),
                 **parts})

@@ -54,12 +54,17 @@ void gfxd_image_release(gfxd_image *image);
 gfxd_image_kind gfxd_image_get_kind(const gfxd_image *image);
 /* The canonical target id, as in "gfx90a:xnack+", or NULL if it is unknown. */
 const char *gfxd_image_target(const gfxd_image *image);
-/* Its id in an offload bundle, and that bundle's index in the input; NULL and GFXD_UNKNOWN outside one. */
+/* The way to it through archives, as in "usr/lib/libfoo.a!foo.o"; NULL outside any. */
+const char *gfxd_image_member(const gfxd_image *image);
+/* Its id in an offload bundle, and that bundle's index in the input or the member; NULL and GFXD_UNKNOWN
+ * outside one. */
 const char *gfxd_image_entry_id(const gfxd_image *image);
 uint64_t gfxd_image_bundle(const gfxd_image *image);
 /* Where its bytes are in the input, or GFXD_UNKNOWN if they are not there as they are. */
 uint64_t gfxd_image_offset(const gfxd_image *image);
 uint64_t gfxd_image_size(const gfxd_image *image);
+/* Whether it is stored compressed. Its size and its bytes are always given unpacked. */
+bool gfxd_image_is_compressed(const gfxd_image *image);
 /* Whether its end is missing. The size is then that of the part which is there. */
 bool gfxd_image_is_truncated(const gfxd_image *image);
 /* Copies `size` bytes from `offset` in the image, or fails. */

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -17,6 +18,7 @@ struct gfxd_source {
     const uint8_t *memory;
     uint8_t *owned;
     uint64_t size;
+    bool is_mapped; /* `owned` is not from malloc */
 };
 
 static gfxd_source *create(int fd, const void *memory, uint64_t size, gfxd_error *err) {
@@ -81,6 +83,52 @@ gfxd_source *gfxd_source_from_memory(const void *data, size_t size, gfxd_error *
     return create(-1, size ? data : "", size, err);
 }
 
+gfxd_source *gfxd_source_adopt(void *data, size_t size, gfxd_error *err) {
+    gfxd_source *source = gfxd_source_from_memory(data, size, err);
+    if (source)
+        source->owned = data;
+    else
+        free(data);
+    return source;
+}
+
+/* Large ones are mapped, so that their memory goes back to the system as soon as they are released. */
+gfxd_source *gfxd_source_allocate(uint64_t size, uint8_t **bytes, gfxd_error *err) {
+    enum { SMALLEST_MAPPED = 256 << 10 };
+    gfxd_source *source = create(-1, NULL, size, err);
+    if (!source)
+        return NULL;
+    if (size < SMALLEST_MAPPED) {
+        source->owned = calloc(1, (size_t)size + 1);
+    } else if (size <= SIZE_MAX / 2) {
+        void *mapping = mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        source->is_mapped = mapping != MAP_FAILED;
+        source->owned = source->is_mapped ? mapping : NULL;
+    }
+    source->memory = *bytes = source->owned;
+    if (source->owned)
+        return source;
+    gfxd_fail(err, GFXD_NO_OFFSET, "out of memory for %" PRIu64 " unpacked bytes", size);
+    free(source);
+    return NULL;
+}
+
+gfxd_source *gfxd_source_open_regular(const char *path, gfxd_error *err) {
+    struct stat status;
+    if (stat(path, &status) != 0 || S_ISREG(status.st_mode))
+        return gfxd_source_open(path, err);
+    gfxd_fail(err, GFXD_NO_OFFSET, "cannot open: it is not a regular file");
+    return NULL;
+}
+
+gfxd_source *gfxd_source_open_process(const char *path, gfxd_error *err) {
+    gfxd_source *source = gfxd_source_open_regular(path, err);
+    if (source)
+        source->size = INT64_MAX;
+    return source;
+}
+
 gfxd_source *gfxd_source_retain(gfxd_source *source) {
     atomic_fetch_add(&source->references, 1);
     return source;
@@ -91,7 +139,10 @@ void gfxd_source_release(gfxd_source *source) {
         return;
     if (source->fd >= 0)
         close(source->fd);
-    free(source->owned);
+    if (source->is_mapped)
+        munmap(source->owned, (size_t)source->size);
+    else
+        free(source->owned);
     free(source);
 }
 

@@ -20,6 +20,14 @@ gfxd_source *gfxd_source_open(const char *path, gfxd_error *err);
 gfxd_source *gfxd_source_from_fd(int fd, gfxd_error *err);
 /* Borrows `data`. */
 gfxd_source *gfxd_source_from_memory(const void *data, size_t size, gfxd_error *err);
+/* Takes over `data`, which is from malloc, even on failure. */
+gfxd_source *gfxd_source_adopt(void *data, size_t size, gfxd_error *err);
+/* Zeros for the caller to fill through `*bytes`. They take memory only as they are written. */
+gfxd_source *gfxd_source_allocate(uint64_t size, uint8_t **bytes, gfxd_error *err);
+/* Refuses all but a regular file, and never waits: for a path that an input names. */
+gfxd_source *gfxd_source_open_regular(const char *path, gfxd_error *err);
+/* A process's /proc/PID/mem, which has no size. What is not mapped gives an error when it is read. */
+gfxd_source *gfxd_source_open_process(const char *path, gfxd_error *err);
 gfxd_source *gfxd_source_retain(gfxd_source *source);
 void gfxd_source_release(gfxd_source *source);
 
@@ -31,14 +39,21 @@ static inline bool gfxd_range_holds(gfxd_range range, uint64_t offset, uint64_t 
 
 /* The part of `range` at `offset`, cut to what is there. */
 gfxd_range gfxd_range_clip(gfxd_range range, uint64_t offset, uint64_t size);
-/* The same, with an error that names `what` if it had to be cut. */
+static inline gfxd_range gfxd_range_from(gfxd_range range, uint64_t offset) {
+    return gfxd_range_clip(range, offset, UINT64_MAX);
+}
+/* As gfxd_range_clip, with an error that names `what` if it had to be cut. */
 gfxd_range gfxd_range_slice(gfxd_range range, uint64_t offset, uint64_t size, const char *what,
                             gfxd_error *err);
 
 /* A reader over all of `range`, or an empty one and an error. `buffer` holds range.size bytes; a source in
  * memory leaves it unused. */
 gfxd_reader gfxd_range_read(gfxd_range range, void *buffer, gfxd_error *err);
-/* The same with room from `arena`. */
+/* The same for at most the first `size` bytes. */
+static inline gfxd_reader gfxd_range_head(gfxd_range range, void *buffer, size_t size, gfxd_error *err) {
+    return gfxd_range_read(gfxd_range_clip(range, 0, size), buffer, err);
+}
+/* All of it, with room from `arena`. */
 gfxd_reader gfxd_range_load(gfxd_range range, gfxd_arena *arena, gfxd_error *err);
 
 #endif

@@ -134,7 +134,8 @@ static void submit_chunks(object *o) {
 }
 
 static void speak_of_container(cli_run *run, code_walk *walk, const gfxd_image *image) {
-    if (!walk->view->on_container || walk->last_container == run->file || !gfxd_image_place(image).text[0])
+    if (!walk->view->on_container || walk->last_container == run->file ||
+        (!gfxd_image_place(image).text[0] && !image->member))
         return;
     walk->last_container = run->file;
     cli_run_out(run);

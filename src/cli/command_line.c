@@ -81,13 +81,40 @@ static void add_targets(parser *p, const char *list) {
         gfxd_fail(&p->err, GFXD_NO_OFFSET, "--target needs a target, such as gfx90a");
 }
 
-static uint64_t parse_count(parser *p, cli_option_id id, const char *text) {
+static uint64_t parse_count(cli_option_id id, const char *text, gfxd_error *err) {
     char *end = NULL;
     const uint64_t count = strtoull(text, &end, 10);
     if (!isdigit((unsigned char)*text) || *end || !count)
-        gfxd_fail(&p->err, GFXD_NO_OFFSET, "--%s needs a whole number from 1 up, not '%s'",
+        gfxd_fail(err, GFXD_NO_OFFSET, "--%s needs a whole number from 1 up, not '%s'",
                   cli_option_table[id].name, text);
     return count;
+}
+
+static uint64_t parse_size(cli_option_id id, const char *text, gfxd_error *err) {
+    static const char units[] = "KMGT";
+    char *end = NULL;
+    const uint64_t count = strtoull(text, &end, 10);
+    const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
+    const char *rest = end + (unit != NULL);
+    const unsigned shift = unit ? 10 * (unsigned)(unit - units + 1) : 0;
+    if (!isdigit((unsigned char)*text) || !count ||
+        (*rest && strcasecmp(rest, "B") != 0 && strcasecmp(rest, "iB") != 0))
+        gfxd_fail(err, GFXD_NO_OFFSET, "--%s needs a size such as 500M or 64G, not '%s'",
+                  cli_option_table[id].name, text);
+    return count > UINT64_MAX >> shift ? UINT64_MAX : count << shift;
+}
+
+void cli_apply_walk_option(gfxd_walk_options *walk, cli_option_id id, const char *value, gfxd_error *err) {
+    walk->scans_all |= id == CLI_OPTION_SCAN;
+    walk->verifies_all |= id == CLI_OPTION_VERIFY;
+    if (id == CLI_OPTION_MAX_DEPTH)
+        walk->limits.depth = parse_count(id, value, err);
+    else if (id == CLI_OPTION_MAX_SIZE)
+        walk->limits.size = parse_size(id, value, err);
+    else if (id == CLI_OPTION_MAX_EXPANSION)
+        walk->limits.expansion = parse_count(id, value, err);
+    if (walk->limits.depth > GFXD_GREATEST_DEPTH)
+        gfxd_fail(err, GFXD_NO_OFFSET, "--max-depth can be at most %d", GFXD_GREATEST_DEPTH);
 }
 
 static cli_color_mode parse_color(parser *p, const char *text) {
@@ -122,7 +149,7 @@ static void apply(parser *p, cli_option_id id, const char *value) {
         options->sort = value;
         break;
     case CLI_OPTION_TOP:
-        options->top = parse_count(p, id, value);
+        options->top = parse_count(id, value, &p->err);
         break;
     case CLI_OPTION_ARGS:
         options->args = true;
@@ -140,7 +167,7 @@ static void apply(parser *p, cli_option_id id, const char *value) {
         options->format = id == CLI_OPTION_JSON ? CLI_JSON : CLI_CSV;
         break;
     case CLI_OPTION_THREADS: {
-        const uint64_t count = parse_count(p, id, value);
+        const uint64_t count = parse_count(id, value, &p->err);
         options->threads = count < UINT16_MAX ? (unsigned)count : UINT16_MAX;
         break;
     }
@@ -148,6 +175,7 @@ static void apply(parser *p, cli_option_id id, const char *value) {
         options->color = parse_color(p, value);
         break;
     default:
+        cli_apply_walk_option(&options->walk, id, value, &p->err);
         break;
     }
 }

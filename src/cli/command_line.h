@@ -17,6 +17,11 @@ typedef enum {
     CLI_OPTION_CSV,
     CLI_OPTION_THREADS,
     CLI_OPTION_COLOR,
+    CLI_OPTION_SCAN,
+    CLI_OPTION_VERIFY,
+    CLI_OPTION_MAX_DEPTH,
+    CLI_OPTION_MAX_SIZE,
+    CLI_OPTION_MAX_EXPANSION,
     CLI_OPTION_HELP,
     CLI_OPTION_VERSION,
     CLI_OPTION_COUNT,
@@ -41,6 +46,9 @@ typedef struct {
 extern const cli_option cli_option_table[CLI_OPTION_COUNT];
 /* The first is the default. A row without a name ends it. */
 extern const cli_command cli_command_table[];
+
+/* For the options from CLI_OPTION_SCAN to CLI_OPTION_MAX_EXPANSION, which the stand-ins take too. */
+void cli_apply_walk_option(gfxd_walk_options *walk, cli_option_id id, const char *value, gfxd_error *err);
 
 /* Runs what the command line asks for, and returns the exit code. */
 int cli_dispatch(int argc, char **argv);

@@ -18,6 +18,11 @@ const cli_option cli_option_table[CLI_OPTION_COUNT] = {
     [CLI_OPTION_THREADS] = {'j', "threads", "N",
                             "threads to use (default: all cores); the output is the same"},
     [CLI_OPTION_COLOR] = {0, "color", "WHEN", "auto, always or never; auto honours NO_COLOR"},
+    [CLI_OPTION_SCAN] = {0, "scan", NULL, "also search a library's other data for embedded GPU code"},
+    [CLI_OPTION_VERIFY] = {0, "verify", NULL, "unpack every compressed bundle and test its hash"},
+    [CLI_OPTION_MAX_DEPTH] = {0, "max-depth", "N", "allow containers nested this deep"},
+    [CLI_OPTION_MAX_SIZE] = {0, "max-size", "BYTES", "allow a bundle or member to unpack to this, as in 64G"},
+    [CLI_OPTION_MAX_EXPANSION] = {0, "max-expansion", "N", "allow an input to unpack to N times its size"},
     [CLI_OPTION_HELP] = {'h', "help", NULL, "show help, for a command if one is named"},
     [CLI_OPTION_VERSION] = {0, "version", NULL, "show the version"},
 };
@@ -26,15 +31,17 @@ const cli_option cli_option_table[CLI_OPTION_COUNT] = {
 
 enum {
     COMMON = TAKES(TARGET) | TAKES(KERNEL) | TAKES(JSON) | TAKES(CSV) | TAKES(THREADS) | TAKES(COLOR) |
+             TAKES(SCAN) | TAKES(VERIFY) | TAKES(MAX_DEPTH) | TAKES(MAX_SIZE) | TAKES(MAX_EXPANSION) |
              TAKES(HELP) | TAKES(VERSION),
 };
 
 const cli_command cli_command_table[] = {
     {"info", "what is in here: targets, objects, kernels and bytes (the default)", COMMON, cli_info,
-     .details = "One row for each file and target. Bytes are split into code, metadata (notes), debug\n"
+     .details = "One row for each library and target. Bytes are split into code, metadata (notes), debug\n"
                 "information and the rest (constants, symbols, headers).\n",
      .examples = "  gfxdump librocrand.so\n"
                  "  gfxdump info /opt/rocm/lib\n"
+                 "  gfxdump info torch.whl\n"
                  "  gfxdump info --json -t mi250x librocblas.so\n"},
     {"list", "one row for each GPU image", COMMON, cli_list,
      .details = "With --json or --csv each row has a URI, which any command takes as an input.\n",

@@ -2,18 +2,17 @@
 #include "base/number.h"
 #include "cli/commands.h"
 #include "cli/job.h"
-#include "cli/table.h"
+#include "cli/origin.h"
 #include "kernel/demangle.h"
 #include "kernel/kernel.h"
 
 #include <inttypes.h>
 
-enum { FILE_NAME, BUNDLE, TARGET, NAME, DEMANGLED, ADDRESS, BYTES, FIELDS, FAULTS, COLUMN_COUNT };
+enum { NAME = CLI_ORIGIN_COUNT, DEMANGLED, ADDRESS, BYTES, FIELDS, FAULTS, COLUMN_COUNT };
 
 static const cli_column columns[COLUMN_COUNT] = {
-    [FILE_NAME] = {"file"}, [BUNDLE] = {"bundle"},       [TARGET] = {"target"},
-    [NAME] = {"name"},      [DEMANGLED] = {"demangled"}, [ADDRESS] = {"address"},
-    [BYTES] = {"bytes"},    [FIELDS] = {"fields"},       [FAULTS] = {"faults"},
+    CLI_ORIGIN_COLUMNS,  [NAME] = {"name"},     [DEMANGLED] = {"demangled"}, [ADDRESS] = {"address"},
+    [BYTES] = {"bytes"}, [FIELDS] = {"fields"}, [FAULTS] = {"faults"},
 };
 
 enum { BYTE_WIDTH = 6, BITS_WIDTH = 7, NAME_WIDTH = 46, VALUE_WIDTH = 10 };
@@ -77,10 +76,7 @@ static void write_json_fields(gfxd_out *out, const void *tree) {
 
 static void write_row(const subject *s, gfxd_out *out) {
     const gfxd_descriptor *descriptor = s->kernel->descriptor;
-    const cli_cell cells[COLUMN_COUNT] = {
-        [FILE_NAME] = cli_string(s->job->image->file),
-        [BUNDLE] = cli_number(s->job->image->bundle),
-        [TARGET] = cli_string(gfxd_image_target(s->job->image)),
+    cli_cell cells[COLUMN_COUNT] = {
         [NAME] = cli_text(s->kernel->name),
         [DEMANGLED] = cli_text(s->demangled),
         [ADDRESS] = cli_number(s->kernel->descriptor_symbol->value),
@@ -88,6 +84,7 @@ static void write_row(const subject *s, gfxd_out *out) {
         [FIELDS] = cli_tree(write_json_fields, descriptor),
         [FAULTS] = cli_tree(write_json_faults, s),
     };
+    cli_origin_fill(s->job->run, s->job->image, cells);
     cli_table_row(s->job->context, out, cells);
 }
 

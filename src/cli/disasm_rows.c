@@ -1,9 +1,10 @@
 /* `disasm` for programs. JSON has a row for each function, with its instructions inside. CSV has a row for
  * each instruction, with its function's columns in front. */
 #include "cli/disasm.h"
+#include "cli/origin.h"
 #include "kernel/demangle.h"
 
-enum { FILE_NAME, BUNDLE, TARGET, NAME, SHARED_COUNT };
+enum { NAME = CLI_ORIGIN_COUNT, SHARED_COUNT };
 enum {
     DEMANGLED = SHARED_COUNT,
     KIND,
@@ -18,7 +19,7 @@ enum {
 };
 enum { ADDRESS = SHARED_COUNT, BYTES, TEXT, LABEL, USE, TO_NAME, TO_OFFSET, TO_ADDRESS, INSTRUCTION_COUNT };
 
-#define SHARED_COLUMNS [FILE_NAME] = {"file"}, [BUNDLE] = {"bundle"}, [TARGET] = {"target"}, [NAME] = {"name"}
+#define SHARED_COLUMNS CLI_ORIGIN_COLUMNS, [NAME] = {"name"}
 
 static const cli_column function_columns[FUNCTION_COUNT] = {
     SHARED_COLUMNS,
@@ -110,11 +111,9 @@ static void write_step_array(gfxd_out *out, const void *tree) {
 }
 
 static void write_function(const cli_code_piece *piece, gfxd_out *out) {
-    const gfxd_image *image = piece->code->image;
     const gfxd_region *region = piece->region;
-    subject s = {piece->code->context,
-                 .shared = {cli_string(image->file), cli_number(image->bundle),
-                            cli_string(gfxd_image_target(image)), cli_text(region->symbol->name)}};
+    subject s = {piece->code->context, .shared[NAME] = cli_text(region->symbol->name)};
+    cli_origin_fill(piece->code->run, piece->code->image, s.shared);
     if (!cli_disasm_analyse(piece, &s.function))
         return;
     if (s.table->format == CLI_CSV) {

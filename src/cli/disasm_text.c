@@ -2,6 +2,7 @@
 #include "base/escape.h"
 #include "base/hex.h"
 #include "cli/disasm.h"
+#include "cli/origin.h"
 #include "kernel/demangle.h"
 
 #include <inttypes.h>

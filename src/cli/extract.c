@@ -123,6 +123,7 @@ int cli_extract(const cli_options *options) {
     cli_run *run = cli_run_start(options);
     if (!run)
         return CLI_EXIT_TROUBLE;
+    run->walk.verifies_hashes = true;
     extraction x = {.run = run, .folder = -1};
     cli_objects_begin(&x.objects, run, true);
     cli_run_walk(run, CLI_WHOLE_IMAGES, extract_image, &x);

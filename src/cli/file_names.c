@@ -20,11 +20,13 @@ static char *put_portable(char *at, gfxd_text text) {
     return at;
 }
 
-/* "lib/librocrand.so.1.1" gives "librocrand". */
-static gfxd_text stem_of(const char *path) {
+/* "lib/librocrand.so.1.1" gives "librocrand", and so does "a.tar!librocrand.so". */
+static gfxd_text stem_of(const char *path, const char *separators) {
     if (strcmp(path, "-") == 0)
         return gfxd_text_of("stdin");
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *name = strchr(path, '\0');
+    while (name > path && !strchr(separators, name[-1]))
+        name--;
     const char *end = strstr(name, ".so.") ? strstr(name, ".so.") : strrchr(name, '.');
     const size_t size = end && end != name ? (size_t)(end - name) : strlen(name);
     return (gfxd_text){name, size < LONGEST_STEM ? size : LONGEST_STEM};
@@ -57,11 +59,13 @@ const char *cli_file_name(cli_file_names *names, const gfxd_image *image, gfxd_e
     if (!name)
         return NULL;
     name->uses = 0;
-    char *end = put_portable(name->text, stem_of(image->file));
-    if (image->bundle != GFXD_UNKNOWN)
-        end = gfxd_put_decimal(stpcpy(end, "-"), image->bundle);
+    char *end = put_portable(name->text, image->member ? stem_of(image->member, "/\\" GFXD_MEMBER_SEPARATOR)
+                                                       : stem_of(image->file, "/"));
+    const uint64_t index = image->embedded != GFXD_UNKNOWN ? image->embedded : image->bundle;
+    if (index != GFXD_UNKNOWN)
+        end = gfxd_put_decimal(stpcpy(end, "-"), index);
     end = put_target(stpcpy(end, "-"), &image->target);
-    const char *extension = extensions[image->kind];
+    const char *extension = image->is_text ? ".txt" : extensions[image->kind];
     memcpy(end, extension, strlen(extension) + 1);
 
     taken_name *const *first = (taken_name *const *)tsearch(name, &names->taken, compare_names);

@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 static const char inputs_help[] =
-    "\nAn INPUT is a library, program, object, bundle or code object; a directory to search; - for\n"
-    "standard input; or a URI such as file:///lib/a.so#offset=4096&size=512.\n";
+    "\nAn INPUT is a library, program, object, bundle, code object, archive or package; a directory to\n"
+    "search; - for standard input; or a URI such as file:///lib/a.so#offset=4096&size=512.\n";
 
 static void write_options(gfxd_out *out, unsigned taken) {
     gfxd_out_string(out, "\nOptions:\n");
@@ -18,7 +18,7 @@ static void write_options(gfxd_out *out, unsigned taken) {
         (void)snprintf(spelling, sizeof spelling, "--%s %s", option->name,
                        option->value ? option->value : "");
         const char letter[] = {'-', option->letter, ',', '\0'};
-        gfxd_out_format(out, "  %3s %-17s %s\n", option->letter ? letter : "", spelling, option->help);
+        gfxd_out_format(out, "  %3s %-18s %s\n", option->letter ? letter : "", spelling, option->help);
     }
 }
 

@@ -1,4 +1,4 @@
-/* `info`: each image is weighed, and those of one file, target and format are added up. */
+/* `info`: each image is weighed, and those of one library, target and format are added up. */
 #include "base/number.h"
 #include "cli/commands.h"
 #include "cli/job.h"
@@ -10,11 +10,12 @@
 
 typedef enum { OBJECTS, KERNELS, SIZE, CODE, METADATA, DEBUG, OTHER, AMOUNT_COUNT } amount;
 
-enum { FILE_NAME, TARGET, KIND, VERSION, FIRST_AMOUNT };
+enum { FILE_NAME, MEMBER, TARGET, KIND, VERSION, FIRST_AMOUNT };
 enum { PRODUCTS = FIRST_AMOUNT + AMOUNT_COUNT, FORMAT = PRODUCTS + 1, COLUMN_COUNT = FORMAT + 1 };
 
 static const cli_column columns[COLUMN_COUNT] = {
     [FILE_NAME] = {"file", "FILE", CLI_FILE},
+    [MEMBER] = {"member"},
     [TARGET] = {"target", "TARGET", CLI_TARGET},
     [KIND] = {"kind"},
     [VERSION] = {"code_object_version"},
@@ -31,6 +32,8 @@ static const cli_column columns[COLUMN_COUNT] = {
 
 typedef struct {
     const cli_file *file; /* NULL in a total */
+    gfxd_text member;     /* the library inside it, if it is a package */
+    gfxd_text name;       /* of both, for people; it ends with `member` */
     gfxd_target target;
     gfxd_image_kind kind;
     unsigned version;
@@ -41,6 +44,7 @@ typedef struct {
     gfxd_arena arena;
     tally *items;
     size_t count;
+    bool has_compressed, has_outside; /* images that are not in the input as they are */
 } tallies;
 
 static amount use_of(const gfxd_section *section) {
@@ -79,7 +83,7 @@ static uint64_t count_kernels(cli_job *job) {
 }
 
 static tally empty_tally(void) {
-    tally t = {0};
+    tally t = {.member = GFXD_TEXT(""), .name = GFXD_TEXT("all files")};
     for (size_t i = 0; i < AMOUNT_COUNT; i++)
         t.amounts[i] = GFXD_UNKNOWN;
     return t;
@@ -111,9 +115,23 @@ static void append(tallies *all, const tally *t, gfxd_error *err) {
     all->items = items;
 }
 
+/* The objects of a static library count as one library. */
 static void keep_tally(cli_job *job) {
-    if (job->result)
-        append(job->context, job->result, &job->err);
+    tallies *all = job->context;
+    tally *t = job->result;
+    const gfxd_image *image = job->image;
+    if (!t)
+        return;
+    const char *name = cli_run_name_of(job->run, image);
+    t->name = gfxd_text_of(job->file->path);
+    if (image->library_size) {
+        const size_t start = (size_t)(image->member - name);
+        t->name = gfxd_text_copy((gfxd_text){name, start + image->library_size}, &all->arena, &job->err);
+        t->member = t->name.size ? (gfxd_text){t->name.data + start, image->library_size} : t->name;
+    }
+    all->has_compressed |= image->compressed;
+    all->has_outside |= !image->in_file;
+    append(all, t, &job->err);
 }
 
 /* Files are in one array, in the order of the input. Totals follow them. */
@@ -121,7 +139,8 @@ static int compare_tallies(const void *left, const void *right) {
     const tally *a = left, *b = right;
     if (a->file != b->file)
         return !b->file || (a->file && a->file < b->file) ? -1 : 1;
-    int order = gfxd_target_compare(&a->target, &b->target);
+    int order = strcmp(a->member.data, b->member.data);
+    order = order ? order : gfxd_target_compare(&a->target, &b->target);
     order = order ? order : gfxd_compare(a->kind, b->kind);
     return order ? order : gfxd_compare(a->version, b->version);
 }
@@ -157,10 +176,12 @@ static gfxd_text products_of(const gfxd_processor *processor) {
     return names;
 }
 
-static void fill(cli_cell cells[COLUMN_COUNT], const tally *t, cli_amount *room) {
+static void fill(const cli_run *run, cli_cell cells[COLUMN_COUNT], const tally *t, cli_amount *room) {
     const char *kind = gfxd_image_kind_name(t->kind);
     (void)snprintf(room->text, sizeof room->text, t->version ? "v%u" : "ELF", t->version);
-    cells[FILE_NAME] = cli_string(t->file ? t->file->path : "all files");
+    cells[FILE_NAME] =
+        run->options->format == CLI_TEXT || !t->file ? cli_text(t->name) : cli_string(t->file->path);
+    cells[MEMBER] = t->member.size ? cli_text(t->member) : cli_string(NULL);
     cells[TARGET] = cli_string(t->target.id[0] ? t->target.id : NULL);
     cells[KIND] = cli_string(kind);
     cells[VERSION] = cli_number(t->version ? t->version : GFXD_UNKNOWN);
@@ -187,19 +208,22 @@ static void write_table(cli_run *run, const tallies *all, const tally *total) {
     cli_table table;
     cli_cell cells[COLUMN_COUNT], total_cells[COLUMN_COUNT];
     cli_amount room;
-    fill(total_cells, total, &room);
+    fill(run, total_cells, total, &room);
     total_cells[TARGET] = cli_string("total");
     total_cells[FORMAT] = cli_string("");
 
+    run->has_members = false;
+    for (size_t i = 0; i < all->count; i++)
+        run->has_members |= all->items[i].member.size != 0;
     cli_table_init(&table, run, (cli_layout){"targets", columns, PRODUCTS, shown});
     cli_table_measure(&table, total_cells);
     for (size_t i = 0; i < all->count; i++) {
-        fill(cells, &all->items[i], &room);
+        fill(run, cells, &all->items[i], &room);
         cli_table_measure(&table, cells);
     }
     cli_table_begin(&table);
     for (size_t i = 0; i < all->count; i++) {
-        fill(cells, &all->items[i], &room);
+        fill(run, cells, &all->items[i], &room);
         cli_table_row(&table, cli_run_out(run), cells);
     }
     if (table.format == CLI_TEXT && all->count > 1)
@@ -207,15 +231,19 @@ static void write_table(cli_run *run, const tallies *all, const tally *total) {
     cli_table_end(&table);
 }
 
-/* For people: with several files, a row for each target across them all. */
+/* For people: with several libraries, a row for each target across them all. */
 static void add_target_totals(cli_run *run, tallies *all) {
     const size_t count = all->count;
     gfxd_error err = {0};
-    if (run->options->format != CLI_TEXT || !count || all->items[0].file == all->items[count - 1].file)
+    if (run->options->format != CLI_TEXT || !count ||
+        (all->items[0].file == all->items[count - 1].file &&
+         gfxd_text_equal(all->items[0].member, all->items[count - 1].member)))
         return;
     for (size_t i = 0; i < count; i++) {
         tally t = all->items[i];
         t.file = NULL;
+        t.member = empty_tally().member;
+        t.name = empty_tally().name;
         append(all, &t, &err);
     }
     merge_alike(all);
@@ -224,19 +252,24 @@ static void add_target_totals(cli_run *run, tallies *all) {
 }
 
 /* What share of a library or a program is GPU code. */
-static void write_share(cli_run *run, const tally *total) {
+static void write_share(cli_run *run, const tallies *all, const tally *total) {
     const uint64_t size = total->amounts[SIZE];
     if (run->options->format != CLI_TEXT || run->files.count != 1 || run->files.items[0].searched ||
-        size >= run->files.weight)
+        run->files.items[0].is_stream ||
+        (!all->has_compressed && (all->has_outside || size >= run->files.weight)))
         return;
     const cli_file *file = run->files.items;
     const bool is_part = run->options->targets.count || run->options->kernels.count || file->offset ||
                          file->size != UINT64_MAX;
     gfxd_out *out = cli_run_out(run);
     cli_write_colored(run, out, CLI_BOLD, gfxd_text_of(file->path));
-    gfxd_out_format(out, ": %s, of which %s (%.0f%%) is %s\n\n", cli_bytes(run->files.weight).text,
-                    cli_bytes(size).text, 100.0 * (double)size / (double)run->files.weight,
-                    is_part ? "selected" : "for GPUs");
+    if (all->has_compressed)
+        gfxd_out_format(out, ": %s; unpacked, the %sGPU code takes %s\n\n", cli_bytes(run->files.weight).text,
+                        is_part ? "selected " : "", cli_bytes(size).text);
+    else
+        gfxd_out_format(out, ": %s, of which %s (%.0f%%) is %s\n\n", cli_bytes(run->files.weight).text,
+                        cli_bytes(size).text, 100.0 * (double)size / (double)run->files.weight,
+                        is_part ? "selected" : "for GPUs");
 }
 
 int cli_info(const cli_options *options) {
@@ -250,7 +283,7 @@ int cli_info(const cli_options *options) {
     for (size_t i = 0; i < all.count; i++)
         add_amounts(&total, &all.items[i]);
     add_target_totals(run, &all);
-    write_share(run, &total);
+    write_share(run, &all, &total);
     write_table(run, &all, &total);
     gfxd_arena_free(&all.arena);
     return cli_run_end(run);

@@ -28,7 +28,7 @@ static cli_file *add(finder *f, const char *path, bool searched, uint64_t weight
         return NULL;
     files->items = items;
     files->weight += weight;
-    items[files->count] = (cli_file){path, f->argument, searched, .size = UINT64_MAX, .weight = weight};
+    items[files->count] = (cli_file){path, NULL, f->argument, searched, .size = UINT64_MAX, .weight = weight};
     return &items[files->count++];
 }
 
@@ -129,6 +129,10 @@ static void add_input(finder *f, const char *input) {
     const bool is_stdin = strcmp(input, "-") == 0;
     if (cli_is_uri(input) && !cli_uri_parse(input, &place, &f->files->arena, &problem)) {
         add_problem(f, input, &problem);
+    } else if (place.is_memory) {
+        cli_file *file = add(f, input, false, 0);
+        if (file)
+            *file = (cli_file){input, place.path, f->argument, .is_stream = true, place.offset, place.size};
     } else if (!is_stdin && stat(place.path, &status) != 0) {
         add_errno(f, place.path);
     } else if (S_ISDIR(status.st_mode) && !place.offset && place.size == UINT64_MAX) {
@@ -165,8 +169,19 @@ bool cli_files_include(const cli_files *files, const struct stat *status) {
     return tfind(&(identity){status->st_dev, status->st_ino}, &files->seen, compare_identities) != NULL;
 }
 
+static gfxd_source *open_memory(const cli_file *file, gfxd_error *err) {
+    gfxd_error cause = {0};
+    gfxd_source *source = gfxd_source_open_process(file->memory, &cause);
+    if (!source)
+        gfxd_fail(err, GFXD_NO_OFFSET, "%s; the process must still run, and be one that you may debug",
+                  cause.what);
+    return source;
+}
+
 /* A stream can be read only once, so its bytes are kept, or else the reason why there are none. */
 static gfxd_source *open_source(cli_file *file, gfxd_error *err) {
+    if (file->memory)
+        return open_memory(file, err);
     if (file->kept)
         return gfxd_source_retain(file->kept);
     gfxd_source *source = strcmp(file->path, "-") == 0 ? gfxd_source_from_fd(dup(STDIN_FILENO), err)

@@ -9,6 +9,7 @@
 
 typedef struct {
     const char *path;      /* "-" for standard input */
+    const char *memory;    /* the file to open instead, if the path is the URI of a process's memory */
     size_t argument;       /* the index of the input that led to it */
     bool searched;         /* found in a directory, rather than named */
     bool is_stream;        /* cannot be opened again, so has no URI */

@@ -6,7 +6,7 @@
 #include <ctype.h>
 
 /* The properties come in the order of gfxd_kernel_property. */
-enum { FILE_NAME, BUNDLE, TARGET, NAME, DEMANGLED, FIRST_PROPERTY };
+enum { NAME = CLI_ORIGIN_COUNT, DEMANGLED, FIRST_PROPERTY };
 enum {
     OCCUPANCY = FIRST_PROPERTY + GFXD_KERNEL_PROPERTY_COUNT,
     ARGS = OCCUPANCY + 3,
@@ -16,9 +16,7 @@ enum {
 #define PROPERTY(name) (FIRST_PROPERTY + GFXD_KERNEL_##name)
 
 static const cli_column columns[COLUMN_COUNT] = {
-    [FILE_NAME] = {"file", "FILE", CLI_FILE},
-    [BUNDLE] = {"bundle"},
-    [TARGET] = {"target", "TARGET", CLI_TARGET},
+    CLI_ORIGIN_COLUMNS,
     [NAME] = {"name"},
     [DEMANGLED] = {"demangled", "KERNEL", CLI_NAME},
     [PROPERTY(ADDRESS)] = {"address"},
@@ -42,8 +40,8 @@ static const cli_column columns[COLUMN_COUNT] = {
 
 void cli_kernel_table_init(cli_table *table, cli_run *run) {
     static const int shown[] = {
-        FILE_NAME,
-        TARGET,
+        CLI_FILE_AT,
+        CLI_TARGET_AT,
         PROPERTY(VGPRS),
         PROPERTY(AGPRS),
         PROPERTY(SGPRS),
@@ -63,9 +61,7 @@ void cli_kernel_table_init(cli_table *table, cli_run *run) {
 
 static void fill(cli_cell cells[COLUMN_COUNT], const cli_kernel_row *row, gfxd_text demangled) {
     const gfxd_kernel *kernel = &row->kernel;
-    cells[FILE_NAME] = cli_string(row->file);
-    cli_set_number(&cells[BUNDLE], row->bundle);
-    cells[TARGET] = cli_string(row->target);
+    memcpy(cells, row->origin, CLI_ORIGIN_COUNT * sizeof *cells);
     cells[NAME] = cli_text(kernel->name);
     cells[DEMANGLED] = cli_text(demangled);
     for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++)

@@ -2,13 +2,12 @@
 #ifndef GFXD_CLI_KERNEL_ROW_H
 #define GFXD_CLI_KERNEL_ROW_H
 
-#include "cli/table.h"
+#include "cli/origin.h"
 #include "kernel/kernel.h"
 
 /* Of its kernel, only the name, the values and the arguments are used, so it can outlive its ELF file. */
 typedef struct {
-    const char *file, *target;
-    uint64_t bundle;
+    const cli_cell *origin; /* its first cells */
     gfxd_kernel kernel;
 } cli_kernel_row;
 

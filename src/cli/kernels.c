@@ -38,7 +38,9 @@ static gfxd_kernel_list selected_kernels(cli_job *job) {
 static void write_kernels(cli_job *job, gfxd_out *out) {
     const listing *l = job->context;
     const gfxd_kernel_list kernels = selected_kernels(job);
-    cli_kernel_row row = {job->file->path, gfxd_image_target(job->image), job->image->bundle};
+    cli_cell origin[CLI_ORIGIN_COUNT];
+    cli_origin_fill(job->run, job->image, origin);
+    cli_kernel_row row = {origin};
     for (size_t i = 0; i < kernels.count; i++) {
         row.kernel = kernels.items[i];
         cli_kernel_row_write(&l->table, out, &row);
@@ -57,17 +59,19 @@ static void find_kernels(cli_job *job, gfxd_out *out) {
 static void keep_kernels(cli_job *job) {
     listing *l = job->context;
     const gfxd_kernel_list *kernels = job->result;
-    if (!kernels)
+    cli_cell *origin = gfxd_arena_alloc(&l->arena, CLI_ORIGIN_COUNT, sizeof *origin, &job->err);
+    if (!kernels || !origin)
         return;
-    const char *target = gfxd_image_target(job->image);
-    if (target)
-        target = gfxd_text_copy(gfxd_text_of(target), &l->arena, &job->err).data;
+    cli_origin_fill(job->run, job->image, origin);
+    for (cli_cell *cell = origin; cell < origin + CLI_ORIGIN_COUNT; cell++)
+        if (cell->kind == CLI_CELL_TEXT)
+            cell->text = gfxd_text_copy(cell->text, &l->arena, &job->err);
     for (size_t i = 0; i < kernels->count; i++) {
         cli_kernel_row *row = gfxd_arena_alloc(&l->arena, 1, sizeof *row, &job->err);
         ranked_row *rows = gfxd_arena_grow(&l->arena, l->rows, l->count, sizeof *rows, &job->err);
         if (!row || !rows)
             return;
-        *row = (cli_kernel_row){job->file->path, target, job->image->bundle, kernels->items[i]};
+        *row = (cli_kernel_row){origin, kernels->items[i]};
         row->kernel.name = gfxd_text_copy(row->kernel.name, &l->arena, &job->err);
         if (job->run->options->args)
             row->kernel.args = gfxd_text_copy(row->kernel.args, &l->arena, &job->err);

@@ -11,6 +11,7 @@ int cli_list(const cli_options *options) {
     cli_run *run = cli_run_start(options);
     if (!run)
         return CLI_EXIT_TROUBLE;
+    run->walk.reading = options->kernels.count ? GFXD_READ_IMAGES : GFXD_READ_NAMES;
     cli_objects objects;
     cli_objects_begin(&objects, run, false);
     cli_run_walk(run, CLI_WHOLE_IMAGES, list_image, &objects);

@@ -1,7 +1,7 @@
 #include "base/escape.h"
 #include "cli/commands.h"
 #include "cli/job.h"
-#include "cli/table.h"
+#include "cli/origin.h"
 #include "cli/tree.h"
 #include "kernel/metadata.h"
 #include "kernel/note.h"
@@ -9,12 +9,11 @@
 
 #include <inttypes.h>
 
-enum { FILE_NAME, BUNDLE, TARGET, OWNER, TYPE, TYPE_NAME, SIZE, VALUE, BYTES, COLUMN_COUNT };
+enum { OWNER = CLI_ORIGIN_COUNT, TYPE, TYPE_NAME, SIZE, VALUE, BYTES, COLUMN_COUNT };
 
 static const cli_column columns[COLUMN_COUNT] = {
-    [FILE_NAME] = {"file"}, [BUNDLE] = {"bundle"}, [TARGET] = {"target"},
-    [OWNER] = {"owner"},    [TYPE] = {"type"},     [TYPE_NAME] = {"type_name"},
-    [SIZE] = {"size"},      [VALUE] = {"value"},   [BYTES] = {"bytes"},
+    CLI_ORIGIN_COLUMNS, [OWNER] = {"owner"}, [TYPE] = {"type"},   [TYPE_NAME] = {"type_name"},
+    [SIZE] = {"size"},  [VALUE] = {"value"}, [BYTES] = {"bytes"},
 };
 
 static void write_value(gfxd_out *out, const void *value) {
@@ -22,10 +21,7 @@ static void write_value(gfxd_out *out, const void *value) {
 }
 
 static void write_row(const cli_job *job, gfxd_out *out, const gfxd_note *note, gfxd_text value) {
-    const cli_cell cells[COLUMN_COUNT] = {
-        [FILE_NAME] = cli_string(job->image->file),
-        [BUNDLE] = cli_number(job->image->bundle),
-        [TARGET] = cli_string(gfxd_image_target(job->image)),
+    cli_cell cells[COLUMN_COUNT] = {
         [OWNER] = cli_text(note->owner),
         [TYPE] = cli_number(note->type),
         [TYPE_NAME] = cli_string(gfxd_note_type_name(note)),
@@ -33,6 +29,7 @@ static void write_row(const cli_job *job, gfxd_out *out, const gfxd_note *note, 
         [VALUE] = value.size ? cli_tree(write_value, &value) : cli_string(NULL),
         [BYTES] = value.size ? cli_string(NULL) : cli_hex(note->data),
     };
+    cli_origin_fill(job->run, job->image, cells);
     cli_table_row(job->context, out, cells);
 }
 

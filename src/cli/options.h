@@ -2,9 +2,7 @@
 #ifndef GFXD_CLI_OPTIONS_H
 #define GFXD_CLI_OPTIONS_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "container/walk.h"
 
 enum { CLI_EXIT_DONE = 0, CLI_EXIT_NO = 1, CLI_EXIT_TROUBLE = 2 };
 
@@ -25,6 +23,7 @@ typedef struct {
     const char *output, *sort;
     uint64_t top;       /* 0 for all */
     unsigned wave_size; /* 0 for each kernel's own */
+    gfxd_walk_options walk;
     bool args;
     bool as_assembly;
     bool kernels_are_functions; /* -k may name any function, not only a kernel */

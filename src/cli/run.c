@@ -1,7 +1,5 @@
 #include "cli/run.h"
 
-#include "container/walk.h"
-
 #include <inttypes.h>
 #include <sched.h>
 #include <stdio.h>
@@ -26,10 +24,12 @@ cli_run *cli_run_start(const cli_options *options) {
         memset(run, 0, offsetof(cli_run, console));
         run->options = options;
         cli_console_open(&run->console, options->format == CLI_TEXT ? options->color : CLI_COLOR_NEVER);
-        run->pool =
-            gfxd_ordered_create(options->threads ? options->threads : available_cores(), &run->console.out);
+        const unsigned threads = options->threads ? options->threads : available_cores();
+        run->walk = options->walk;
+        run->walk.threads = threads < GFXD_MAX_THREADS ? threads : GFXD_MAX_THREADS;
+        run->pool = gfxd_ordered_create(threads, &run->console.out);
         if (run->pool && cli_files_find(&run->files, options->inputs, &err) &&
-            cli_selection_prepare(&run->selection, options, &run->files, &err))
+            cli_selection_prepare(&run->selection, options, &run->walk, &run->files, &err))
             return run;
         destroy(run);
     }
@@ -64,21 +64,28 @@ void cli_run_fail(cli_run *run, const char *format, ...) {
     va_end(args);
 }
 
-static void say_at(cli_run *run, const char *file, const char *place, const gfxd_error *err) {
+static void say_at(cli_run *run, const char *file, const gfxd_problem *problem) {
+    const char *place = problem->place.text;
     char offset[32] = "";
-    if (err->offset != GFXD_NO_OFFSET)
-        (void)snprintf(offset, sizeof offset, "%sat 0x%" PRIx64, *place ? " " : "", err->offset);
+    if (problem->err->offset != GFXD_NO_OFFSET)
+        (void)snprintf(offset, sizeof offset, "%sat 0x%" PRIx64, *place ? " " : "", problem->err->offset);
     cli_console_make_way(&run->console);
-    cli_say("%s: %s%s%s%s", strcmp(file, "-") == 0 ? "standard input" : file, place, offset,
-            *place || *offset ? ": " : "", err->what);
+    cli_say("%s%s%s: %s%s%s%s", strcmp(file, "-") == 0 ? "standard input" : file,
+            problem->member ? GFXD_MEMBER_SEPARATOR : "", problem->member ? problem->member : "", place,
+            offset, *place || *offset ? ": " : "", problem->err->what);
+}
+
+static gfxd_problem problem_of(const gfxd_image *image, const gfxd_error *err, bool is_warning) {
+    return (gfxd_problem){is_warning, image->member, gfxd_image_place(image), err};
 }
 
 void cli_run_report(cli_run *run, const gfxd_image *image, const gfxd_error *err) {
     if (!gfxd_failed(err))
         return;
     run->troubled = true;
+    const gfxd_problem problem = problem_of(image, err, false);
     if (!image->truncated)
-        say_at(run, image->file, gfxd_image_place(image).text, err);
+        say_at(run, image->file, &problem);
 }
 
 typedef struct {
@@ -87,29 +94,28 @@ typedef struct {
     cli_image_visitor *visit;
     void *context;
     uint64_t problems;
-    uint64_t unopened; /* archives in the directory being searched */
-    const char *first_unopened;
 } walk;
 
 /* Messages are rare, so the walk waits for its turn rather than queueing them. */
-static void say_from_walk(cli_run *run, const char *file, const char *place, const gfxd_error *err,
-                          bool is_trouble) {
+static void say_from_walk(cli_run *run, const char *file, gfxd_problem problem) {
     gfxd_ordered_wait(run->pool);
     if (cli_run_stopped(run))
         return;
-    run->troubled |= is_trouble;
-    say_at(run, file, place, err);
+    run->troubled |= !problem.is_warning;
+    say_at(run, file, &problem);
 }
 
-static void on_problem(void *context, gfxd_problem problem, const char *place, const gfxd_error *err) {
+static void on_problem(void *context, const gfxd_problem *problem) {
     walk *w = context;
-    if (problem == GFXD_PROBLEM_UNOPENED && w->run->file->searched) {
-        if (!w->unopened++)
-            w->first_unopened = w->run->file->path;
-        return;
-    }
-    w->problems++;
-    say_from_walk(w->run, w->run->file->path, place, err, true);
+    w->problems += !problem->is_warning;
+    say_from_walk(w->run, w->run->file->path, *problem);
+}
+
+/* A file that a search of directories has found is read by itself, and so counts once. */
+static bool on_reference(void *context, const char *path) {
+    const cli_run *run = ((const walk *)context)->run;
+    struct stat status;
+    return !run->file->searched || stat(path, &status) != 0 || !cli_files_include(&run->files, &status);
 }
 
 static bool on_target(void *context, const gfxd_target *target) {
@@ -120,38 +126,43 @@ static bool on_target(void *context, const gfxd_target *target) {
 
 static void explain_no_code(cli_run *run, const gfxd_image *image) {
     gfxd_error err = {0};
-    const bool damaged = image->kind == GFXD_IMAGE_OTHER && image->target.processor && image->range.size;
+    const bool damaged =
+        image->kind == GFXD_IMAGE_OTHER && !image->is_text && image->target.processor && image->range.size;
     if (damaged)
         gfxd_fail(&err, image->range.offset,
                   "the image is not a code object, bitcode or SPIR-V (damaged file?)");
-    else if (image->kind == GFXD_IMAGE_OTHER)
+    else if (image->kind == GFXD_IMAGE_OTHER && !image->is_text)
         gfxd_fail(&err, GFXD_NO_OFFSET, "nothing to show: the image is not AMD GPU code");
     else
         gfxd_fail(&err, GFXD_NO_OFFSET,
                   "nothing to show: the image is %s, not machine code yet; 'extract' saves it",
-                  image->kind == GFXD_IMAGE_SPIRV ? "SPIR-V" : "LLVM bitcode");
+                  image->is_text                    ? "source text"
+                  : image->kind == GFXD_IMAGE_SPIRV ? "SPIR-V"
+                                                    : "LLVM bitcode");
     if (!image->truncated)
-        say_from_walk(run, image->file, gfxd_image_place(image).text, &err, damaged);
+        say_from_walk(run, image->file, problem_of(image, &err, !damaged));
 }
 
 static bool holds_selected_kernel(cli_run *run, const gfxd_image *image) {
     gfxd_error err = {0};
     const bool selected = cli_selects_image(&run->selection, image, &err);
     if (!selected && gfxd_failed(&err) && !image->truncated)
-        say_from_walk(run, image->file, gfxd_image_place(image).text, &err, true);
+        say_from_walk(run, image->file, problem_of(image, &err, false));
     return selected;
 }
 
 static bool on_image(void *context, gfxd_image *image) {
     const walk *w = context;
     cli_run *run = w->run;
-    const uint64_t within = image->in_file && !run->file->is_stream ? image->range.offset : 0;
+    const uint64_t within = run->file->is_stream ? 0 : image->progress;
     cli_console_progress(&run->console, run->weight_done + within, run->files.weight);
     if (w->wanted == CLI_CODE_OBJECTS && image->kind != GFXD_IMAGE_CODE_OBJECT) {
         explain_no_code(run, image);
     } else if (w->wanted == CLI_CODE_OBJECTS ||
                ((w->wanted == CLI_ALL_IMAGES || !image->truncated) && holds_selected_kernel(run, image))) {
-        run->images_taken++;
+        run->has_members |= image->member != NULL;
+        if (!run->images_taken++ && run->first.visit)
+            run->first.visit(run, image, run->first.context);
         w->visit(run, image, w->context);
     }
     return !cli_run_stopped(run);
@@ -162,9 +173,10 @@ static void walk_file(walk *w, cli_file *file) {
     w->run->file = file;
     const gfxd_range range = cli_file_open(file, &err);
     if (gfxd_failed(&err))
-        on_problem(w, GFXD_PROBLEM_UNREADABLE, "", &err);
+        on_problem(w, &(gfxd_problem){.err = &err});
     if (range.source)
-        gfxd_walk(range, file->path, &(gfxd_visitor){on_target, on_image, on_problem, w});
+        gfxd_walk(range, file->path, !file->is_stream, &w->run->walk,
+                  &(gfxd_visitor){on_target, on_image, on_problem, w, on_reference});
     gfxd_source_release(range.source);
     w->run->weight_done += file->weight;
     cli_console_progress(&w->run->console, w->run->weight_done, w->run->files.weight);
@@ -180,20 +192,11 @@ void cli_run_walk(cli_run *run, cli_wanted wanted, cli_image_visitor *visit, voi
                !cli_run_stopped(run))
             walk_file(&w, &run->files.items[next++]);
 
-        const char *input = run->options->inputs.items[argument];
-        gfxd_error archives = {0}, nothing = {0};
-        if (w.unopened) {
-            gfxd_fail(&archives, GFXD_NO_OFFSET,
-                      "%" PRIu64 " %s in formats that this version cannot look into, such as %s", w.unopened,
-                      w.unopened == 1 ? "file is" : "files are", w.first_unopened);
-            say_from_walk(run, input, "", &archives, false);
-        }
+        gfxd_error nothing = {0};
         /* A directory that was searched before has no files of its own. */
         if (run->images_seen == seen_before && !w.problems && (next > first || !seen_before)) {
-            gfxd_fail(
-                &nothing, GFXD_NO_OFFSET,
-                "no GPU code found (this version does not search other data for embedded code objects)");
-            say_from_walk(run, input, "", &nothing, false);
+            gfxd_fail(&nothing, GFXD_NO_OFFSET, "no GPU code found");
+            say_from_walk(run, run->options->inputs.items[argument], (gfxd_problem){true, .err = &nothing});
         }
     }
 }

@@ -10,8 +10,20 @@
 #include "cli/selection.h"
 #include "container/image.h"
 
+typedef struct cli_run cli_run;
+
+/* On the starting thread. It retains the image if a task is to use it. */
+typedef void cli_image_visitor(cli_run *run, gfxd_image *image, void *context);
+
+/* Is shown the first image before the command is. */
 typedef struct {
+    cli_image_visitor *visit;
+    void *context;
+} cli_first_visitor;
+
+struct cli_run {
     const cli_options *options;
+    gfxd_walk_options walk;
     cli_files files;
     const cli_file *file; /* the one being walked */
     cli_selection selection;
@@ -20,17 +32,16 @@ typedef struct {
     uint64_t images_seen;  /* selected or not */
     uint64_t images_taken; /* by the command */
     bool found;            /* by a job */
+    bool has_members;      /* an image that was taken is inside an archive */
     bool troubled;
+    cli_first_visitor first;
     cli_console console;
-} cli_run;
+};
 
 /* NULL, after a message, if there is no memory. `options` outlives the run. */
 cli_run *cli_run_start(const cli_options *options);
 /* Waits for the tasks, says what matched nothing, frees the run and returns the exit code. */
 int cli_run_end(cli_run *run);
-
-/* On the starting thread. It retains the image if a task is to use it. */
-typedef void cli_image_visitor(cli_run *run, gfxd_image *image, void *context);
 
 typedef enum {
     CLI_WHOLE_IMAGES, /* of any kind, but not truncated ones; with -k, those that hold such a kernel */
@@ -59,6 +70,15 @@ static inline void cli_run_stop(cli_run *run) {
 /* Whether -k selects this name, which is as in the file and has a NUL after it. From any thread. */
 static inline bool cli_run_selects(cli_run *run, gfxd_text name) {
     return cli_selects_kernel(&run->selection, name);
+}
+
+static inline bool cli_run_has_several_files(const cli_run *run) {
+    return run->files.count > 1 || (run->files.count && run->files.items[0].searched);
+}
+
+/* What tells the image's library from the others in a table. */
+static inline const char *cli_run_name_of(const cli_run *run, const gfxd_image *image) {
+    return image->member && !cli_run_has_several_files(run) ? image->member : image->label;
 }
 
 /* Waits for all tasks, and gives the starting thread the output. */

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "cli/console.h"
-#include "container/walk.h"
 #include "kernel/demangle.h"
 #include "kernel/metadata.h"
 
@@ -194,15 +193,17 @@ static bool note_target_width(void *context, const gfxd_target *target) {
     return false;
 }
 
-static void ignore_problem(void *context, gfxd_problem problem, const char *place, const gfxd_error *err) {
-    (void)context, (void)problem, (void)place, (void)err;
+static void ignore_problem(void *context, const gfxd_problem *problem) {
+    (void)context, (void)problem;
 }
 
 /* Problems are left for the walk that follows to report. */
-static void survey_file(survey *s, cli_file *file, bool (*wants)(void *, const gfxd_target *)) {
+static void survey_file(survey *s, cli_file *file, const gfxd_walk_options *walk,
+                        bool (*wants)(void *, const gfxd_target *)) {
     const gfxd_range range = cli_file_open(file, &(gfxd_error){0});
     if (range.source)
-        gfxd_walk(range, "", &(gfxd_visitor){wants, survey_names, ignore_problem, s});
+        gfxd_walk(range, file->path, !file->is_stream, walk,
+                  &(gfxd_visitor){wants, survey_names, ignore_problem, s});
     gfxd_source_release(range.source);
 }
 
@@ -210,7 +211,9 @@ size_t cli_selection_target_width(cli_selection *selection, cli_files *files) {
     enum { FILES_SURVEYED = 16 };
     survey s = {selection, .target_width = files->count > FILES_SURVEYED ? strlen("gfx90a:xnack-") : 0};
     for (size_t i = 0; i < files->count && i < FILES_SURVEYED; i++)
-        survey_file(&s, &files->items[i], note_target_width);
+        survey_file(&s, &files->items[i],
+                    &(gfxd_walk_options){selection->options->walk.limits, GFXD_READ_TABLES},
+                    note_target_width);
     return s.target_width;
 }
 
@@ -223,8 +226,8 @@ static gfxd_text between_stars(gfxd_text glob, gfxd_arena *arena, gfxd_error *er
     return gfxd_text_of(text);
 }
 
-bool cli_selection_prepare(cli_selection *selection, const cli_options *options, cli_files *files,
-                           gfxd_error *err) {
+bool cli_selection_prepare(cli_selection *selection, const cli_options *options,
+                           const gfxd_walk_options *walk, cli_files *files, gfxd_error *err) {
     selection->options = options;
     selection->kernels =
         gfxd_arena_alloc(&files->arena, options->kernels.count, sizeof(cli_kernel_pattern), err);
@@ -246,7 +249,7 @@ bool cli_selection_prepare(cli_selection *selection, const cli_options *options,
     }
     survey s = {selection, options->kernels.count};
     for (size_t i = 0; i < files->count && s.loose; i++)
-        survey_file(&s, &files->items[i], wants_names);
+        survey_file(&s, &files->items[i], walk, wants_names);
     for (cli_kernel_pattern *p = selection->kernels; p < selection->kernels + options->kernels.count; p++) {
         if (p->mode == CLI_LOOSE && p->is_glob && !p->glob_has_match) {
             p->text = between_stars(p->text, &files->arena, err);

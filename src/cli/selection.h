@@ -29,8 +29,8 @@ typedef struct {
 
 /* An exact name anywhere in the input rules out loose matches everywhere, and output cannot wait for the end
  * of the input. So with -k, this first looks through the symbols of `files`. Fails for lack of memory. */
-bool cli_selection_prepare(cli_selection *selection, const cli_options *options, cli_files *files,
-                           gfxd_error *err);
+bool cli_selection_prepare(cli_selection *selection, const cli_options *options,
+                           const gfxd_walk_options *walk, cli_files *files, gfxd_error *err);
 
 /* From the walking thread. */
 bool cli_selects_target(cli_selection *selection, const gfxd_target *target);

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { GAP = 2, WIDEST_COLUMN = 120, NARROWEST_NAME = 32, NARROWEST_FILE = 24 };
+enum { GAP = 2, WIDEST_COLUMN = 120, NARROWEST_NAME = 32, NARROWEST_FILE = 24, SPARE_WIDTH = 8 };
 
 cli_amount cli_bytes(uint64_t bytes) {
     static const char units[] = "KMGTPE";
@@ -34,13 +34,6 @@ void cli_write_colored(const cli_run *run, gfxd_out *out, const char *color, gfx
     gfxd_out_printable(out, text);
     if (colored)
         gfxd_out_string(out, CLI_PLAIN);
-}
-
-void cli_write_place(gfxd_out *out, const gfxd_image *image) {
-    const gfxd_place place = gfxd_image_place(image);
-    gfxd_out_printable(out, gfxd_text_of(image->file));
-    gfxd_out_string(out, ", ");
-    gfxd_out_printable(out, gfxd_text_of(place.text[0] ? place.text : gfxd_target_name(&image->target)));
 }
 
 /* A number or a truth value, as JSON and CSV have it. */
@@ -259,12 +252,8 @@ void cli_table_init(cli_table *table, cli_run *run, cli_layout layout) {
     table->shown_count = 0;
     table->gap = GAP;
     table->measured = table->file_above = false;
-    const cli_files *files = &run->files;
-    const bool several_files = files->count > 1 || (files->count && files->items[0].searched);
     for (const int *index = layout.shown; index && *index != CLI_END; index++) {
         const cli_column *column = &layout.columns[*index];
-        if (column->style == CLI_FILE && !several_files)
-            continue;
         table->shown[table->shown_count] = (size_t)*index;
         table->widths[table->shown_count++] = strlen(column->heading);
     }
@@ -279,7 +268,8 @@ void cli_table_measure(cli_table *table, const cli_cell *cells) {
     }
 }
 
-static void guess_widths(cli_table *table) {
+/* The first image stands for those inside packages, which it would take too long to look at twice. */
+static void guess_widths(cli_table *table, const gfxd_image *first) {
     cli_files *files = &table->run->files;
     for (size_t i = 0; i < table->shown_count; i++) {
         const cli_column *column = &table->layout.columns[table->shown[i]];
@@ -287,9 +277,22 @@ static void guess_widths(cli_table *table) {
                                  ? cli_selection_target_width(&table->run->selection, files)
                                  : column->width;
         table->widths[i] = guess > table->widths[i] ? guess : table->widths[i];
-        for (size_t j = 0; column->style == CLI_FILE && j < files->count; j++)
+        if (column->style == CLI_TARGET)
+            widen(&table->widths[i],
+                  gfxd_text_of(first->member ? "gfx90a:xnack-" : gfxd_target_name(&first->target)));
+        if (column->style != CLI_FILE)
+            continue;
+        widen(&table->widths[i], gfxd_text_of(cli_run_name_of(table->run, first)));
+        table->widths[i] += first->member ? SPARE_WIDTH : 0;
+        for (size_t j = 0; cli_run_has_several_files(table->run) && j < files->count; j++)
             widen(&table->widths[i], gfxd_text_of(files->items[j].path));
     }
+}
+
+static void drop_first_column(cli_table *table) {
+    table->shown_count--;
+    memmove(table->shown, table->shown + 1, table->shown_count * sizeof *table->shown);
+    memmove(table->widths, table->widths + 1, table->shown_count * sizeof *table->widths);
 }
 
 /* Narrows the column of files to what a terminal has left, or takes it out of the row. */
@@ -306,11 +309,8 @@ static void fit_files(cli_table *table, size_t terminal) {
         return;
     table->file_above = taken + NARROWEST_FILE > terminal;
     table->widths[0] = terminal - taken;
-    if (table->file_above) {
-        table->shown_count--;
-        memmove(table->shown, table->shown + 1, table->shown_count * sizeof *table->shown);
-        memmove(table->widths, table->widths + 1, table->shown_count * sizeof *table->widths);
-    }
+    if (table->file_above)
+        drop_first_column(table);
 }
 
 /* Closes the gaps if the columns that are never left out or moved would not fit a terminal. */
@@ -332,8 +332,9 @@ static bool refuse(void *context, const char *data, size_t size) {
 
 static void begin_text(cli_table *table) {
     cli_console *console = &table->run->console;
-    if (!table->measured)
-        guess_widths(table);
+    if (table->layout.columns[table->shown[0]].style == CLI_FILE && !cli_run_has_several_files(table->run) &&
+        !table->run->has_members)
+        drop_first_column(table);
     fit_files(table, console->width);
     fit_gaps(table, console->width);
     cli_cell headings[CLI_MAX_COLUMNS];
@@ -345,6 +346,12 @@ static void begin_text(cli_table *table) {
     gfxd_out_string(&out, console->color ? CLI_PLAIN "\n" : "\n");
     gfxd_out_flush(cli_run_out(table->run));
     console->heading = (gfxd_text){out.start, (size_t)(out.pos - out.start)};
+}
+
+static void begin_text_at(cli_run *run, gfxd_image *first, void *table) {
+    (void)run;
+    guess_widths(table, first);
+    begin_text(table);
 }
 
 static void begin_csv(const cli_table *table) {
@@ -361,8 +368,10 @@ void cli_table_begin(cli_table *table) {
         cli_run_json_begin(table->run, table->layout.array);
     else if (table->format == CLI_CSV)
         begin_csv(table);
-    else if (table->shown_count)
+    else if (table->measured)
         begin_text(table);
+    else if (table->shown_count && !table->run->images_taken)
+        table->run->first = (cli_first_visitor){begin_text_at, table};
 }
 
 void cli_table_end(cli_table *table) {

@@ -113,8 +113,6 @@ void cli_table_end(cli_table *table);
 void cli_write_object(gfxd_out *out, const cli_column *columns, size_t count, const cli_cell *cells);
 /* Printable text, in `color` if that is not NULL and the run has colour. */
 void cli_write_colored(const cli_run *run, gfxd_out *out, const char *color, gfxd_text text);
-/* "FILE, bundle 3, TARGET". */
-void cli_write_place(gfxd_out *out, const gfxd_image *image);
 
 typedef struct {
     char text[32];

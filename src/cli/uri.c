@@ -9,9 +9,11 @@
 #include <stdlib.h>
 
 #define SCHEME "file://"
+#define MEMORY_SCHEME "memory://"
 
 bool cli_is_uri(const char *text) {
-    return gfxd_text_starts(gfxd_text_of(text), SCHEME) || gfxd_text_starts(gfxd_text_of(text), "memory://");
+    return gfxd_text_starts(gfxd_text_of(text), SCHEME) ||
+           gfxd_text_starts(gfxd_text_of(text), MEMORY_SCHEME);
 }
 
 /* Numbers are C literals, so a leading 0 means octal. */
@@ -26,27 +28,40 @@ static bool parse_parameter(const char **at, const char *key, uint64_t *value) {
     return !errno && (!**at || **at == '&');
 }
 
-bool cli_uri_parse(const char *text, cli_uri *uri, gfxd_arena *arena, gfxd_error *err) {
-    if (!gfxd_text_starts(gfxd_text_of(text), SCHEME))
-        return gfxd_fail(err, GFXD_NO_OFFSET, "only file:// URIs can be read; save that memory to a file");
-    char *path = gfxd_arena_alloc(arena, strlen(text), 1, err);
-    if (!path)
-        return false;
-    *uri = (cli_uri){path, 0, UINT64_MAX};
-    const char *at = text + strlen(SCHEME);
+/* These two return where the parameters start. */
+static const char *parse_path(const char *at, char *path) {
+    at += gfxd_text_starts(gfxd_text_of(at), "localhost/") ? strlen("localhost") : 0;
     for (; *at && *at != '#' && *at != '?'; at++) {
         const bool escaped = *at == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
         *path++ = (char)(escaped ? strtol((char[]){at[1], at[2], '\0'}, NULL, 16) : *at);
         at += escaped ? 2 : 0;
     }
     *path = '\0';
+    return at;
+}
+
+static const char *parse_process(const char *at, char *path) {
+    const size_t digits = strspn(at, "0123456789");
+    memcpy(mempcpy(stpcpy(path, "/proc/"), at, digits), "/mem", sizeof "/mem");
+    return digits && strchr("#?", at[digits]) ? at + digits : "";
+}
+
+bool cli_uri_parse(const char *text, cli_uri *uri, gfxd_arena *arena, gfxd_error *err) {
+    char *path = gfxd_arena_alloc(arena, strlen(text) + sizeof "/proc//mem", 1, err);
+    if (!path)
+        return false;
+    *uri = (cli_uri){path, 0, UINT64_MAX, gfxd_text_starts(gfxd_text_of(text), MEMORY_SCHEME)};
+    const char *at = uri->is_memory ? parse_process(text + strlen(MEMORY_SCHEME), path)
+                                    : parse_path(text + strlen(SCHEME), path);
     while (*at) {
         at++;
         if (*at == 'o' ? !parse_parameter(&at, "offset=", &uri->offset)
                        : !parse_parameter(&at, "size=", &uri->size))
             return gfxd_fail(err, GFXD_NO_OFFSET, "a URI has the form " SCHEME "PATH#offset=N&size=N");
     }
-    return true;
+    return !uri->is_memory || (uri->offset && uri->size != UINT64_MAX) ||
+           gfxd_fail(err, GFXD_NO_OFFSET,
+                     "a URI of memory has the form " MEMORY_SCHEME "PID#offset=ADDRESS&size=N");
 }
 
 void cli_uri_format(const cli_uri *uri, char text[CLI_URI_MAX]) {

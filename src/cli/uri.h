@@ -1,4 +1,4 @@
-/* Code object URIs, as in file:///lib/a.so#offset=4096&size=512. */
+/* Code object URIs, as in file:///lib/a.so#offset=4096&size=512 and memory://1234#offset=0x7f00&size=512. */
 #ifndef GFXD_CLI_URI_H
 #define GFXD_CLI_URI_H
 
@@ -9,6 +9,7 @@
 typedef struct {
     const char *path;
     uint64_t offset, size; /* the size is UINT64_MAX for all the rest */
+    bool is_memory;        /* of a process: the path is where the system shows that */
 } cli_uri;
 
 enum { CLI_URI_MAX = 3 * PATH_MAX + 96 };

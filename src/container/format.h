@@ -2,49 +2,95 @@
 #ifndef GFXD_CONTAINER_FORMAT_H
 #define GFXD_CONTAINER_FORMAT_H
 
+#include "base/text.h"
 #include "container/walk.h"
 #include "elf/elf.h"
 
 #define GFXD_BUNDLE_MAGIC "__CLANG_OFFLOAD_BUNDLE__"
-#define GFXD_COMPRESSED_BUNDLE_MAGIC "CCOB"
+#define GFXD_COMPRESSED_MAGIC "CCOB"
+#define GFXD_OFFLOAD_MAGIC "\x10\xff\x10\xad"
+#define GFXD_KPACK_MAGIC "KPAK"
+#define GFXD_THIN_MAGIC "!<thin>\n"
+#define GFXD_ZIP_MAGIC "PK\x03\x04"
+#define GFXD_ZSTD_MAGIC "\x28\xb5\x2f\xfd"
+
+enum { GFXD_MAX_ID_SIZE = 1000 };
 
 typedef struct {
     const gfxd_visitor *visitor;
+    const gfxd_walk_options *options;
     const char *file;
-    gfxd_source *source;   /* of the input itself */
-    uint64_t bundle_count; /* so far, which gives the next its index */
+    gfxd_range input;
+    gfxd_budget budget;
+    uint64_t bundle_count, embedded_count; /* so far in this member, which gives the next its index */
+    uint64_t progress;
+    uint64_t hashed;                     /* bytes */
+    struct gfxd_split_host *split_hosts; /* whose kpack archives are not on disk */
+    void *packed_binaries;               /* a search tree of those whose code a kpack archive has held */
+    gfxd_arena arena;
     bool stopped;
 } gfxd_walker;
 
-/* Bytes to be identified, and what their containers said of them. */
+/* Bytes to be identified, and what their containers said of them. The fields are those of an image. */
 typedef struct {
     gfxd_range range;
     unsigned depth;
-    uint64_t bundle;      /* GFXD_UNKNOWN outside a bundle */
-    const char *entry_id; /* NULL outside a bundle */
-    gfxd_target target;   /* if its id is not empty, the visitor has said that it wants it */
-    bool truncated;       /* and reported as such */
+    const char *path; /* on disk, if they are a whole file there; else NULL */
+    const char *name; /* the way through archives */
+    size_t library_size;
+    uint64_t bundle, embedded;
+    const char *entry_id;
+    gfxd_target target; /* if its id is not empty, the visitor has said that it wants it */
+    bool is_entry;      /* a container lists it as GPU code, so it is an image whatever it holds */
+    bool is_text;
+    bool compressed;
+    bool truncated; /* and reported as such */
 } gfxd_member;
 
-/* One entry point for each format. */
-void gfxd_walk_host(gfxd_walker *walker, const gfxd_member *member);
-void gfxd_walk_code_object(gfxd_walker *walker, const gfxd_member *member, const gfxd_elf_header *header);
-/* Bundles that follow one another from the start of `range`. Anything else there is damage if they are meant
- * to fill it, and otherwise their end. */
-void gfxd_walk_bundle_run(gfxd_walker *walker, gfxd_range range, unsigned depth, bool fills_range);
-/* The offset of the next bundle on a page boundary, or range.size. A payload can hold a magic too, so this is
- * only for when sizes cannot lead the way: after damage, and where there are no sections. */
-uint64_t gfxd_find_bundle(gfxd_range range, uint64_t from);
+/* A part of `parent`, or what that unpacks to. */
+gfxd_member gfxd_member_inside(const gfxd_member *parent, gfxd_range range);
+/* The same for a bundle, which gets the next index. */
+gfxd_member gfxd_member_bundle(gfxd_walker *walker, const gfxd_member *parent, gfxd_range range);
+/* Adds to its name, from `arena`. A library is a file of its own, unlike an object in a static one. */
+void gfxd_member_name(gfxd_member *member, gfxd_text name, bool is_library, gfxd_arena *arena,
+                      gfxd_error *err);
+/* Makes it an entry with this id, and returns whether it is a GPU's and the visitor wants it. */
+bool gfxd_member_enter(const gfxd_walker *walker, gfxd_member *member, const char *id);
 
+/* Identifies it and descends. */
 void gfxd_walk_member(gfxd_walker *walker, const gfxd_member *member);
+/* The same for a member of an archive, whose bundles are counted from 0. */
+void gfxd_walk_named(gfxd_walker *walker, const gfxd_member *member);
+
+/* One entry point for each format. */
+typedef void gfxd_format_walker(gfxd_walker *walker, const gfxd_member *member);
+gfxd_format_walker gfxd_walk_elf_host, gfxd_walk_coff, gfxd_walk_bundles, gfxd_walk_text_bundle,
+    gfxd_walk_offload_binaries, gfxd_walk_ar, gfxd_walk_zip, gfxd_walk_tar, gfxd_walk_compressed_file,
+    gfxd_walk_kpack, gfxd_walk_bitcode, gfxd_walk_spirv;
+void gfxd_walk_code_object(gfxd_walker *walker, const gfxd_member *member, const gfxd_elf_header *header);
+
+/* For formats that a few fixed bytes do not tell. */
+typedef bool gfxd_format_test(gfxd_range range, gfxd_reader head);
+gfxd_format_test gfxd_is_coff, gfxd_is_text_bundle;
+
+/* Whether a stream that starts so is for gfxd_walk_tar. */
+bool gfxd_is_tar_or_cpio(gfxd_reader head);
+
+/* Counts the work of reading it, and returns whether the walk goes on. */
+bool gfxd_walker_enter(gfxd_walker *walker, const gfxd_member *member);
+/* Notes how far the walk is, if the range is a part of the input. */
+void gfxd_walker_reach(gfxd_walker *walker, gfxd_range range);
 bool gfxd_walker_wants(const gfxd_walker *walker, const gfxd_target *target);
-/* `header` is that of a code object, and otherwise NULL. */
+/* `header` is that of a code object whose bytes are there, and otherwise NULL. */
 void gfxd_walker_yield(gfxd_walker *walker, const gfxd_member *member, gfxd_image_kind kind,
                        const gfxd_elf_header *header);
-/* Reports `err` if it has failed, and returns whether it has not. */
-bool gfxd_walker_check(const gfxd_walker *walker, uint64_t bundle, const gfxd_target *target,
-                       const gfxd_error *err);
-/* The same at a member's place, but silent if the member is known to be truncated. */
-bool gfxd_walker_check_member(const gfxd_walker *walker, const gfxd_member *member, const gfxd_error *err);
+/* Reports `err` at the member's place if it has failed, and returns whether it has not. It is silent if the
+ * member is known to be truncated. */
+bool gfxd_walker_check(const gfxd_walker *walker, const gfxd_member *member, const gfxd_error *err);
+void gfxd_walker_warn(const gfxd_walker *walker, const gfxd_member *member, const gfxd_error *err);
+/* Opens a file that the input points to. NULL, with no error, if the visitor declines. */
+gfxd_source *gfxd_walker_follow(gfxd_walker *walker, const char *path, gfxd_error *err);
+/* `name`, taken from the folder of `file` unless it is absolute. Empty and an error without memory. */
+const char *gfxd_path_beside(const char *file, gfxd_text name, gfxd_arena *arena, gfxd_error *err);
 
 #endif

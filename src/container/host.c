@@ -1,42 +1,87 @@
-/* An ELF file for a CPU, which carries GPU code in its sections. */
-#include "base/text.h"
-#include "container/format.h"
+#include "container/host.h"
 
-enum { EM_HSAIL = 0xaf5a, EM_HSAIL_64 = 0xaf5b };
+#include "base/number.h"
+#include "container/kpack.h"
+#include "container/scan.h"
 
-/* Sections that show GPU code to be there in a form that we cannot read. */
-static const struct {
-    const char *prefix, *name;
-} unreadable_sections[] = {
-    {GFXD_BUNDLE_MAGIC, "the GPU code of an -fgpu-rdc object; link it first"},
-    {".llvm.offloading", "the offload binaries in .llvm.offloading"},
-    {".rocm_kpack_ref", "GPU code that was moved to a kpack archive"},
+#include <stdlib.h>
+
+typedef enum { FAT_BINARY, OFFLOAD_BINARIES, KPACK_REFERENCE, BUNDLE_ENTRY } section_role;
+
+typedef struct gfxd_host_section {
+    section_role role;
+    gfxd_range range;
+    const char *entry_id;
+} section;
+
+/* A linked Windows file has only eight bytes for a name. */
+static const char *const names[BUNDLE_ENTRY][2] = {
+    [FAT_BINARY] = {".hip_fatbin", ".hip_fat"},
+    [OFFLOAD_BINARIES] = {".llvm.offloading", ".llvm.of"},
+    [KPACK_REFERENCE] = {".rocm_kpack_ref", ".kpackrf"},
 };
 
-void gfxd_walk_host(gfxd_walker *walker, const gfxd_member *member) {
-    gfxd_elf elf;
-    gfxd_error damage = {0}, unreadable = {0};
-    gfxd_elf_open(&elf, member->range, &damage);
-    const bool sound = gfxd_walker_check_member(walker, member, &damage);
-    if (elf.header.machine == EM_HSAIL || elf.header.machine == EM_HSAIL_64)
-        gfxd_fail(&unreadable, GFXD_NO_OFFSET, "this version cannot read a binary of AMD's OpenCL driver");
-    bool found = false;
-    for (size_t i = 0; i < elf.section_count && !walker->stopped; i++) {
-        const gfxd_section *section = &elf.sections[i];
-        const gfxd_range part = gfxd_elf_section_range(&elf, section);
-        if (part.size && gfxd_text_is(section->name, ".hip_fatbin")) {
-            gfxd_walk_bundle_run(walker, part, member->depth, true);
-            found = true;
-        }
-        for (size_t j = 0; j < GFXD_COUNT(unreadable_sections) && part.size; j++)
-            if (gfxd_text_starts(section->name, unreadable_sections[j].prefix))
-                gfxd_fail(&unreadable, part.offset, "this version cannot read %s",
-                          unreadable_sections[j].name);
+void gfxd_host_add(gfxd_host *host, gfxd_text name, gfxd_range range, gfxd_error *err) {
+    section_role role = FAT_BINARY;
+    while (role < BUNDLE_ENTRY && !gfxd_text_is(name, names[role][0]) && !gfxd_text_is(name, names[role][1]))
+        role++;
+    if (!range.size || (role == BUNDLE_ENTRY && !gfxd_text_starts(name, GFXD_BUNDLE_MAGIC)))
+        return;
+    section *sections = gfxd_arena_grow(&host->arena, host->sections, host->count, sizeof *sections, err);
+    if (!sections)
+        return;
+    const char *id = role == BUNDLE_ENTRY ? name.data + strlen(GFXD_BUNDLE_MAGIC) : "";
+    sections[host->count++] = (section){
+        role, range, gfxd_text_copy((gfxd_text){id, strnlen(id, GFXD_MAX_ID_SIZE)}, &host->arena, err).data};
+    host->sections = sections;
+}
+
+static int compare_sections(const void *a, const void *b) {
+    return gfxd_compare(((const section *)a)->range.offset, ((const section *)b)->range.offset);
+}
+
+/* An -fgpu-rdc object has no bundle's table: each entry is a section, and together they count as one. */
+static void walk_entry(gfxd_walker *walker, gfxd_member part, const char *id, uint64_t *bundle) {
+    if (*bundle == GFXD_UNKNOWN)
+        *bundle = walker->bundle_count++;
+    part.bundle = *bundle;
+    if (gfxd_member_enter(walker, &part, id))
+        gfxd_walk_member(walker, &part);
+}
+
+static void scan_between(gfxd_walker *walker, const gfxd_member *member, uint64_t start, uint64_t end) {
+    gfxd_member gap = *member;
+    gap.range = gfxd_range_clip(member->range, start, end > start ? end - start : 0);
+    gfxd_scan(walker, &gap);
+}
+
+void gfxd_host_walk(gfxd_host *host, gfxd_walker *walker, const gfxd_member *member) {
+    const bool scans = !host->count || walker->options->scans_all;
+    bool is_split = false; /* what is left of its fat binary is then stale */
+    for (size_t i = 0; i < host->count; i++)
+        is_split |= host->sections[i].role == KPACK_REFERENCE;
+    if (host->count)
+        qsort(host->sections, host->count, sizeof *host->sections, compare_sections);
+    uint64_t scanned = 0, bundle = GFXD_UNKNOWN;
+    for (size_t i = 0; i < host->count; i++) {
+        const section *s = &host->sections[i];
+        const uint64_t start = s->range.offset - member->range.offset;
+        if (scans)
+            scan_between(walker, member, scanned, start);
+        scanned = start + s->range.size > scanned ? start + s->range.size : scanned;
+        const gfxd_member part = gfxd_member_inside(member, s->range);
+        if (!gfxd_walker_enter(walker, &part))
+            break;
+        if (s->role == FAT_BINARY && !is_split)
+            gfxd_walk_bundles(walker, &part);
+        else if (s->role == OFFLOAD_BINARIES)
+            gfxd_walk_offload_binaries(walker, &part);
+        else if (s->role == KPACK_REFERENCE)
+            gfxd_walk_kpack_reference(walker, member, s->range);
+        else if (s->role == BUNDLE_ENTRY)
+            walk_entry(walker, part, s->entry_id, &bundle);
     }
-    gfxd_walker_check_member(walker, member, &unreadable);
-    if (!found && (!sound || !elf.header.names_section || !elf.section_count)) {
-        const uint64_t first = gfxd_find_bundle(member->range, 0);
-        gfxd_walk_bundle_run(walker, gfxd_range_clip(member->range, first, UINT64_MAX), member->depth, false);
-    }
-    gfxd_elf_close(&elf);
+    if (scans)
+        scan_between(walker, member, scanned, member->range.size);
+    gfxd_arena_free(&host->arena);
 }

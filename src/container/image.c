@@ -6,17 +6,24 @@
 
 gfxd_image *gfxd_image_create(const gfxd_image *model, gfxd_error *err) {
     const size_t file_size = strlen(model->file) + 1;
+    const size_t label_size = model->member ? file_size + strlen(model->member) + 1 : 0;
     const size_t id_size = model->entry_id ? strlen(model->entry_id) + 1 : 0;
-    gfxd_image *image = malloc(sizeof *image + file_size + id_size);
+    gfxd_image *image = malloc(sizeof *image + file_size + label_size + id_size);
     if (!image) {
         gfxd_fail_no_memory(err);
         return NULL;
     }
     *image = *model;
     atomic_init(&image->references, 1);
-    image->file = memcpy(image->strings, model->file, file_size);
+    image->label = image->file = memcpy(image->strings, model->file, file_size);
+    if (model->member) {
+        char *label = image->strings + file_size;
+        (void)snprintf(label, label_size, "%s" GFXD_MEMBER_SEPARATOR "%s", model->file, model->member);
+        image->label = label;
+        image->member = label + file_size;
+    }
     if (model->entry_id)
-        image->entry_id = memcpy(image->strings + file_size, model->entry_id, id_size);
+        image->entry_id = memcpy(image->strings + file_size + label_size, model->entry_id, id_size);
     gfxd_source_retain(image->range.source);
     return image;
 }
@@ -51,16 +58,18 @@ const char *gfxd_image_kind_name(gfxd_image_kind kind) {
     return names[kind];
 }
 
-gfxd_place gfxd_place_in_bundle(uint64_t bundle, const gfxd_target *target) {
+gfxd_place gfxd_place_of(uint64_t bundle, uint64_t embedded, const gfxd_target *target) {
     gfxd_place place = {""};
-    if (bundle != GFXD_UNKNOWN)
-        (void)snprintf(place.text, sizeof place.text, "bundle %" PRIu64 "%s%s", bundle, target ? ", " : "",
-                       target ? gfxd_target_name(target) : "");
+    const bool is_embedded = embedded != GFXD_UNKNOWN;
+    if (is_embedded || bundle != GFXD_UNKNOWN)
+        (void)snprintf(place.text, sizeof place.text, "%s %" PRIu64 "%s%s",
+                       is_embedded ? "embedded object" : "bundle", is_embedded ? embedded : bundle,
+                       target ? ", " : "", target ? gfxd_target_name(target) : "");
     return place;
 }
 
 gfxd_place gfxd_image_place(const gfxd_image *image) {
-    return gfxd_place_in_bundle(image->bundle, &image->target);
+    return gfxd_place_of(image->bundle, image->embedded, &image->target);
 }
 
 gfxd_image_kind gfxd_image_get_kind(const gfxd_image *image) {
@@ -73,6 +82,14 @@ const char *gfxd_image_target(const gfxd_image *image) {
 
 const char *gfxd_image_entry_id(const gfxd_image *image) {
     return image->entry_id;
+}
+
+const char *gfxd_image_member(const gfxd_image *image) {
+    return image->member;
+}
+
+bool gfxd_image_is_compressed(const gfxd_image *image) {
+    return image->compressed;
 }
 
 uint64_t gfxd_image_bundle(const gfxd_image *image) {

@@ -8,21 +8,31 @@
 #include <gfxdump/gfxdump.h>
 #include <stdatomic.h>
 
+/* Parts the names on the way through archives, as in "data.tar.xz!usr/lib/libfoo.a!foo.o". */
+#define GFXD_MEMBER_SEPARATOR "!"
+
 struct gfxd_image {
     atomic_uint references;
     gfxd_range range;
     gfxd_image_kind kind;
     gfxd_target target; /* from the entry id where that names one, else from the ELF header */
-    unsigned version;   /* of the code object; 0 outside HSA */
+    unsigned version;   /* of the code object; 0 outside HSA, or if its bytes were left packed */
     bool truncated;     /* the walker has reported it, and `range` is what is left */
     bool in_file;       /* `range` is a part of the input itself */
+    bool compressed;
+    bool is_text; /* source code or assembly, from a text bundle */
     const char *file;
-    uint64_t bundle;      /* GFXD_UNKNOWN outside a bundle */
+    const char *member;   /* the way through archives; NULL outside any */
+    const char *label;    /* the file, and then any member */
+    size_t library_size;  /* of the start of `member` that names a library, and not an object in that */
+    uint64_t bundle;      /* counted in each member; GFXD_UNKNOWN outside a bundle */
+    uint64_t embedded;    /* likewise, for a code object that the scan found */
     const char *entry_id; /* NULL outside a bundle */
+    uint64_t progress;    /* about how far into the input it is */
     char strings[];
 };
 
-/* A copy of `model` that owns its strings and keeps its source open; NULL and an error without memory. */
+/* A copy of `model` with a label, that owns its strings and keeps its source open; NULL without memory. */
 gfxd_image *gfxd_image_create(const gfxd_image *model, gfxd_error *err);
 
 /* As gfxd_elf_open, but infers any lost sections. The file is empty unless the image is a code object. */
@@ -31,12 +41,14 @@ void gfxd_image_open_elf(const gfxd_image *image, gfxd_elf *elf, gfxd_error *err
 /* "code-object", "bitcode", "spirv" or "other". */
 const char *gfxd_image_kind_name(gfxd_image_kind kind);
 
-/* The way to an image inside its file, as in "bundle 3, gfx90a:xnack-". Empty for a bare code object. */
+/* The way to an image inside its file or member, as in "bundle 3, gfx90a:xnack-". Empty for a bare code
+ * object. */
 typedef struct {
-    char text[GFXD_TARGET_ID_SIZE + 32];
+    char text[GFXD_TARGET_ID_SIZE + 40];
 } gfxd_place;
 
-gfxd_place gfxd_place_in_bundle(uint64_t bundle, const gfxd_target *target);
+/* `target` may be NULL. */
+gfxd_place gfxd_place_of(uint64_t bundle, uint64_t embedded, const gfxd_target *target);
 gfxd_place gfxd_image_place(const gfxd_image *image);
 
 #endif

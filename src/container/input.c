@@ -5,12 +5,14 @@
 
 struct gfxd_input {
     gfxd_source *source;
+    char path[]; /* empty for memory */
 };
 
-static gfxd_input *wrap(gfxd_source *source, gfxd_error *err) {
-    gfxd_input *input = source ? malloc(sizeof *input) : NULL;
+static gfxd_input *wrap(gfxd_source *source, const char *path, gfxd_error *err) {
+    gfxd_input *input = source ? malloc(sizeof *input + strlen(path) + 1) : NULL;
     if (input) {
         input->source = source;
+        memcpy(input->path, path, strlen(path) + 1);
     } else {
         gfxd_fail_no_memory(err);
         gfxd_source_release(source);
@@ -19,11 +21,11 @@ static gfxd_input *wrap(gfxd_source *source, gfxd_error *err) {
 }
 
 gfxd_input *gfxd_input_open(const char *path, gfxd_error *err) {
-    return wrap(gfxd_source_open(path, err), err);
+    return wrap(gfxd_source_open(path, err), path, err);
 }
 
 gfxd_input *gfxd_input_open_memory(const void *data, size_t size, gfxd_error *err) {
-    return wrap(gfxd_source_from_memory(data, size, err), err);
+    return wrap(gfxd_source_from_memory(data, size, err), "", err);
 }
 
 void gfxd_input_close(gfxd_input *input) {
@@ -43,14 +45,17 @@ static bool pass_image(void *context, gfxd_image *image) {
     return walk->visit(walk->context, image);
 }
 
-static void keep_problem(void *context, gfxd_problem problem, const char *place, const gfxd_error *err) {
-    (void)problem;
+static void keep_problem(void *context, const gfxd_problem *problem) {
     public_walk *walk = context;
-    gfxd_fail(&walk->first, err->offset, "%s%s%s", place, *place ? ": " : "", err->what);
+    const char *member = problem->member ? problem->member : "", *place = problem->place.text;
+    if (!problem->is_warning)
+        gfxd_fail(&walk->first, problem->err->offset, "%s%s%s%s%s", member, *member ? ": " : "", place,
+                  *place ? ": " : "", problem->err->what);
 }
 
 bool gfxd_input_walk(const gfxd_input *input, gfxd_image_visitor *visit, void *context, gfxd_error *err) {
     public_walk walk = {.visit = visit, .context = context};
-    gfxd_walk(gfxd_source_range(input->source), "", &(gfxd_visitor){NULL, pass_image, keep_problem, &walk});
+    gfxd_walk(gfxd_source_range(input->source), input->path, input->path[0] != '\0', &(gfxd_walk_options){0},
+              &(gfxd_visitor){NULL, pass_image, keep_problem, &walk});
     return gfxd_pass_on(err, &walk.first);
 }

@@ -3,22 +3,44 @@
 #define GFXD_CONTAINER_WALK_H
 
 #include "container/image.h"
+#include "container/limits.h"
 
 typedef enum {
-    GFXD_PROBLEM_UNREADABLE, /* damage, or GPU code in a form that we cannot read */
-    GFXD_PROBLEM_UNOPENED,   /* an archive or the like, which may hold no GPU code at all */
+    GFXD_READ_IMAGES,
+    GFXD_READ_NAMES,  /* no image's bytes will be read, so they may be left packed */
+    GFXD_READ_TABLES, /* a quick look: nor are packages opened, or data scanned */
+} gfxd_reading;
+
+/* Zero is the default for each. */
+typedef struct {
+    gfxd_limits limits;
+    gfxd_reading reading;
+    unsigned threads;     /* to unpack bundles with */
+    bool scans_all;       /* also the rest of a file that has a known container */
+    bool verifies_hashes; /* of all bundles that are unpacked, however long that takes */
+    bool verifies_all;    /* the same, and all are unpacked */
+} gfxd_walk_options;
+
+typedef struct {
+    bool is_warning;    /* nothing is lost by it */
+    const char *member; /* or NULL */
+    gfxd_place place;
+    const gfxd_error *err;
 } gfxd_problem;
 
 typedef struct {
-    /* Asked once for each image, where possible before any of its bytes is read. NULL takes all. */
+    /* Asked for each image, where possible before any of its bytes is read. NULL takes all. */
     bool (*wants)(void *context, const gfxd_target *target);
     gfxd_image_visitor *image;
-    /* The walk goes on with whatever is still readable. `place` may be empty. */
-    void (*problem)(void *context, gfxd_problem problem, const char *place, const gfxd_error *err);
+    /* The walk goes on with whatever is still readable. */
+    void (*problem)(void *context, const gfxd_problem *problem);
     void *context;
+    /* Whether to read another file that this one points to. NULL reads all. */
+    bool (*follows)(void *context, const char *path);
 } gfxd_visitor;
 
-/* `file` is the name that the images carry. */
-void gfxd_walk(gfxd_range range, const char *file, const gfxd_visitor *visitor);
+/* `file` is the name that the images carry. If it `is_path`, other files can be found from it. */
+void gfxd_walk(gfxd_range range, const char *file, bool is_path, const gfxd_walk_options *options,
+               const gfxd_visitor *visitor);
 
 #endif

@@ -194,6 +194,25 @@ bool gfxd_elf_open(gfxd_elf *elf, gfxd_range range, gfxd_error *err) {
     return gfxd_pass_on(err, &cause);
 }
 
+static uint64_t further(uint64_t end, uint64_t offset, uint64_t size) {
+    if (size > UINT64_MAX - offset)
+        return UINT64_MAX;
+    return size && offset + size > end ? offset + size : end;
+}
+
+uint64_t gfxd_elf_extent(const gfxd_elf *elf) {
+    const gfxd_elf_header *header = &elf->header;
+    const uint64_t sections = elf->section_count ? elf->section_count : header->section_count;
+    uint64_t end =
+        further(GFXD_ELF_HEADER_MAX, header->sections_offset, sections * section_entry_size(header));
+    end = further(end, header->segments_offset, elf->segment_count * segment_entry_size(header));
+    for (size_t i = 0; i < elf->section_count; i++)
+        end = further(end, elf->sections[i].offset, has_bytes(&elf->sections[i]) ? elf->sections[i].size : 0);
+    for (size_t i = 0; i < elf->segment_count; i++)
+        end = further(end, elf->segments[i].offset, elf->segments[i].file_size);
+    return end;
+}
+
 void gfxd_elf_close(gfxd_elf *elf) {
     gfxd_arena_free(&elf->arena);
 }

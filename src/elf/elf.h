@@ -137,6 +137,8 @@ unsigned gfxd_elf_code_object_version(const gfxd_elf_header *header);
 /* Reads the header, segments and sections. On failure what was readable is there to use. Always close. */
 bool gfxd_elf_open(gfxd_elf *elf, gfxd_range range, gfxd_error *err);
 void gfxd_elf_close(gfxd_elf *elf);
+/* Where the last of its tables, sections and segments ends. The file may have no size of its own. */
+uint64_t gfxd_elf_extent(const gfxd_elf *elf);
 /* Where a linked file has no sections to read, stands in for them with one for each loaded or note segment
  * and the dynamic symbols. Call it before anything else is loaded. */
 void gfxd_elf_infer_sections(gfxd_elf *elf, gfxd_error *err);

@@ -2,6 +2,7 @@
 #include "cli/asm/source.h"
 
 #include "cli/commands.h"
+#include "cli/origin.h"
 #include "cli/table.h"
 #include "elf/identity.h"
 

@@ -10,7 +10,8 @@
 
 enum { FAILED = 1, NO_ACTION = 2 };
 enum { OPERAND = 1 }; /* what getopt_long returns for a word that is no flag */
-enum { MCPU = 256, MATTR, THREADS, HELP, VERSION };
+enum { MCPU = 256, MATTR, THREADS, HELP, VERSION, OWN /* and up: one of ours, by its id */ };
+enum { FIRST_OWN = CLI_OPTION_SCAN, OWN_COUNT = CLI_OPTION_MAX_EXPANSION + 1 - FIRST_OWN };
 
 static const struct {
     struct option option;
@@ -44,6 +45,10 @@ static int help(void) {
                     "A link to gfxdump named llvm-objdump or objdump does the same.\n\nOptions:\n");
     for (size_t i = 0; i < GFXD_COUNT(flags); i++)
         gfxd_out_format(&console.out, "  %-25s %s\n", flags[i].spelling, flags[i].help);
+    for (const cli_option *own = cli_option_table + FIRST_OWN; own < cli_option_table + FIRST_OWN + OWN_COUNT;
+         own++)
+        gfxd_out_format(&console.out, "  --%s%c%-*s %s\n", own->name, own->value ? '=' : ' ',
+                        22 - (int)strlen(own->name), own->value ? own->value : "", own->help);
     gfxd_out_string(&console.out, "\nExamples:\n"
                                   "  gfxdump objdump -d kernel.co\n"
                                   "  gfxdump objdump -dz objects/*.co > listing.txt\n");
@@ -104,6 +109,8 @@ static void apply(request *r, int code, const char *word) {
         choose_features(r, optarg);
     else if (code == THREADS)
         choose_threads(r, optarg);
+    else if (code >= OWN)
+        cli_apply_walk_option(&r->options.walk, (cli_option_id)(code - OWN), optarg, &r->err);
     else if (code == ':')
         gfxd_fail(&r->err, GFXD_NO_OFFSET, "'%s' needs a value", word);
     else if (optopt && optopt < MCPU && optopt != 'd' && optopt != 'z')
@@ -113,9 +120,12 @@ static void apply(request *r, int code, const char *word) {
 }
 
 static void parse(request *r, int argc, char **argv) {
-    struct option long_options[GFXD_COUNT(flags) + 1] = {{0}};
+    struct option long_options[GFXD_COUNT(flags) + OWN_COUNT + 1] = {{0}};
     for (size_t i = 0; i < GFXD_COUNT(flags); i++)
         long_options[i] = flags[i].option;
+    for (int id = FIRST_OWN; id < FIRST_OWN + OWN_COUNT; id++)
+        long_options[(int)GFXD_COUNT(flags) + id - FIRST_OWN] =
+            (struct option){cli_option_table[id].name, cli_option_table[id].value != NULL, NULL, OWN + id};
     for (int code; (code = getopt_long(argc, argv, "-:dz", long_options, NULL)) != -1;)
         apply(r, code, argv[optind - 1]);
     cli_strings *inputs = &r->options.inputs;

@@ -21,7 +21,8 @@ static void write_name(const cli_code *code, gfxd_out *out, gfxd_text name) {
 static void write_file_heading(const cli_code *code, gfxd_out *out) {
     const gfxd_place place = gfxd_image_place(code->image);
     gfxd_out_char(out, '\n');
-    write_name(code, out, gfxd_text_of(strcmp(code->image->file, "-") == 0 ? "<stdin>" : code->image->file));
+    write_name(code, out,
+               gfxd_text_of(strcmp(code->image->label, "-") == 0 ? "<stdin>" : code->image->label));
     if (place.text[0]) {
         gfxd_out_char(out, '(');
         write_name(code, out, gfxd_text_of(place.text));

@@ -1,0 +1,20 @@
+/* Compressed bundles (CCOB), versions 1 to 3. */
+#ifndef GFXD_CONTAINER_COMPRESSED_H
+#define GFXD_CONTAINER_COMPRESSED_H
+
+#include "container/bundle.h"
+
+/* The bundles after the present one, which other threads are unpacking. Start from a zeroed one. */
+typedef struct {
+    struct gfxd_compressed *first;
+    uint64_t largest; /* unpacked size so far */
+} gfxd_read_ahead;
+
+/* The bundle at the start of the member's range. */
+gfxd_extent gfxd_walk_compressed(gfxd_walker *walker, const gfxd_member *bundle, gfxd_read_ahead *ahead);
+void gfxd_read_ahead_end(gfxd_read_ahead *ahead);
+
+/* Whether more than the magic looks like one. */
+gfxd_format_test gfxd_is_compressed;
+
+#endif

@@ -1,0 +1,144 @@
+/* What every format does with the members that it finds: naming them, yielding them and reporting on them. */
+#include "container/format.h"
+#include "elf/identity.h"
+
+static const char *join(gfxd_text first, gfxd_text second, gfxd_text third, gfxd_arena *arena,
+                        gfxd_error *err) {
+    char *joined = gfxd_arena_alloc(arena, (uint64_t)first.size + second.size + third.size + 1, 1, err);
+    if (!joined)
+        return "";
+    char *end = mempcpy(mempcpy(joined, first.data, first.size), second.data, second.size);
+    *(char *)mempcpy(end, third.data, third.size) = '\0';
+    return joined;
+}
+
+const char *gfxd_path_beside(const char *file, gfxd_text name, gfxd_arena *arena, gfxd_error *err) {
+    const char *slash = gfxd_text_starts(name, "/") ? NULL : strrchr(file, '/');
+    return join((gfxd_text){file, slash ? (size_t)(slash + 1 - file) : 0}, gfxd_text_of(""), name, arena,
+                err);
+}
+
+gfxd_member gfxd_member_inside(const gfxd_member *parent, gfxd_range range) {
+    gfxd_member member = *parent;
+    member.range = range;
+    member.depth++;
+    member.path = NULL;
+    member.truncated = false;
+    return member;
+}
+
+gfxd_member gfxd_member_bundle(gfxd_walker *walker, const gfxd_member *parent, gfxd_range range) {
+    gfxd_member bundle = gfxd_member_inside(parent, range);
+    bundle.depth = parent->depth; /* its entries are what is nested */
+    bundle.bundle = walker->bundle_count++;
+    bundle.is_entry = false;
+    return bundle;
+}
+
+void gfxd_member_name(gfxd_member *member, gfxd_text name, bool is_library, gfxd_arena *arena,
+                      gfxd_error *err) {
+    if (gfxd_text_starts(name, "./"))
+        name = (gfxd_text){name.data + 2, name.size - 2};
+    member->name = join(gfxd_text_of(member->name ? member->name : ""),
+                        gfxd_text_of(member->name ? GFXD_MEMBER_SEPARATOR : ""), name, arena, err);
+    if (is_library)
+        member->library_size = strlen(member->name);
+}
+
+bool gfxd_member_enter(const gfxd_walker *walker, gfxd_member *member, const char *id) {
+    member->is_entry = true;
+    member->entry_id = id;
+    member->target = gfxd_target_parse(gfxd_text_of(id));
+    return !gfxd_text_starts(gfxd_text_of(id), "host-") &&
+           (!member->target.id[0] || gfxd_walker_wants(walker, &member->target));
+}
+
+static void report(const gfxd_walker *walker, const gfxd_member *member, const gfxd_error *err,
+                   bool is_warning) {
+    const gfxd_target *target = member->is_entry ? &member->target : NULL;
+    const gfxd_problem problem = {is_warning, member->name,
+                                  gfxd_place_of(member->bundle, member->embedded, target), err};
+    walker->visitor->problem(walker->visitor->context, &problem);
+}
+
+bool gfxd_walker_enter(gfxd_walker *walker, const gfxd_member *member) {
+    gfxd_error err = {0};
+    if (!walker->stopped &&
+        !gfxd_budget_visit(&walker->budget, member->range.size, member->range.offset, &err)) {
+        report(walker, member, &err, false);
+        walker->stopped = true;
+    }
+    return !walker->stopped;
+}
+
+void gfxd_walker_reach(gfxd_walker *walker, gfxd_range range) {
+    if (range.source == walker->input.source)
+        walker->progress = range.offset - walker->input.offset;
+}
+
+bool gfxd_walker_wants(const gfxd_walker *walker, const gfxd_target *target) {
+    return !walker->visitor->wants || walker->visitor->wants(walker->visitor->context, target);
+}
+
+/* The runtime chooses an image by its id, and would then refuse it for its header. */
+static void compare_targets(const gfxd_walker *walker, const gfxd_member *member, const gfxd_target *own) {
+    if (!member->target.processor || !own->processor || member->target.processor == own->processor)
+        return;
+    gfxd_error err = {0};
+    gfxd_fail(&err, member->range.offset, "the image is listed for %s, but its ELF header says %s",
+              member->target.processor->name, own->processor->name);
+    gfxd_walker_warn(walker, member, &err);
+}
+
+void gfxd_walker_yield(gfxd_walker *walker, const gfxd_member *member, gfxd_image_kind kind,
+                       const gfxd_elf_header *header) {
+    const gfxd_identity identity = header ? gfxd_identify(member->range, header) : (gfxd_identity){0};
+    gfxd_walker_reach(walker, member->range);
+    gfxd_image model = {
+        .range = member->range,
+        .kind = kind,
+        .target = member->target,
+        .version = identity.version,
+        .truncated = member->truncated,
+        .in_file = member->range.source == walker->input.source,
+        .compressed = member->compressed,
+        .is_text = member->is_text,
+        .file = walker->file,
+        .member = member->name,
+        .library_size = member->library_size,
+        .bundle = member->bundle,
+        .embedded = member->embedded,
+        .entry_id = member->entry_id,
+        .progress = walker->progress,
+    };
+    compare_targets(walker, member, &identity.target);
+    if (!model.target.id[0]) {
+        model.target = identity.target;
+        if (!gfxd_walker_wants(walker, &model.target))
+            return;
+    }
+    gfxd_error err = {0};
+    gfxd_image *image = gfxd_image_create(&model, &err);
+    if (gfxd_walker_check(walker, member, &err))
+        walker->stopped = !walker->visitor->image(walker->visitor->context, image);
+    gfxd_image_release(image);
+}
+
+bool gfxd_walker_check(const gfxd_walker *walker, const gfxd_member *member, const gfxd_error *err) {
+    if (gfxd_failed(err) && !member->truncated)
+        report(walker, member, err, false);
+    return !gfxd_failed(err);
+}
+
+void gfxd_walker_warn(const gfxd_walker *walker, const gfxd_member *member, const gfxd_error *err) {
+    report(walker, member, err, true);
+}
+
+gfxd_source *gfxd_walker_follow(gfxd_walker *walker, const char *path, gfxd_error *err) {
+    if (walker->visitor->follows && !walker->visitor->follows(walker->visitor->context, path))
+        return NULL;
+    gfxd_source *source = gfxd_source_open_regular(path, err);
+    if (source)
+        walker->budget.on_disk += gfxd_source_range(source).size;
+    return source;
+}

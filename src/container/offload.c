@@ -1,0 +1,144 @@
+#include "container/offload.h"
+
+#include "container/scan.h"
+#include "container/window.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { HEADER_SIZE = 32, ENTRY_SIZE = 40, LONGEST_VALUE = 200, MOST_STRINGS = 1000 };
+
+typedef struct {
+    uint64_t version, size, entries_offset, entry_count;
+} header;
+
+static bool read_header(gfxd_reader r, header *h) {
+    const uint64_t start = gfxd_reader_offset(&r);
+    if (!gfxd_text_is(gfxd_read_text(&r, 4), GFXD_OFFLOAD_MAGIC))
+        return gfxd_fail(r.err, start, "expected the start of an offload binary");
+    h->version = gfxd_read_le(&r, 4);
+    h->size = gfxd_read_le(&r, 8);
+    h->entries_offset = gfxd_read_le(&r, 8);
+    h->entry_count = gfxd_read_le(&r, 8);
+    if (h->version == 1) /* that field is the size of its only entry */
+        h->entry_count = 1;
+    else if (h->version != 2)
+        return gfxd_fail(r.err, start, "the offload binary has version %" PRIu64 "; 1 and 2 are known",
+                         h->version);
+    if (h->entries_offset < HEADER_SIZE || h->entries_offset > h->size ||
+        h->entry_count > (h->size - h->entries_offset) / ENTRY_SIZE)
+        return gfxd_fail(r.err, start, "the offload binary's entries lie outside its %" PRIu64 " bytes",
+                         h->size);
+    return !gfxd_failed(r.err);
+}
+
+bool gfxd_is_offload_binary(gfxd_range range, gfxd_reader head) {
+    (void)range;
+    gfxd_error unsound = {0};
+    head.err = &unsound;
+    header h = {0};
+    return read_header(head, &h) && h.entries_offset == HEADER_SIZE;
+}
+
+/* It lasts until the window's next use. */
+static gfxd_text string_at(gfxd_window *w, uint64_t offset, gfxd_error *err) {
+    gfxd_range_slice(w->range, offset, 1, "a string", err);
+    gfxd_reader r = gfxd_window_look(w, offset, LONGEST_VALUE, err);
+    const size_t most = gfxd_reader_left(&r) < LONGEST_VALUE ? gfxd_reader_left(&r) : LONGEST_VALUE;
+    const gfxd_text text = gfxd_read_text(&r, most);
+    return (gfxd_text){text.data, strnlen(text.data, text.size)};
+}
+
+static const char *language_of(uint64_t offload_kind) {
+    /* LLVM 19 and before have 3 for HIP. */
+    static const char *const names[] = {[1] = "openmp", "cuda", "hip", "hip", [8] = "sycl", [16] = "openacc"};
+    return offload_kind < GFXD_COUNT(names) && names[offload_kind] ? names[offload_kind] : "none";
+}
+
+/* Spells the entry's triple and processor as a bundle's id would. */
+static void compose_id(gfxd_window *w, const header *h, gfxd_reader entry, char id[GFXD_MAX_ID_SIZE]) {
+    gfxd_read_bytes(&entry, 2);
+    const char *language = language_of(gfxd_read_le(&entry, 2));
+    gfxd_read_bytes(&entry, 4);
+    const uint64_t strings = gfxd_read_le(&entry, 8), count = gfxd_read_le(&entry, 8);
+    const size_t pair_size = h->version == 1 ? 16 : 24;
+    if (count > MOST_STRINGS)
+        gfxd_fail(entry.err, entry.origin, "an entry has %" PRIu64 " strings; up to %d are allowed", count,
+                  MOST_STRINGS);
+    char triple[LONGEST_VALUE + 1] = "", arch[LONGEST_VALUE + 1] = "";
+    for (uint64_t i = 0; i < count && !gfxd_failed(entry.err); i++) {
+        gfxd_reader pair =
+            gfxd_window_need(w, strings + i * pair_size, pair_size, "an entry's strings", entry.err);
+        const uint64_t key_offset = gfxd_read_le(&pair, 8), value_offset = gfxd_read_le(&pair, 8);
+        const gfxd_text key = string_at(w, key_offset, entry.err);
+        char *kept = gfxd_text_is(key, "triple") ? triple : gfxd_text_is(key, "arch") ? arch : NULL;
+        if (kept) {
+            const gfxd_text value = string_at(w, value_offset, entry.err);
+            *(char *)mempcpy(kept, value.data, value.size) = '\0';
+        }
+    }
+    size_t parts = 1;
+    for (const char *c = triple; *c; c++)
+        parts += *c == '-';
+    (void)snprintf(id, GFXD_MAX_ID_SIZE, "%s-%s%s%s", language, triple, parts < 4 ? "--" : "-", arch);
+}
+
+static void walk_entry(gfxd_walker *walker, const gfxd_member *binary, gfxd_window *w, const header *h,
+                       uint64_t at) {
+    enum { FLAGS_AT = 4, IMAGE_AT = 24, METADATA_ONLY = 1 };
+    gfxd_error err = {0};
+    uint8_t buffer[ENTRY_SIZE];
+    const gfxd_reader entry =
+        gfxd_range_read(gfxd_range_slice(binary->range, at, ENTRY_SIZE, "an entry", &err), buffer, &err);
+    uint64_t flags = 0, offset = 0, size = 0;
+    gfxd_peek_le(&entry, FLAGS_AT, 4, &flags);
+    gfxd_peek_le(&entry, IMAGE_AT, 8, &offset);
+    gfxd_peek_le(&entry, IMAGE_AT + 8, 8, &size);
+    char id[GFXD_MAX_ID_SIZE];
+    compose_id(w, h, entry, id);
+    if (size && offset < HEADER_SIZE)
+        gfxd_fail(&err, entry.origin, "the image starts inside the offload binary's header");
+    if (!gfxd_walker_check(walker, binary, &err) || (h->version > 1 && (flags & METADATA_ONLY)))
+        return;
+    gfxd_member image =
+        gfxd_member_inside(binary, gfxd_range_slice(binary->range, offset, size, "the image", &err));
+    const bool is_wanted = gfxd_member_enter(walker, &image, id);
+    image.truncated = binary->truncated; /* which has been said */
+    image.truncated = !gfxd_walker_check(walker, &image, &err);
+    if (is_wanted && (image.range.size || !image.truncated))
+        gfxd_walk_member(walker, &image);
+}
+
+gfxd_extent gfxd_walk_offload_binary(gfxd_walker *walker, const gfxd_member *bundle) {
+    gfxd_error err = {0};
+    gfxd_window w;
+    gfxd_window_open(&w, bundle->range);
+    header h = {0};
+    const bool is_sound = read_header(gfxd_window_need(&w, 0, HEADER_SIZE, "the header", &err), &h);
+    gfxd_member binary = *bundle;
+    binary.range = gfxd_range_slice(bundle->range, 0, h.size, "the offload binary", &err);
+    binary.truncated = !gfxd_walker_check(walker, bundle, &err);
+    gfxd_window_open(&w, binary.range);
+    uint64_t at = h.entries_offset;
+    for (uint64_t i = 0; is_sound && i < h.entry_count && at < binary.range.size && !walker->stopped; i++) {
+        walk_entry(walker, &binary, &w, &h, at);
+        at += ENTRY_SIZE;
+    }
+    return is_sound ? (gfxd_extent){binary.range.size, true} : (gfxd_extent){1, false};
+}
+
+/* Each holds one target's image, so those that follow one another count as one bundle. */
+void gfxd_walk_offload_binaries(gfxd_walker *walker, const gfxd_member *member) {
+    gfxd_error err = {0};
+    gfxd_window w;
+    gfxd_window_open(&w, member->range);
+    gfxd_member bundle = gfxd_member_bundle(walker, member, member->range);
+    for (uint64_t at = 0; !walker->stopped;) {
+        at = gfxd_window_skip_zeros(&w, at, &err);
+        if (!gfxd_walker_check(walker, &bundle, &err) || at >= member->range.size)
+            return;
+        bundle.range = gfxd_range_from(member->range, at);
+        const gfxd_extent extent = gfxd_walk_offload_binary(walker, &bundle);
+        at += extent.is_sure ? extent.size : gfxd_find_offload_binary(bundle.range, extent.size);
+    }
+}

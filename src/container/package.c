@@ -1,0 +1,233 @@
+/* What libarchive reads for us: zip (wheels, .conda), tar, cpio, RPM and single compressed files. */
+#include "base/spool.h"
+#include "container/scan.h"
+#include "container/stream.h"
+
+#include <locale.h>
+#include <stdlib.h>
+
+typedef enum { TAR_OR_CPIO, ZIP_BY_DIRECTORY, ZIP_IN_ORDER } reading;
+
+typedef struct {
+    gfxd_walker *walker;
+    const gfxd_member *member;
+    gfxd_libarchive lib;
+    locale_t utf8; /* libarchive gives names in the locale's encoding, or not at all */
+    struct archive *archive;
+    uint64_t reached; /* the offset of the last header or data that was met */
+    gfxd_stream stream;
+    uint8_t buffer[GFXD_STREAM_STEP];
+} package;
+
+/* In the file for an archive that is there as it is, else in its unpacked bytes. */
+static uint64_t offset_of(const package *p, la_int64_t position) {
+    return (p->stream.filters ? 0 : p->stream.range.offset) + (position > 0 ? (uint64_t)position : 0);
+}
+
+/* A failure of the stream below is the true cause, and is reported once, at the end. */
+static void fail_at(package *p, uint64_t offset, const char *what, gfxd_error *err) {
+    if (!gfxd_failed(&p->stream.err))
+        gfxd_fail_archive(&p->lib, p->archive, offset, what, err);
+}
+
+static void walk_spooled(package *p, gfxd_member *member, gfxd_spool *spool, gfxd_error *err) {
+    gfxd_source *source = gfxd_spool_finish(spool, err);
+    member->truncated = !gfxd_walker_check(p->walker, member, err) || gfxd_failed(&p->stream.err);
+    if (source) {
+        member->range = gfxd_source_range(source);
+        gfxd_walk_named(p->walker, member);
+    }
+    gfxd_source_release(source);
+}
+
+/* Into `spool`, or with NULL only to have its checksum tested. Returns whether the archive can go on. */
+static bool read_data(package *p, bool is_counted, gfxd_spool *spool, gfxd_error *err) {
+    gfxd_budget *budget = &p->walker->budget;
+    for (;;) {
+        const la_ssize_t got = p->lib.read_data(p->archive, p->buffer, sizeof p->buffer);
+        if (got < 0)
+            fail_at(p, p->reached, "the member is damaged or truncated", err);
+        if (got <= 0)
+            return got != ARCHIVE_FATAL;
+        if (!is_counted &&
+            !gfxd_budget_unpack(budget, GFXD_PACKAGE_ALLOWANCE, (uint64_t)got, p->reached, &p->stream.err))
+            return false;
+        if (spool && (!gfxd_budget_check_size(budget, spool->size + (uint64_t)got, p->reached, err) ||
+                      !gfxd_spool_add(spool, p->buffer, (size_t)got, err)))
+            return true;
+    }
+}
+
+/* Returns whether the archive can go on. */
+static bool walk_entry(package *p, struct archive_entry *entry, gfxd_arena *arena) {
+    const gfxd_libarchive *lib = &p->lib;
+    const char *name = lib->entry_pathname(entry);
+    const uint64_t size = (uint64_t)lib->entry_size(entry);
+    const bool is_zip = lib->format(p->archive) == ARCHIVE_FORMAT_ZIP,
+               is_sparse = lib->entry_sparse_count(entry);
+    const bool is_plain = !is_zip || strstr(lib->format_name(p->archive), "(uncompressed)");
+    gfxd_error err = {0};
+    gfxd_member member = gfxd_member_inside(p->member, p->member->range);
+    member.compressed |= !is_plain || p->stream.filters;
+    gfxd_member_name(&member, gfxd_text_of(name ? name : "(a name that cannot be decoded)"), true, arena,
+                     &err);
+    bool goes_on = true;
+    if (is_plain && size && !p->stream.filters && !is_sparse && !lib->entry_is_encrypted(entry)) {
+        member.range =
+            gfxd_range_slice(member.range, p->reached - member.range.offset, size, "the member", &err);
+        goes_on = !gfxd_failed(&err) &&
+                  (!is_zip || !p->walker->options->verifies_all || read_data(p, true, NULL, &err));
+        gfxd_walker_check(p->walker, &member, &err);
+        member.truncated = member.range.size < size;
+        gfxd_walk_named(p->walker, &member);
+    } else if (gfxd_budget_check_size(&p->walker->budget, size, p->reached, &err) &&
+               gfxd_budget_check_expansion(&p->walker->budget, GFXD_PACKAGE_ALLOWANCE, size, p->reached,
+                                           &err)) {
+        gfxd_spool spool = {0};
+        goes_on = read_data(p, p->stream.filters && !is_sparse, &spool, &err);
+        walk_spooled(p, &member, &spool, &err);
+    } else {
+        gfxd_walker_check(p->walker, &member, &err);
+        goes_on = !p->stream.filters; /* to pass over it would be to unpack it */
+    }
+    return goes_on;
+}
+
+static int next_header(package *p, struct archive_entry **entry) {
+    const locale_t before = uselocale(p->utf8);
+    const int status = p->lib.read_next_header(p->archive, entry);
+    uselocale(before);
+    const uint64_t offset = offset_of(p, p->lib.filter_bytes(p->archive, 0));
+    p->reached = status >= ARCHIVE_WARN || offset > p->reached ? offset : p->reached;
+    return status;
+}
+
+/* Returns whether it came to the archive's end. */
+static bool walk_entries(package *p) {
+    const gfxd_libarchive *lib = &p->lib;
+    for (bool goes_on = true, is_lost = false; goes_on && !p->walker->stopped;) {
+        gfxd_error err = {0};
+        struct archive_entry *entry = NULL;
+        const int status = next_header(p, &entry);
+        const uint64_t start = offset_of(p, lib->read_header_position(p->archive));
+        const bool is_tar = (lib->format(p->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
+        const bool is_damaged = status == ARCHIVE_RETRY || status < ARCHIVE_WARN;
+        if (is_damaged && !is_lost) /* a tar file is tried again at each block until a header comes */
+            fail_at(p, is_tar ? start : p->reached, "the header of a member is damaged or truncated", &err);
+        if (status == ARCHIVE_EOF && is_tar && start == p->reached && !gfxd_failed(&p->stream.err))
+            gfxd_fail(&err, start, "the archive has no end mark (truncated file?)");
+        gfxd_walker_check(p->walker, p->member, &err);
+        if (status == ARCHIVE_EOF || status == ARCHIVE_FATAL)
+            return status == ARCHIVE_EOF;
+        is_lost = is_damaged;
+        if (is_damaged || lib->entry_filetype(entry) != AE_IFREG ||
+            (lib->entry_size_is_set(entry) && !lib->entry_size(entry)))
+            continue;
+        gfxd_arena arena = {0};
+        goes_on = walk_entry(p, entry, &arena);
+        gfxd_arena_free(&arena);
+    }
+    return false;
+}
+
+/* Returns whether it came to the archive's end. If it cannot start, it says `failure`. */
+static bool walk_archive(package *p, reading how, const char *failure) {
+    const gfxd_libarchive *lib = &p->lib;
+    gfxd_error err = {0};
+    p->archive = lib->read_new();
+    if (!p->archive)
+        return gfxd_fail_no_memory(&p->stream.err);
+    if (how == TAR_OR_CPIO) {
+        lib->read_support_format_by_code(p->archive, ARCHIVE_FORMAT_TAR);
+        lib->read_support_format_by_code(p->archive, ARCHIVE_FORMAT_CPIO);
+        /* After a damaged header, zeros in that member's data would pass for the end mark. */
+        lib->read_set_options(p->archive, "tar:read_concatenated_archives");
+    } else {
+        (how == ZIP_BY_DIRECTORY ? lib->read_support_format_zip_seekable
+                                 : lib->read_support_format_zip_streamable)(p->archive);
+    }
+    const bool is_open = gfxd_stream_feed(&p->stream, p->archive) == ARCHIVE_OK;
+    if (!is_open && !gfxd_failed(&p->stream.err))
+        gfxd_fail(&err, offset_of(p, 0), "%s", failure);
+    gfxd_walker_check(p->walker, p->member, &err);
+    const bool has_ended = is_open && walk_entries(p);
+    lib->read_free(p->archive);
+    return has_ended;
+}
+
+/* libarchive gives up at a damaged member, so it is started again at the next one. */
+static void walk_zip(package *p) {
+    const gfxd_range whole = p->member->range;
+    p->reached = whole.offset;
+    if (walk_archive(p, ZIP_BY_DIRECTORY,
+                     "the directory at the end of the zip file is missing (truncated file?)"))
+        return;
+    for (uint64_t from = 0; !p->walker->stopped && !gfxd_failed(&p->stream.err); from++) {
+        const uint64_t reached = p->reached - whole.offset;
+        from = gfxd_find_zip_member(whole, reached > from ? reached : from);
+        p->stream.range = gfxd_range_from(whole, from);
+        p->stream.position = 0;
+        if (!p->stream.range.size ||
+            walk_archive(p, ZIP_IN_ORDER, "the header of a member is damaged or truncated"))
+            return;
+    }
+}
+
+/* A compressor's checksum comes after the archive's end. */
+static void walk_tar(package *p) {
+    const bool has_ended =
+        walk_archive(p, TAR_OR_CPIO, "the first header of the archive is damaged or truncated");
+    while (has_ended && p->stream.filters && gfxd_stream_read(&p->stream).size)
+        ;
+}
+
+static void walk_compressed(package *p) {
+    const gfxd_text head = gfxd_stream_unwrap(&p->stream);
+    if (gfxd_is_tar_or_cpio(gfxd_text_reader(head, 0, &p->stream.err))) {
+        walk_tar(p);
+        return;
+    }
+    gfxd_error err = {0};
+    gfxd_spool spool = {0};
+    for (gfxd_text block = gfxd_stream_read(&p->stream);
+         block.size &&
+         gfxd_budget_check_size(&p->walker->budget, spool.size + block.size, p->member->range.offset, &err) &&
+         gfxd_spool_add(&spool, block.data, block.size, &err);)
+        block = gfxd_stream_read(&p->stream);
+    gfxd_member content = gfxd_member_inside(p->member, p->member->range);
+    content.compressed = true;
+    walk_spooled(p, &content, &spool, &err);
+}
+
+static void walk_package(gfxd_walker *walker, const gfxd_member *member, void (*walk)(package *p)) {
+    gfxd_error err = {0};
+    package *p = calloc(1, sizeof *p);
+    if (!p) {
+        gfxd_fail_no_memory(&err);
+    } else if (gfxd_libarchive_load(&p->lib, &err)) {
+        p->walker = p->stream.walker = walker;
+        p->member = member;
+        p->stream.lib = &p->lib;
+        p->stream.range = member->range;
+        p->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+        walk(p);
+        err = p->stream.err;
+        gfxd_stream_close(&p->stream);
+        if (p->utf8)
+            freelocale(p->utf8);
+    }
+    gfxd_walker_check(walker, member, &err);
+    free(p);
+}
+
+void gfxd_walk_zip(gfxd_walker *walker, const gfxd_member *member) {
+    walk_package(walker, member, walk_zip);
+}
+
+void gfxd_walk_tar(gfxd_walker *walker, const gfxd_member *member) {
+    walk_package(walker, member, walk_tar);
+}
+
+void gfxd_walk_compressed_file(gfxd_walker *walker, const gfxd_member *member) {
+    walk_package(walker, member, walk_compressed);
+}
