@@ -47,12 +47,14 @@ class Listing(support.TestCase):
         """The other tests use LLVM's library on one word at a time; this has the two programs themselves."""
         drawn = [i for i in isa_tools.some_of_each(target, 2, "tame") if not LLVM_FAULTS.search(i.text)]
         assembled = isa_tools.assemble(target, [i.text for i in drawn])
-        # The listing's own tests cover what it adds to an instruction: VGPR banks and branch targets.
-        valid = [i for i in drawn
-                 if assembled[i.text].code == i.code and "banks" not in i.writes and not i.distance]
+        # The listing's own tests cover what it adds to an instruction: VGPR banks, and labels.
+        valid = [i for i in drawn if assembled[i.text].code == i.code and "banks" not in i.writes]
+        self.assertEqual({i.mnemonic for i in valid if i.distance}, {i.mnemonic for i in drawn if i.distance})
+        self.assertGreater(sum(bool(i.distance) for i in valid), 10)
         random.Random(SEED).shuffle(valid)
         self.assertGreater(len(valid), 2000)
-        path = support.assemble("".join(f"{i.text}\n" for i in valid), target.processor)
+        text = ".type f,@function\nf:\n" + "".join(f"{i.text}\n" for i in valid)
+        path = support.assemble(text, target.processor)
         self.assert_same_lines(support.run("objdump", "-d", path).stdout,
                                support.tool("llvm-objdump-22", "-d", path).stdout)
 

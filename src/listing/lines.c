@@ -74,12 +74,19 @@ static bool ends_banks(const gfxd_instruction *instruction) {
            gfxd_text_is(mnemonic, "s_code_end");
 }
 
+/* LLVM looks for the distance in the first operand of its own list. The subvector loops have it there too,
+ * and are the only branches that write the register in front of it. */
+static bool shows_target(const gfxd_instruction *instruction) {
+    return instruction->operand_count == 1 || (instruction->opcode->category == GFXD_CLASS_BRANCH &&
+                                               (instruction->operands[0].shape.role & GFXD_ROLE_WRITE));
+}
+
 static GFXD_ALWAYS_INLINE gfxd_line_facts facts_of(const gfxd_instruction *instruction, uint16_t context,
                                                    size_t length) {
     unsigned flags = instruction->opcode->reads >> GFXD_IMPLICIT_PC & 1 ? GFXD_LINE_READS_PC : 0;
     int64_t operand = 0;
     if (instruction->has_target) {
-        flags |= GFXD_LINE_BRANCHES | (instruction->operand_count == 1 ? GFXD_LINE_ONLY_TARGET : 0);
+        flags |= GFXD_LINE_BRANCHES | (shows_target(instruction) ? GFXD_LINE_SHOWS_TARGET : 0);
         operand = (gfxd_branch_distance(instruction) - instruction->size) / 4;
     }
     if (GFXD_UNLIKELY(instruction->opcode->sets_banks)) {

@@ -6,8 +6,8 @@
 #include "isa/instruction.h"
 
 enum {
-    GFXD_LINE_BRANCHES = 1 << 0,    /* its last operand is a distance to branch by */
-    GFXD_LINE_ONLY_TARGET = 1 << 1, /* and it has no other */
+    GFXD_LINE_BRANCHES = 1 << 0,     /* its last operand is a distance to branch by */
+    GFXD_LINE_SHOWS_TARGET = 1 << 1, /* and llvm-objdump says where that leads */
     GFXD_LINE_READS_PC = 1 << 2,
     GFXD_LINE_IS_DATA = 1 << 3, /* no instruction: the text is a .long or a .byte */
     GFXD_LINE_SETS_BANKS = 1 << 4,

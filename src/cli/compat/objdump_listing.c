@@ -165,7 +165,7 @@ static GFXD_NOINLINE void write_line(const cli_code_piece *piece, gfxd_out *out,
     for (size_t i = 0; i < line.is.size % 4 && gfxd_peek_le(&piece->bytes, offset + i, 1, &value); i++)
         at = put_column(at, value, 2);
     out->pos = at;
-    if (!label && (line.is.flags & GFXD_LINE_ONLY_TARGET))
+    if (!label && (line.is.flags & GFXD_LINE_SHOWS_TARGET))
         write_target(piece, out, target);
     gfxd_out_char(out, '\n');
 }
