@@ -1,9 +1,11 @@
 """Assembles what `disasm --asm` writes, and compares the result with the original.
 
-As a program it does so for any code objects, or folders of them: round_trip.py PATH..."""
+As a program it does so for any code objects, or folders of them: round_trip.py PATH...
+It then runs what `make` builds, or the build in the folder GFXDUMP_BUILD."""
 
 import collections
 import multiprocessing
+import os
 import re
 import shlex
 import struct
@@ -95,8 +97,13 @@ def check(path):
 
 
 def main():
+    os.environ.setdefault("GFXDUMP_BUILD", str(support.ROOT / "build"))
+    if not support.program().exists():
+        sys.exit(f"{support.program()} is missing; run 'make', or name a build folder in GFXDUMP_BUILD")
     paths = [found for path in map(Path, sys.argv[1:])
              for found in (sorted(path.rglob("*.co")) if path.is_dir() else [path])]
+    if not paths:
+        sys.exit("usage: round_trip.py PATH...  (code objects, or folders that hold them as *.co)")
     totals = collections.Counter()
     with multiprocessing.Pool() as pool:
         for tally in pool.imap_unordered(check, paths):
