@@ -17,12 +17,17 @@ import msgpack
 
 import support
 
-TALLY = re.compile(r"; Written as raw data: (\d+) of (\d+) instructions, (\d+) of (\d+) descriptors, "
+TALLY = re.compile(r"; Addresses with no relocation: (\d+)\.\n"
+                   r"; Written as raw data: (\d+) of (\d+) instructions, (\d+) of (\d+) descriptors, "
                    r"(\d+) of (\d+) notes, and (\d+) words")
-TALLY_KEYS = ("raw instructions", "instructions", "raw descriptors", "descriptors", "raw notes", "notes",
-              "other words")
+TALLY_KEYS = ("unrelocated addresses", "raw instructions", "instructions", "raw descriptors", "descriptors",
+              "raw notes", "notes", "other words")
 SYMTAB, NOTE, DYNSYM, EXECUTABLE, RELOCATABLE, METADATA = 2, 7, 11, 4, 1, 32
 Section = collections.namedtuple("Section", "name type flags address offset size link")
+
+
+def unpack(data):
+    return msgpack.unpackb(data, unicode_errors="surrogateescape")
 
 
 class Elf:
@@ -67,7 +72,7 @@ class Elf:
             while data:
                 name_size, size, kind = struct.unpack_from("<III", data)
                 start = 12 + name_size + -name_size % 4
-                found += [msgpack.unpackb(data[start:start + size])] if kind == METADATA else []
+                found += [unpack(data[start:start + size])] if kind == METADATA else []
                 data = data[start + size + -size % 4:]
         return found
 

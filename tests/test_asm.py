@@ -3,12 +3,13 @@
 import collections
 import random
 import re
+import sys
 
 import inputs
 import isa_tools
 import support
 from listings import instructions, llvm_listing
-from round_trip import Elf, assemble, round_trip
+from round_trip import NOTE, Elf, assemble, round_trip
 from test_objdump import jumble
 
 PROCESSORS = [name for name in isa_tools.all_processors() if name not in isa_tools.ONLY_IN_LLVM_19]
@@ -23,6 +24,7 @@ class Case(support.TestCase):
         self.assertEqual({key: count for key, count in tally.items() if key.startswith("raw") and count}, {})
         self.assertEqual(source.count(".amdhsa_kernel "), len(Elf(path).descriptors()))
         self.assertGreater(tally["instructions"], 5)
+        self.assertEqual(tally["unrelocated addresses"], 0)
         return source
 
     def relinked(self, source):
@@ -110,6 +112,212 @@ class Edited(Case):
         distance = int.from_bytes(bytes.fromhex(listing[1][1][8:] + listing[2][1][8:]), "little")
         self.assertEqual(listing[0][0] + 4 + distance, symbols["local"] + slot)
         self.assertIn("s_branch 1", [text for _, _, text in listing])
+
+
+def point(target, kind="rel32"):
+    name, offset = re.fullmatch(r"([\w.]+)([-+]\d+)?", target).groups("0")
+    return (f"s_getpc_b64 s[0:1]\ns_add_u32 s0, s0, {name}@{kind}@lo{int(offset) + 4:+}\n"
+            f"s_addc_u32 s1, s1, {name}@{kind}@hi{int(offset) + 12:+}\n")
+
+
+def variable(name, section, size, alignment=4):
+    return (f".section {section}\n.balign {alignment}\n.type {name},@object\n.size {name}, {size}\n"
+            f"{name}: .fill {size}, 1, {0 if section == '.bss' else ord(name[0])}\n")
+
+
+def addresses_built(path, objdump="llvm-objdump-22"):
+    """What each s_getpc_b64 and the two additions after it come to, by LLVM's listing."""
+    listing = instructions(llvm_listing(path, objdump=objdump))
+    return [at + 4 + int.from_bytes(bytes.fromhex(listing[i + 1][1][8:] + listing[i + 2][1][8:]), "little",
+                                    signed=True)
+            for i, (at, _, text) in enumerate(listing) if text.startswith("s_getpc")]
+
+
+def addresses_loaded(path):
+    """The same, but for a GOT entry what the loader is to put there; and then the other pointers in data."""
+    found = re.findall(r"^(\w+) +\w+ R_AMDGPU_RELATIVE64 +(\w+)$",
+                       support.tool("llvm-readelf-22", "-r", path).stdout, re.M)
+    held, built = {int(place, 16): int(value, 16) for place, value in found}, addresses_built(path)
+    return [held.get(at, at) for at in built] + [held[at] for at in sorted(held) if at not in built]
+
+
+def addresses_of(path, targets):
+    symbols = {name: int(value, 16) for value, name in
+               re.findall(r"^(\w+) . (\S+)$", support.tool("llvm-nm-22", path).stdout, re.M)}
+    parts = (re.fullmatch(r"([\w.]+)([-+]\d+)?", target).groups("0") for target in targets)
+    return [symbols[name] + int(offset) for name, offset in parts]
+
+
+class Addresses(Case):
+    """Each must lead to the same place in a linked object once code has been added."""
+
+    def edited(self, path, words=1):
+        source, tally = self.again(path)
+        self.assertEqual(tally["unrelocated addresses"], 0)
+        added = f".fill {words}, 4, 0xbf800001\n"
+        return self.relinked(source.replace("\ts_endpgm\n", f"\ts_endpgm\n{added}"))
+
+    def test_just_outside_a_section(self):
+        targets = ["table-16", "table+64", "table+72", "constants-4", "constants+40", "f-8"]
+        text = (".type f,@function\nf:\n" + "".join(map(point, targets)) + "s_endpgm\n"
+                + variable("constants", ".rodata", 40) + variable("table", ".data", 64)
+                + ".section .data.rel.ro\n.quad table-16, table+64\n")
+        targets += targets[:2]
+        path = support.link(support.assemble(text, "gfx90a"))
+        self.assertEqual(addresses_loaded(path), addresses_of(path, targets))
+        edited = self.edited(path, 300)
+        self.assertEqual(addresses_loaded(edited), addresses_of(edited, targets))
+
+    def test_in_the_neighbouring_section(self):
+        """Whatever the edit does to the alignment of the first, which at one of these sizes leaves no gap."""
+        targets = ["table+64", "zeros-16"]
+        for count in range(4):
+            text = ("".join(map(point, targets)) + "s_nop 0\n" * count + "s_endpgm\n"
+                    + variable("table", ".data", 64) + variable("zeros", ".bss", 64, 16))
+            edited = self.edited(support.link(support.assemble(text, "gfx90a")))
+            self.assertEqual(addresses_built(edited), addresses_of(edited, targets))
+
+    def test_places_that_have_no_symbol(self):
+        text = (point(".Lone") + point("two", "gotpcrel32") + point("word", "gotpcrel32")
+                + "s_endpgm\n.Lone: s_endpgm\ns_sleep 1\ns_endpgm\ntwo: s_sleep 2\ns_endpgm\n"
+                + '.Lthree: s_sleep 3\n.data\n.quad .Lthree\nword: .ascii "here"\n'
+                + ".globl two, word\n.hidden two, word\n")
+        relocatable = support.assemble(text, "gfx90a")
+        for path in (relocatable, support.link(relocatable, flags=["--strip-all"])):
+            with self.subTest(path.name):
+                edited = self.edited(path)
+                listing, elf = instructions(llvm_listing(edited)), Elf(edited)
+                ends = [at for at, _, line in listing if line == "s_endpgm"]
+                code = {line: at for at, _, line in listing}
+                (word,) = (section.address + elf.content(section).index(b"here")
+                           for section in elf.sections if elf.string(elf.names, section.name) == b".data")
+                self.assertEqual(addresses_loaded(edited),
+                                 [ends[1], code["s_sleep 2"], word, code["s_sleep 3"]])
+
+    def test_inside_a_variable_that_another_object_could_replace(self):
+        text = point("shared+4") + "s_endpgm\n.globl shared\n" + variable("shared", ".data", 16)
+        edited = self.edited(support.link(support.assemble(text, "gfx90a"), flags=["-Bsymbolic"]))
+        self.assertEqual(addresses_built(edited), addresses_of(edited, ["shared+4"]))
+
+    def test_processor_that_only_llvm_19_knows(self):
+        targets = ["table+4", "constants+40"]
+        text = ("".join(map(point, targets)) + "s_endpgm\n" + variable("constants", ".rodata", 40)
+                + variable("table", ".data", 64))
+        edited = self.edited(support.link(support.assemble(text, "gfx940", assembler="llvm-mc-19")), 300)
+        self.assertEqual(addresses_built(edited, "llvm-objdump-19"), addresses_of(edited, targets))
+
+    def test_constructors_and_destructors(self):
+        def got_relocations(path):
+            listed = support.tool("llvm-readelf-22", "-r", path).stdout
+            return re.findall(r"(R_AMDGPU_GOTPCREL\w+) +\w+ (.*)", listed)
+
+        for flags in (["-DFIRST"], ["-DLAST"], ["-DFIRST", "-DLAST"]):
+            with self.subTest(flags):
+                relocatable = support.opencl("constructors.cl", "gfx90a", flags)
+                expected = got_relocations(relocatable)
+                self.assertRegex(str(expected), "_array_end")
+                path = support.link(relocatable)
+                self.assert_nothing_raw(path)
+                self.assertEqual(got_relocations(self.folder / "again.o"), expected)
+                named = re.findall(r"GOT entry of (\S+)", support.run("disasm", path).stdout)
+                self.assertEqual(named, [name.split()[0] for _, name in expected[::2]])
+
+    def test_bounds_of_sections(self):
+        """The end of each is the start of the next, and an array that is not there is at address 0."""
+        names = ["__fini_array_end", "__fini_array_start", "__stop_one", "__start_two", "__init_array_start",
+                 "__preinit_array_start", "__init_array_end", "__preinit_array_end", "__ehdr_start"]
+        sections = (".init_array", ".fini_array", "one", "two")
+        text = ("".join(point(name, "gotpcrel32") for name in names) + point(names[0]) + "s_endpgm\n"
+                + "".join(f'.section {name},"aw"\n.quad 1\n' for name in sections))
+        path = support.link(support.assemble(text, "gfx90a"))
+        self.assertEqual(re.findall(r"32_LO, (\w+)\+4", self.again(path)[0]), names + names[:1])
+        edited = self.edited(path, 300)
+        self.assertEqual(addresses_loaded(edited), addresses_of(edited, names + names[:1]))
+
+    def test_those_that_cannot_be_settled_are_counted(self):
+        getpc = "s_getpc_b64 s[0:1]\n"
+        for code in (point("table+2000"), point("gone", "gotpcrel32") + ".weak gone\n.hidden gone\n",
+                     getpc + "s_add_u32 s0, s0, 8\ns_addc_u32 s1, s1, 0\n",
+                     getpc + "s_sub_u32 s0, s0, 100\ns_subb_u32 s1, s1, 0\n",
+                     getpc + "s_load_dword s2, s[0:1], 0x40\n", "s_branch 500\n"):
+            with self.subTest(code):
+                text = code + "s_endpgm\n" + variable("table", ".data", 8)
+                path = support.link(support.assemble(text, "gfx90a"))
+                source, tally = self.again(path)
+                self.assertEqual((tally["unrelocated addresses"], source.count("; Not relocated: ")), (1, 1))
+                self.assertNotIn(".reloc", source)
+                self.assertIn("1 address has no relocation", support.run("disasm", "--asm", path).stderr)
+
+
+class Names(Case):
+    def with_kernel_named(self, name):
+        """No assembler writes all of these, so the name is put in afterwards."""
+        stand_in = "Q" * len(name)
+        text = inputs.kernel_text(stand_in, {"next_free_vgpr": 9, "next_free_sgpr": 9})
+        path = support.link(support.assemble(f".globl {stand_in}\n{text}", "gfx900"))
+        data = path.read_bytes()
+        for end in (b"\0", b".kd\0"):
+            data = data.replace(b"\0" + stand_in.encode() + end, b"\0" + name + end)
+        path = self.write("named.so", data)
+        self.assertEqual(list(Elf(path).descriptors()), [name + b".kd"])
+        return path
+
+    def assert_enters_its_code(self, source):
+        elf = Elf(self.relinked(source))
+        ((section, offset),) = ((s, at) for name, s, at, _ in elf.symbols() if name.endswith(b".kd"))
+        entry = int.from_bytes(elf.content(section)[offset + 16:offset + 24], "little", signed=True)
+        self.assertEqual([section.address + offset + entry],
+                         [at for at, _, text in instructions(llvm_listing(self.folder / "relinked.so"))
+                          if text == "s_endpgm"])
+
+    def test_those_that_the_assembler_can_take(self):
+        for name, raw in ((b"a\\b", 1), (b'a"b', 1), (b"end\\", 1), (b"a\\n", 1), (b"a b;c", 0),
+                          ("é".encode(), 0)):
+            with self.subTest(name):
+                source, tally = self.again(self.with_kernel_named(name))
+                self.assertEqual((tally["raw descriptors"], tally["descriptors"]), (raw, 1))
+                names = {found[0] for found in Elf(self.folder / "again.o").symbols()}
+                self.assertEqual(names, {name, name + b".kd"})
+                self.assert_enters_its_code(source)
+
+    def test_those_that_it_cannot(self):
+        for name in (b"a\nb", b".Lfoo", b".", b".text", b".if", b"a\x1b", b"a\xff"):
+            with self.subTest(name):
+                path = self.with_kernel_named(name)
+                done = support.run("disasm", "--asm", path, status=2)
+                self.assertIn("the assembler cannot take the name", done.stderr)
+                self.assertIn("1 of 1 descriptors", done.stdout)
+                again = Elf(assemble(done.stdout, self.folder / "again.o"))
+                self.assertEqual(list(again.descriptors().values()), list(Elf(path).descriptors().values()))
+                self.assert_enters_its_code(done.stdout)
+
+    def test_local_labels_named_as_ours(self):
+        text = "f: s_cbranch_scc0 1\n.LBB0_0: s_nop 0\ns_branch .Lsection2\n.Lsection2: s_endpgm\n"
+        path = support.assemble(text, "gfx900", ["--save-temp-labels"])
+        self.assertIn(b".LBB0_0", [found[0] for found in Elf(path).symbols()])
+        self.again(path)
+
+    def test_sections_notes_and_metadata(self):
+        text = '.section "a\\b\\"c","ax"\ns_endpgm\n' + inputs.note_section(('\x01a"\\', 5, b"data"))
+        path = support.assemble(text, "gfx900")
+        self.again(path)
+        notes = [[elf.content(s) for s in elf.sections if s.type == NOTE]
+                 for elf in (Elf(path), Elf(self.folder / "again.o"))]
+        self.assertEqual(notes[1], notes[0])
+        renamed = self.write("renamed.o", path.read_bytes().replace(b"a\\b", b"a\nb"))
+        self.assertIn("cannot take the name", support.run("disasm", "--asm", renamed, status=2).stderr)
+        metadata = {"amdhsa.version": [1, 2], "amdhsa.kernels": [], "name": "a\udcff"}
+        self.assertEqual(self.again(inputs.with_metadata(metadata))[1]["raw notes"], 1)
+
+
+class ByHand(Case):
+    def test_round_trip_as_a_program(self):
+        def run(**changes):
+            return support.tool(sys.executable, support.ROOT / "tests/round_trip.py", inputs.code_object(),
+                                env=support.environment(**changes), check=False)
+
+        self.assertRegex(run().stdout, "^1 same")
+        self.assertRegex(run(GFXDUMP_BUILD=str(self.folder)).stderr, r"^\S+ is missing; run 'make'")
 
 
 @isa_tools.for_each(list(isa_tools.targets(*isa_tools.distinct_processors())), "words")

@@ -24,15 +24,16 @@ typedef enum {
 /* Where the distance from a program counter stands in the code. An address of 0 is a part that has no
  * literal. */
 typedef struct {
-    uint64_t counter;
+    uint64_t counter;   /* 0 if it is added to anything else */
     uint64_t low, high; /* the addresses of the literals; the same if one holds it all */
+    bool is_relocated;  /* by the file, in which case no literals are given */
 } gfxd_distance;
 
 typedef struct {
     uint64_t address; /* of the instruction */
     gfxd_reference_kind kind;
     gfxd_pointer to;
-    gfxd_distance distance; /* if it was added to a program counter, and no relocation is there */
+    gfxd_distance distance;
 } gfxd_reference;
 
 typedef struct {

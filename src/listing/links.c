@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "listing/bounds.h"
 
 #include <gfxdump/gfxdump.h>
 #include <inttypes.h>
@@ -55,8 +56,10 @@ gfxd_links gfxd_links_load(gfxd_elf *elf, const gfxd_places *places, gfxd_error 
                                          section->type == GFXD_SHT_REL};
         }
     }
-    if (count)
+    if (count) {
         qsort(items, count, sizeof *items, compare_links);
+        gfxd_name_bounds_in_got(elf, items, count, err);
+    }
     return (gfxd_links){places, items, count};
 }
 
@@ -98,28 +101,13 @@ bool gfxd_links_follow(const gfxd_links *links, gfxd_pointer *pointer) {
     return gfxd_text_is(section->name, ".got"); /* a program can change any other */
 }
 
-/* A function or a variable says more than a label does, even one that is nearer. */
-static const gfxd_symbol *symbol_around(gfxd_symbols symbols, uint64_t address) {
-    enum { MOST_LOOKED_AT = 64 };
-    const gfxd_symbol *nearest = gfxd_symbol_before(symbols, address);
-    const size_t count = nearest ? (size_t)(nearest - symbols.items) + 1 : 0;
-    for (size_t back = 0; back < count && back < MOST_LOOKED_AT; back++) {
-        const gfxd_symbol *symbol = nearest - back;
-        if (nearest->value == address && symbol->value != address)
-            break;
-        if (address - symbol->value < symbol->size)
-            return symbol;
-    }
-    return nearest && !nearest->size ? nearest : NULL;
-}
-
 static gfxd_location locate_in(const gfxd_places *places, uint32_t index, uint64_t address) {
     const gfxd_section *section = &places->elf->sections[index];
     gfxd_location location = {{"", 0}, .address = is_linked(places->elf) ? address : GFXD_UNKNOWN};
     const bool is_inside = index && address - section->address < section->size;
     if (!is_inside && is_linked(places->elf))
         return location;
-    const gfxd_symbol *symbol = is_inside ? symbol_around(gfxd_places_in(places, index), address) : NULL;
+    const gfxd_symbol *symbol = is_inside ? gfxd_symbol_around(gfxd_places_in(places, index), address) : NULL;
     location.name = symbol ? symbol->name : section->name;
     location.offset = address - (symbol ? symbol->value : section->address);
     location.section = index;

@@ -88,6 +88,21 @@ const gfxd_symbol *gfxd_symbol_before(gfxd_symbols symbols, uint64_t address) {
     return count ? &symbols.items[count - 1] : NULL;
 }
 
+/* A function or a variable says more than a label does, even one that is nearer. */
+const gfxd_symbol *gfxd_symbol_around(gfxd_symbols symbols, uint64_t address) {
+    enum { MOST_LOOKED_AT = 64 };
+    const gfxd_symbol *nearest = gfxd_symbol_before(symbols, address);
+    const size_t count = nearest ? (size_t)(nearest - symbols.items) + 1 : 0;
+    for (size_t back = 0; back < count && back < MOST_LOOKED_AT; back++) {
+        const gfxd_symbol *symbol = nearest - back;
+        if (nearest->value == address && symbol->value != address)
+            break;
+        if (address - symbol->value < symbol->size)
+            return symbol;
+    }
+    return nearest && !nearest->size ? nearest : NULL;
+}
+
 uint32_t gfxd_places_section_before(const gfxd_places *places, uint32_t from, uint64_t address) {
     if (places->elf->header.type == GFXD_ET_REL)
         return from;

@@ -29,6 +29,8 @@ static inline gfxd_symbols gfxd_places_in(const gfxd_places *places, uint32_t se
 size_t gfxd_symbols_below(gfxd_symbols symbols, uint64_t address);
 /* The last of them that is not above `address`, or NULL. */
 const gfxd_symbol *gfxd_symbol_before(gfxd_symbols symbols, uint64_t address);
+/* The one whose size takes in `address`, or else the last before it if that has no size; or NULL. */
+const gfxd_symbol *gfxd_symbol_around(gfxd_symbols symbols, uint64_t address);
 
 /* The last loaded section that starts at or before an address which code in section `from` has worked out,
  * or 0. In a relocatable object that is always `from`. */

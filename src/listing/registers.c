@@ -117,7 +117,9 @@ static uint64_t distance_literal(const effect *e, gfxd_pointer base) {
 static void refer_by_distance(effect *e, gfxd_reference_kind kind, gfxd_pointer base, gfxd_pointer sum) {
     const uint64_t literal = distance_literal(e, base);
     refer(e, kind, sum);
-    e->reference.distance = (gfxd_distance){base.value, literal, e->instruction->size > 8 ? literal : 0};
+    if (base.is_counter)
+        e->reference.distance =
+            (gfxd_distance){base.value, literal, e->instruction->size > 8 ? literal : 0, e->link};
 }
 
 /* A relocated constant is a symbol's distance from the constant's own place. */
@@ -166,9 +168,9 @@ static void finish_sum(effect *e, bool subtracts) {
     write_half(e, known->low_sgpr, sum, false);
     write_half(e, to.index, sum, true);
     refer(e, GFXD_REFERS_BY_ADDRESS, sum);
-    if (known->low_literal)
-        e->reference.distance =
-            (gfxd_distance){known->base.value, known->low_literal, distance_literal(e, known->base)};
+    if (known->base.is_counter)
+        e->reference.distance = (gfxd_distance){known->base.value, known->low_literal,
+                                                distance_literal(e, known->base), known->is_relocated};
 }
 
 static void add_whole(effect *e) {

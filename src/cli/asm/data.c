@@ -65,9 +65,10 @@ static const gfxd_kernel *kernel_described_at(const cli_asm *source, uint32_t se
 /* A block gives its descriptor the name, the binding and the address of a function in the source. */
 static const char *naming_obstacle(const cli_asm *source, const gfxd_kernel *kernel) {
     const gfxd_symbol *function = kernel->function, *descriptor = kernel->descriptor_symbol;
-    if (!function || kernel->is_recovered || cli_asm_is_renamed(source, function) ||
-        cli_asm_is_renamed(source, descriptor))
+    if (!function || kernel->is_recovered)
         return "no symbol of its own names the kernel's code";
+    if (!cli_asm_can_name_kernel(source, function) || !cli_asm_can_name_kernel(source, descriptor))
+        return "a block cannot have the kernel's name";
     if (function->binding != descriptor->binding || descriptor->size != GFXD_DESCRIPTOR_SIZE)
         return "its symbol is not as the assembler would make it";
     const uint64_t entry = descriptor->value + gfxd_descriptor_reservation(kernel->descriptor).entry_offset;
@@ -82,16 +83,24 @@ static void write_directives(const cli_asm *source, const gfxd_directives *direc
                         directives->items[i].value);
 }
 
-static void write_entry_relocation(const cli_asm *source, const gfxd_kernel *kernel) {
+cli_asm_target cli_asm_entry_of(const cli_asm *source, const gfxd_kernel *kernel) {
+    if (source->elf->header.type == GFXD_ET_REL)
+        return (cli_asm_target){false};
     const gfxd_symbol *descriptor = kernel->descriptor_symbol;
     const gfxd_pointer entry = {.value = descriptor->value +
                                          gfxd_descriptor_reservation(kernel->descriptor).entry_offset};
-    const gfxd_location location = gfxd_locate(&source->links, descriptor->section, entry);
-    if (source->elf->header.type == GFXD_ET_REL || !cli_asm_has(source, location))
-        return;
-    cli_asm_begin_relocation(source, ".", ENTRY_OFFSET_AT, GFXD_R_REL64);
-    cli_asm_write_location(source, location, ENTRY_OFFSET_AT);
-    gfxd_out_char(source->out, '\n');
+    return cli_asm_target_of(source, descriptor->section, entry);
+}
+
+static void write_entry_relocation(cli_asm *source, const gfxd_kernel *kernel) {
+    const cli_asm_target entry = cli_asm_entry_of(source, kernel);
+    if (entry.is_settled && !entry.is_got_entry) {
+        cli_asm_begin_relocation(source, ".", ENTRY_OFFSET_AT, GFXD_R_REL64);
+        cli_asm_write_target(source, entry, ENTRY_OFFSET_AT);
+        gfxd_out_char(source->out, '\n');
+    } else if (source->elf->header.type != GFXD_ET_REL) {
+        cli_asm_note_unrelocated(source, "the entry point is in no section");
+    }
 }
 
 /* Returns whether it wrote the descriptor's symbol and bytes; if not, it has written what goes before them.
@@ -119,14 +128,16 @@ static bool write_descriptor(cli_asm *source, const gfxd_kernel *kernel, uint64_
     return true;
 }
 
-/* Symbols that share an address, and the bytes from there to the next. `bytes` is empty where the file has
- * none. */
-static void write_item(cli_asm *source, uint32_t section, gfxd_symbols symbols, gfxd_reader bytes) {
+/* Symbols that share an address, and the `size` bytes from there to the next. `bytes` is empty where the file
+ * has none. */
+static void write_item(cli_asm *source, uint32_t section, gfxd_symbols symbols, uint64_t size,
+                       gfxd_reader bytes) {
     const uint64_t address = symbols.items->value, offset = address - source->elf->sections[section].address;
     const gfxd_kernel *kernel = kernel_described_at(source, section, address);
     const gfxd_symbol *descriptor = NULL;
     if (kernel && offset % (1 << DESCRIPTOR_ALIGNMENT_LOG) == 0)
         gfxd_out_format(source->out, "\n\t.p2align %d\n", DESCRIPTOR_ALIGNMENT_LOG);
+    cli_asm_define_marks(source, section, address, size);
     for (const gfxd_symbol *symbol = symbols.items; symbol < symbols.items + symbols.count; symbol++) {
         if (kernel && gfxd_text_equal(symbol->name, kernel->descriptor_symbol->name)) {
             descriptor = symbol;
@@ -143,7 +154,7 @@ static void write_item(cli_asm *source, uint32_t section, gfxd_symbols symbols, 
     }
     const uint64_t rest_address = address + bytes.pos;
     const gfxd_reader rest = gfxd_read_part(&bytes, gfxd_reader_left(&bytes));
-    cli_asm_write_links(source, ".", section, rest_address, rest);
+    cli_asm_write_links(source, ".", section, rest_address, rest, 0);
     cli_asm_write_bytes(source->out, rest);
 }
 
@@ -156,7 +167,7 @@ void cli_asm_write_span(cli_asm *source, uint32_t section, gfxd_symbols symbols,
         const uint64_t to_next = next < symbols.count ? symbols.items[next].value - start : size;
         const uint64_t length = (to_next < size ? to_next : size) - (symbols.items[i].value - start);
         const bool has_bytes = bytes.size != 0;
-        write_item(source, section, (gfxd_symbols){symbols.items + i, next - i},
+        write_item(source, section, (gfxd_symbols){symbols.items + i, next - i}, length,
                    gfxd_read_part(&bytes, has_bytes ? length : 0));
         if (!has_bytes && length)
             gfxd_out_format(source->out, "\t.zero %" PRIu64 "\n", length);

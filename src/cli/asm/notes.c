@@ -5,6 +5,7 @@
 #include "cli/tree.h"
 #include "kernel/metadata.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 /* The assembler refuses metadata that lacks any of these. */
@@ -40,12 +41,27 @@ static bool has_keys(gfxd_reader *r, const char *const *keys, gfxd_reader *kerne
     return found == wanted;
 }
 
+/* YAML has escapes for control characters, but none for bytes that are not UTF-8. */
+static bool has_only_text(gfxd_reader r) {
+    while (gfxd_reader_left(&r)) {
+        const gfxd_msgpack item = gfxd_msgpack_read(&r);
+        const gfxd_text text = gfxd_msgpack_text(item);
+        uint8_t bits = 0;
+        for (size_t i = 0; i < text.size; i++)
+            bits |= (uint8_t)text.data[i];
+        if (item.type == GFXD_MSGPACK_BINARY || item.type == GFXD_MSGPACK_EXTENSION ||
+            (bits >= 0x80 && !cli_asm_is_printable(text)))
+            return false;
+    }
+    return true;
+}
+
 static bool assembler_takes(const gfxd_note *note) {
     gfxd_error err = {0};
     gfxd_reader r = gfxd_note_reader(note, &err), kernels = r;
     uint64_t count = 0;
-    if (!gfxd_is_metadata_note(note) || !gfxd_msgpack_check(r) || !has_keys(&r, top_keys, &kernels) ||
-        !gfxd_msgpack_enter(&kernels, GFXD_MSGPACK_ARRAY, "", &count))
+    if (!gfxd_is_metadata_note(note) || !gfxd_msgpack_check(r) || !has_only_text(r) ||
+        !has_keys(&r, top_keys, &kernels) || !gfxd_msgpack_enter(&kernels, GFXD_MSGPACK_ARRAY, "", &count))
         return false;
     for (; count; count--)
         if (!has_keys(&kernels, kernel_keys, NULL))
@@ -53,13 +69,23 @@ static bool assembler_takes(const gfxd_note *note) {
     return true;
 }
 
+/* In octal, since a hexadecimal escape would take in the digits after it. */
+static void write_owner(gfxd_out *out, gfxd_text owner) {
+    gfxd_out_string(out, "\t.asciz \"");
+    for (size_t i = 0; i < owner.size; i++)
+        if (isalnum((unsigned char)owner.data[i]))
+            gfxd_out_char(out, owner.data[i]);
+        else
+            gfxd_out_format(out, "\\%03o", (unsigned)(uint8_t)owner.data[i]);
+    gfxd_out_string(out, "\"\n");
+}
+
 static void write_raw_note(const cli_asm *source, const gfxd_note *note) {
     gfxd_out *out = source->out;
     gfxd_out_format(out, "\n\t.section .note,\"a\",@note\n\t.p2align 2\n\t.long %zu, %zu, %" PRIu32 "\n",
                     note->owner.size + 1, note->data.size, note->type);
-    gfxd_out_string(out, "\t.asciz ");
-    cli_asm_write_quoted(out, note->owner);
-    gfxd_out_string(out, "\n\t.p2align 2\n");
+    write_owner(out, note->owner);
+    gfxd_out_string(out, "\t.p2align 2\n");
     cli_asm_write_bytes(out, gfxd_note_reader(note, source->err));
     gfxd_out_string(out, "\t.p2align 2\n");
 }

@@ -21,8 +21,8 @@ static void write_feature(gfxd_out *out, const char **before, const char *name, 
 static void write_preamble(const cli_asm *source, const gfxd_image *image, const gfxd_target *target) {
     gfxd_out *out = source->out;
     const char *name = target->processor->name, *before = " -mattr=";
-    const bool is_dropped = strcmp(name, "gfx940") == 0 || strcmp(name, "gfx941") == 0;
-    gfxd_out_format(out, "; llvm-mc-%d -triple=amdgcn-amd-amdhsa -mcpu=%s", is_dropped ? 19 : 22, name);
+    gfxd_out_format(out, "; llvm-mc-%d -triple=amdgcn-amd-amdhsa -mcpu=%s", source->is_for_llvm_19 ? 19 : 22,
+                    name);
     write_feature(out, &before, "sramecc", target->sramecc);
     write_feature(out, &before, "xnack", target->xnack);
     if (source->isa != gfxd_isa_find(name, 0))
@@ -33,11 +33,36 @@ static void write_preamble(const cli_asm *source, const gfxd_image *image, const
                     image->version < OLDEST_VERSION ? OLDEST_VERSION : image->version);
 }
 
+static bool holds_variables(const gfxd_section *section) {
+    return cli_asm_keeps(section) && (section->flags & GFXD_SHF_WRITE) &&
+           (section->type == GFXD_SHT_PROGBITS || section->type == GFXD_SHT_NOBITS);
+}
+
+static bool abuts_next(const gfxd_elf *elf, uint32_t index) {
+    if (elf->header.type == GFXD_ET_REL || index + 1 == elf->section_count)
+        return false;
+    const gfxd_section *section = &elf->sections[index], *next = section + 1;
+    return holds_variables(section) && holds_variables(next) &&
+           next->address - (section->address + section->size) < next->alignment;
+}
+
+/* An address just outside one section of variables can lie in its neighbour, and is then written against
+ * that. So the first of such a row takes the strictest alignment in it, which keeps the gaps as they are. */
+static uint64_t alignment_of(const gfxd_elf *elf, uint32_t index) {
+    uint64_t alignment = elf->sections[index].alignment;
+    if (abuts_next(elf, index - 1))
+        return alignment;
+    for (; abuts_next(elf, index); index++)
+        if (elf->sections[index + 1].alignment > alignment)
+            alignment = elf->sections[index + 1].alignment;
+    return alignment;
+}
+
 static void write_section_heading(const cli_asm *source, uint32_t index) {
     const gfxd_section *section = &source->elf->sections[index];
     gfxd_out *out = source->out;
     gfxd_out_string(out, "\n\t.section ");
-    cli_asm_write_quoted(out, section->name);
+    cli_asm_write_section_name(source, section->name);
     const bool is_merged = (section->flags & SHF_MERGE) && source->elf->header.type == GFXD_ET_REL;
     gfxd_out_format(out, ",\"a%s%s%s%s\",@%s", section->flags & GFXD_SHF_WRITE ? "w" : "",
                     section->flags & GFXD_SHF_EXECINSTR ? "x" : "", is_merged ? "M" : "",
@@ -46,10 +71,15 @@ static void write_section_heading(const cli_asm *source, uint32_t index) {
         gfxd_out_format(out, ",%" PRIu64, section->entry_size);
     if (gfxd_elf_section_named(source->elf, section->name.data) != section)
         gfxd_out_format(out, ",unique,%" PRIu32, index);
+    const uint64_t alignment = alignment_of(source->elf, index);
     unsigned log = 0;
-    while (log < 31 && section->alignment >> log > 1)
+    while (log < 31 && alignment >> log > 1)
         log++;
-    gfxd_out_format(out, "\n\t.p2align %u\n.Lsection%" PRIu32 ":\n", log, index);
+    gfxd_out_format(out, "\n\t.p2align %u\n", log);
+    const uint64_t phase = section->address % (UINT64_C(1) << log);
+    if (alignment > section->alignment && phase)
+        gfxd_out_format(out, "\t.zero %" PRIu64 " ; keeps the gap to the next section\n", phase);
+    gfxd_out_format(out, ".Lsection%" PRIu32 ":\n", index);
 }
 
 static void write_sections(cli_asm *source, gfxd_regions regions) {
@@ -64,8 +94,11 @@ static void write_sections(cli_asm *source, gfxd_regions regions) {
                 cli_asm_write_region(source, &regions.items[next], next);
             done += regions.items[next].size;
         }
-        if (is_kept)
+        if (is_kept) {
+            const gfxd_section *section = &source->elf->sections[index];
             cli_asm_write_data(source, index, done);
+            cli_asm_define_marks(source, index, section->address + section->size, 1);
+        }
     }
 }
 
@@ -79,6 +112,7 @@ static const gfxd_isa *most_used_isa(gfxd_regions regions, const char *processor
 }
 
 static void write_tally(const cli_asm *s) {
+    gfxd_out_format(s->out, "\n; Addresses with no relocation: %" PRIu64 ".", s->unrelocated);
     gfxd_out_format(s->out,
                     "\n; Written as raw data: %" PRIu64 " of %" PRIu64 " instructions, %" PRIu64
                     " of %" PRIu64 " descriptors, %" PRIu64 " of %" PRIu64 " notes, and %" PRIu64
@@ -119,8 +153,11 @@ static void write_source(cli_asm *source, const gfxd_image *image, unsigned wave
         return;
     }
     source->links = gfxd_links_load(elf, &source->places, source->err);
-    if (!cli_asm_find_repeated_names(source) || !cli_asm_find_descriptors(source))
+    source->is_for_llvm_19 =
+        strcmp(target.processor->name, "gfx940") == 0 || strcmp(target.processor->name, "gfx941") == 0;
+    if (!cli_asm_choose_names(source) || !cli_asm_find_landmarks(source) || !cli_asm_find_descriptors(source))
         return;
+    cli_asm_find_marks(source, regions);
     write_preamble(source, image, &target);
     write_sections(source, regions);
     gfxd_out_char(source->out, '\n');
@@ -139,6 +176,15 @@ static void choose(cli_run *run, gfxd_image *image, void *context) {
     choice *c = context;
     if (!c->count++)
         c->first = gfxd_image_retain(image);
+}
+
+static void warn_of_unrelocated(cli_run *run, uint64_t count) {
+    if (!count)
+        return;
+    cli_console_make_way(&run->console);
+    cli_say("%" PRIu64
+            " %s no relocation, and can be wrong after an edit; search the source for 'Not relocated'",
+            count, count == 1 ? "address has" : "addresses have");
 }
 
 int cli_disasm_as_assembly(const cli_options *options) {
@@ -163,6 +209,7 @@ int cli_disasm_as_assembly(const cli_options *options) {
         else
             gfxd_fail_no_memory(&err);
         cli_run_report(run, chosen.first, &err);
+        warn_of_unrelocated(run, source.unrelocated);
         gfxd_lines_destroy(source.lines);
         gfxd_elf_close(&elf);
     }

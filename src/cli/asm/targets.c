@@ -1,0 +1,211 @@
+/* What an address in the file is written against, so that it follows its place when the source is edited. */
+#include "base/number.h"
+#include "base/text.h"
+#include "cli/asm/source.h"
+#include "listing/bounds.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* How far outside a section an address may lie and still count as its own. Segments are a page apart. */
+enum { REACH = 256 };
+
+bool cli_asm_find_landmarks(cli_asm *source) {
+    const gfxd_places *places = &source->places;
+    gfxd_arena *arena = &source->elf->arena;
+    source->kept = gfxd_arena_alloc(arena, places->loaded_count, sizeof *source->kept, source->err);
+    if (!source->kept)
+        return false;
+    for (size_t i = 0; i < places->loaded_count; i++)
+        if (cli_asm_keeps(places->by_address[i]) && places->by_address[i]->size)
+            source->kept[source->kept_count++] = (uint32_t)(places->by_address[i] - source->elf->sections);
+    for (size_t i = places->first[1];
+         i < places->first[source->elf->section_count] && source->bound_count < GFXD_COUNT(source->bounds);
+         i++)
+        if (gfxd_is_left_to_linker(source->elf, &places->symbols[i]))
+            source->bounds[source->bound_count++] = &places->symbols[i];
+    return true;
+}
+
+static bool is_near(const gfxd_section *section, uint64_t address) {
+    return address - (section->address - REACH) <= section->size + REACH + REACH;
+}
+
+/* For an address in none of the source's sections: the one that it ends, or the only one nearby; or else 0.
+ */
+static uint32_t section_beside(const cli_asm *source, uint64_t address) {
+    const gfxd_section *sections = source->elf->sections;
+    size_t low = 0, high = source->kept_count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (sections[source->kept[middle]].address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    uint32_t before = low ? source->kept[low - 1] : 0,
+             after = low < source->kept_count ? source->kept[low] : 0;
+    if (before && address == sections[before].address + sections[before].size)
+        return before;
+    before = is_near(&sections[before], address) ? before : 0;
+    after = is_near(&sections[after], address) ? after : 0;
+    return before && after ? 0 : before | after;
+}
+
+/* _DYNAMIC is there whether it is used or not, so any other reading comes first. */
+static const gfxd_symbol *bound_at(const cli_asm *source, uint64_t address, bool has_other_reading) {
+    for (size_t i = 0; i < source->bound_count; i++)
+        if (source->bounds[i]->value == address &&
+            !(has_other_reading && gfxd_text_is(source->bounds[i]->name, "_DYNAMIC")))
+            return source->bounds[i];
+    return NULL;
+}
+
+/* Another object may stand in for such a symbol, so a linker will not work out a distance to it. */
+static bool can_be_overridden(const gfxd_symbol *symbol) {
+    return symbol->binding != GFXD_STB_LOCAL && !(symbol->other & 3);
+}
+
+/* An offset from a symbol will do in data, but not in code, which grows when it is edited. Nor can a GOT
+ * entry have one. */
+static cli_asm_target target_in(const cli_asm *source, uint32_t index, uint64_t address, bool is_got_entry) {
+    const gfxd_section *section = &source->elf->sections[index];
+    const uint64_t offset = address - section->address;
+    const uint64_t inside = offset >> 63 ? 0 : offset < section->size ? offset : section->size;
+    const gfxd_symbols symbols = gfxd_places_in(&source->places, index);
+    const gfxd_symbol *symbol = gfxd_symbol_around(symbols, section->address + inside);
+    if (!symbol && inside == section->size)
+        symbol = gfxd_symbol_around(symbols, section->address + inside - 1);
+    if (symbol && symbol->type != GFXD_STT_SECTION && !can_be_overridden(symbol)) {
+        const bool is_rigid = !(section->flags & GFXD_SHF_EXECINSTR) || gfxd_is_data_symbol(symbol);
+        if (symbol->value == section->address + inside ? !is_got_entry || offset == inside
+                                                       : !is_got_entry && is_rigid)
+            return (cli_asm_target){true, is_got_entry, symbol, .offset = address - symbol->value};
+    }
+    return (cli_asm_target){
+        !is_got_entry || offset == inside, is_got_entry, NULL, {index, inside}, offset - inside};
+}
+
+static cli_asm_target target_at(const cli_asm *source, uint32_t from, uint64_t address, bool is_got_entry) {
+    const uint32_t index = gfxd_places_section_before(&source->places, from, address);
+    const gfxd_section *section = &source->elf->sections[index];
+    const bool is_inside = index && address - section->address < section->size;
+    if (index && cli_asm_keeps(section) && (is_inside || source->elf->header.type == GFXD_ET_REL))
+        return target_in(source, index, address, is_got_entry);
+    if (source->elf->header.type == GFXD_ET_REL || (is_inside && gfxd_text_is(section->name, ".got")))
+        return (cli_asm_target){false};
+    const uint32_t beside = section_beside(source, address);
+    const gfxd_symbol *bound = bound_at(source, address, beside);
+    if (bound)
+        return (cli_asm_target){true, is_got_entry, bound};
+    return beside ? target_in(source, beside, address, is_got_entry) : (cli_asm_target){false};
+}
+
+static cli_asm_target target_named(const cli_asm *source, uint32_t from, gfxd_pointer pointer,
+                                   bool is_got_entry) {
+    const gfxd_location at = gfxd_locate(&source->links, from, pointer);
+    const bool is_in_source =
+        at.section ? cli_asm_keeps(&source->elf->sections[at.section]) : at.symbol != NULL;
+    return (cli_asm_target){(is_in_source || (at.symbol && gfxd_is_left_to_linker(source->elf, at.symbol))) &&
+                                !(is_got_entry && at.offset),
+                            is_got_entry,
+                            at.symbol,
+                            {at.section},
+                            at.offset};
+}
+
+cli_asm_target cli_asm_target_of(const cli_asm *source, uint32_t from, gfxd_pointer pointer) {
+    gfxd_pointer held = pointer;
+    const bool is_got_entry = !pointer.symbol && gfxd_links_follow(&source->links, &held);
+    pointer = is_got_entry ? held : pointer;
+    cli_asm_target target = pointer.symbol ? target_named(source, from, pointer, is_got_entry)
+                                           : target_at(source, from, pointer.value, is_got_entry);
+    /* That assembler puts the section in place of a symbol that it knows to be local. */
+    if (is_got_entry && source->is_for_llvm_19)
+        target.is_settled &= target.symbol && (target.symbol->binding != GFXD_STB_LOCAL ||
+                                               gfxd_is_left_to_linker(source->elf, target.symbol));
+    return target;
+}
+
+/* An assembler writes a local symbol as its section and an addend, which for a distance also has the bytes
+ * from the program counter to the literal. */
+cli_asm_target cli_asm_target_of_link(const cli_asm *source, const gfxd_link *link, uint64_t counter) {
+    const gfxd_symbol *symbol = link->to.symbol;
+    const gfxd_amdgpu_relocation *type = gfxd_amdgpu_relocation_of(link->type);
+    if (!symbol || symbol->type != GFXD_STT_SECTION ||
+        !cli_asm_keeps(&source->elf->sections[symbol->section]) || !type || type->is_of_got_entry ||
+        link->addend_in_place || (type->is_relative && !counter))
+        return cli_asm_target_of(source, link->section, link->to);
+    const uint64_t lead = type->is_relative && link->type != GFXD_R_REL16 ? link->address - counter : 0;
+    cli_asm_target target =
+        target_in(source, symbol->section,
+                  source->elf->sections[symbol->section].address + link->to.value - lead, false);
+    target.offset += lead;
+    return target;
+}
+
+void cli_asm_need_mark(cli_asm *source, cli_asm_target target) {
+    if (!target.is_settled || target.symbol || !target.mark.offset)
+        return;
+    cli_asm_mark *marks =
+        gfxd_arena_grow(&source->elf->arena, source->marks, source->mark_count, sizeof *marks, source->err);
+    if (!marks)
+        return;
+    marks[source->mark_count++] = target.mark;
+    source->marks = marks;
+}
+
+static int compare_marks(const void *left, const void *right) {
+    const cli_asm_mark *a = left, *b = right;
+    return a->section != b->section ? gfxd_compare(a->section, b->section)
+                                    : gfxd_compare(a->offset, b->offset);
+}
+
+void cli_asm_find_marks(cli_asm *source, gfxd_regions regions) {
+    for (size_t i = 0; i < regions.count; i++)
+        cli_asm_find_marks_in(source, &regions.items[i]);
+    for (size_t i = 0; i < source->links.count; i++)
+        cli_asm_need_mark(source, cli_asm_target_of_link(source, &source->links.items[i], 0));
+    for (size_t i = 0; i < source->kernel_count; i++)
+        cli_asm_need_mark(source, cli_asm_entry_of(source, source->kernels[i]));
+    if (source->mark_count)
+        qsort(source->marks, source->mark_count, sizeof *source->marks, compare_marks);
+}
+
+static void write_mark(gfxd_out *out, cli_asm_mark mark) {
+    gfxd_out_format(out, ".Lsection%" PRIu32, mark.section);
+    if (mark.offset)
+        gfxd_out_format(out, "_%" PRIx64, mark.offset);
+}
+
+void cli_asm_define_marks(cli_asm *source, uint32_t section, uint64_t address, uint64_t size) {
+    const uint64_t here = address - source->elf->sections[section].address;
+    const cli_asm_mark end = {section, here + size};
+    for (; source->next_mark < source->mark_count; source->next_mark++) {
+        const cli_asm_mark *mark = &source->marks[source->next_mark];
+        if (compare_marks(mark, &end) >= 0)
+            return;
+        if (source->next_mark && compare_marks(mark, mark - 1) == 0)
+            continue;
+        gfxd_out_string(source->out, mark->offset == here ? "" : "\t.set ");
+        write_mark(source->out, *mark);
+        if (mark->offset == here)
+            gfxd_out_string(source->out, ":\n");
+        else
+            gfxd_out_format(source->out, ", .%+" PRId64 "\n", (int64_t)(mark->offset - here));
+    }
+}
+
+void cli_asm_write_target(const cli_asm *source, cli_asm_target target, uint64_t addend) {
+    if (target.symbol)
+        cli_asm_write_name(source, target.symbol);
+    else
+        write_mark(source->out, target.mark);
+    if (target.offset + addend)
+        gfxd_out_format(source->out, "%+" PRId64, (int64_t)(target.offset + addend));
+}
+
+void cli_asm_note_unrelocated(cli_asm *source, const char *why) {
+    source->unrelocated++;
+    gfxd_out_format(source->out, "\t; Not relocated: %s.\n", why);
+}
