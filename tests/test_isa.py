@@ -81,6 +81,11 @@ class HandWritten(support.TestCase):
         self.assertEqual([(i.code, i.text, i.plain) for i in found],
                          [(code.hex(), text, True), (changed.hex(), text, False)])
 
+    def test_no_operation_with_a_constant_for_its_source(self):
+        for target in (Target("gfx803", 64), Target("gfx1010", 32), Target("gfx1201", 32)):
+            self.check(target, "v_nop", [7])
+        self.check(Target("gfx1010", 32), "v_pipeflush", [7])
+
     def test_scaled_mfma_with_a_third_op_sel(self):
         self.check(Target("gfx950", 64),
                    "v_mfma_scale_f32_16x16x128_f8f6f4 v[0:3], a[4:7], v[8:11], v[0:3], v32, v44 "
