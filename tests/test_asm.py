@@ -3,6 +3,7 @@
 import collections
 import random
 import re
+import struct
 import sys
 
 import inputs
@@ -193,6 +194,18 @@ class Addresses(Case):
                            for section in elf.sections if elf.string(elf.names, section.name) == b".data")
                 self.assertEqual(addresses_loaded(edited),
                                  [ends[1], code["s_sleep 2"], word, code["s_sleep 3"]])
+
+    def test_kernels_whose_code_has_no_symbol(self):
+        counts = {"next_free_vgpr": 1, "next_free_sgpr": 1}
+        text = "".join(f".globl {name}\n{inputs.kernel_text(name, counts)}" for name in ("one", "two"))
+        script = support.saved("only-descriptors.map", "{ global: *.kd; local: *; };")
+        flags = [f"--version-script={script}", "--strip-all"]
+        edited = self.edited(support.link(support.assemble(text, "gfx900"), flags=flags))
+        elf = Elf(edited)
+        entries = sorted(section.address + at + struct.unpack_from("<q", elf.content(section), at + 16)[0]
+                         for name, section, at, _ in elf.symbols() if name.endswith(b".kd"))
+        ends = [at for at, _, line in instructions(llvm_listing(edited)) if line == "s_endpgm"]
+        self.assertEqual((entries, [entry % 256 for entry in entries]), (ends, [0, 0]))
 
     def test_inside_a_variable_that_another_object_could_replace(self):
         text = point("shared+4") + "s_endpgm\n.globl shared\n" + variable("shared", ".data", 16)

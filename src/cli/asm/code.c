@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { KERNEL_ALIGNMENT_LOG = 8, WORD = 4 };
+enum { WORD = 4 };
 
 typedef struct {
     cli_asm *source;
@@ -212,8 +212,8 @@ static void write_function(writer *w, gfxd_arena *scratch) {
     if (!gfxd_function_analyse(f, scratch, source->err))
         return;
     const uint64_t offset = region->symbol->value - source->elf->sections[region->symbol->section].address;
-    if (region->kernel && offset % (1 << KERNEL_ALIGNMENT_LOG) == 0)
-        gfxd_out_format(source->out, "\t.p2align %d\n", KERNEL_ALIGNMENT_LOG);
+    if (region->kernel && offset % (1 << CLI_ASM_KERNEL_ALIGNMENT_LOG) == 0)
+        gfxd_out_format(source->out, "\t.p2align %d\n", CLI_ASM_KERNEL_ALIGNMENT_LOG);
     write_steps(w);
     const uint64_t end = region->symbol->value + f->size_before_padding;
     for (const gfxd_symbol *s = region->symbols.items; s < region->symbols.items + region->symbols.count; s++)

@@ -18,7 +18,10 @@ typedef struct {
 typedef struct {
     uint32_t section;
     uint64_t offset;
+    bool starts_kernel;
 } cli_asm_mark;
+
+enum { CLI_ASM_KERNEL_ALIGNMENT_LOG = 8 };
 
 typedef struct {
     bool is_settled; /* if not, the source has nothing to relocate it against */

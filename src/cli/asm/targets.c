@@ -161,15 +161,25 @@ static int compare_marks(const void *left, const void *right) {
                                     : gfxd_compare(a->offset, b->offset);
 }
 
+/* Of marks at one place, only the first is written. */
+static int compare_kernels_first(const void *left, const void *right) {
+    const cli_asm_mark *a = left, *b = right;
+    const int order = compare_marks(a, b);
+    return order ? order : b->starts_kernel - a->starts_kernel;
+}
+
 void cli_asm_find_marks(cli_asm *source, gfxd_regions regions) {
     for (size_t i = 0; i < regions.count; i++)
         cli_asm_find_marks_in(source, &regions.items[i]);
     for (size_t i = 0; i < source->links.count; i++)
         cli_asm_need_mark(source, cli_asm_target_of_link(source, &source->links.items[i], 0));
-    for (size_t i = 0; i < source->kernel_count; i++)
-        cli_asm_need_mark(source, cli_asm_entry_of(source, source->kernels[i]));
+    for (size_t i = 0; i < source->kernel_count; i++) {
+        cli_asm_target entry = cli_asm_entry_of(source, source->kernels[i]);
+        entry.mark.starts_kernel = entry.mark.offset % (1 << CLI_ASM_KERNEL_ALIGNMENT_LOG) == 0;
+        cli_asm_need_mark(source, entry);
+    }
     if (source->mark_count)
-        qsort(source->marks, source->mark_count, sizeof *source->marks, compare_marks);
+        qsort(source->marks, source->mark_count, sizeof *source->marks, compare_kernels_first);
 }
 
 static void write_mark(gfxd_out *out, cli_asm_mark mark) {
@@ -187,6 +197,8 @@ void cli_asm_define_marks(cli_asm *source, uint32_t section, uint64_t address, u
             return;
         if (source->next_mark && compare_marks(mark, mark - 1) == 0)
             continue;
+        if (mark->starts_kernel && mark->offset == here)
+            gfxd_out_format(source->out, "\t.p2align %d\n", CLI_ASM_KERNEL_ALIGNMENT_LOG);
         gfxd_out_string(source->out, mark->offset == here ? "" : "\t.set ");
         write_mark(source->out, *mark);
         if (mark->offset == here)
