@@ -38,9 +38,11 @@ def through_pipe(command: Command) -> Command:
 
 def times(command: Command, runs: int) -> list[float]:
     """In seconds, with the output discarded. The check of the output has warmed the cache."""
+    start = len(on_cores(1, ())) if command[0] == "taskset" else 0  # its own start is not to be timed
     with tempfile.NamedTemporaryFile("r") as report:
-        done = subprocess.run(("hyperfine", "--shell=none", "--runs", str(runs), "--export-json", report.name,
-                               words(command)), capture_output=True, text=True)
+        done = subprocess.run((*command[:start], "hyperfine", "--shell=none", "--runs", str(runs),
+                               "--export-json", report.name, words(command[start:])),
+                              capture_output=True, text=True)
         if done.returncode:
             raise SystemExit(f"{words(command)[:200]}: {done.stderr}")
         return [float(time) for time in json.load(report)["results"][0]["times"]]
