@@ -61,7 +61,8 @@ target_link_libraries(gfxdump PRIVATE ${required_libraries} ${CMAKE_DL_LIBS} Thr
 add_executable(gfxdump-cli ${program_sources})
 set_target_properties(gfxdump-cli PROPERTIES OUTPUT_NAME gfxdump)
 target_include_directories(gfxdump-cli PRIVATE src)
-target_link_libraries(gfxdump-cli PRIVATE gfxdump Threads::Threads)
+target_include_directories(gfxdump-cli SYSTEM PRIVATE ${iberty_INCLUDE_DIR})
+target_link_libraries(gfxdump-cli PRIVATE gfxdump ${iberty_LIBRARY} Threads::Threads)
 
 if(GFXDUMP_TESTS)
   file(GLOB test_sources CONFIGURE_DEPENDS tests/*.c)

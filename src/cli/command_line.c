@@ -104,7 +104,10 @@ static uint64_t parse_size(cli_option_id id, const char *text, gfxd_error *err) 
     return count > UINT64_MAX >> shift ? UINT64_MAX : count << shift;
 }
 
-void cli_apply_walk_option(gfxd_walk_options *walk, cli_option_id id, const char *value, gfxd_error *err) {
+void cli_apply_shared_option(cli_options *options, cli_option_id id, const char *value, gfxd_error *err) {
+    const uint64_t threads = id == CLI_OPTION_THREADS ? parse_count(id, value, err) : options->threads;
+    options->threads = threads < UINT16_MAX ? (unsigned)threads : UINT16_MAX;
+    gfxd_walk_options *walk = &options->walk;
     walk->scans_all |= id == CLI_OPTION_SCAN;
     walk->verifies_all |= id == CLI_OPTION_VERIFY;
     if (id == CLI_OPTION_MAX_DEPTH)
@@ -166,16 +169,11 @@ static void apply(parser *p, cli_option_id id, const char *value) {
     case CLI_OPTION_CSV:
         options->format = id == CLI_OPTION_JSON ? CLI_JSON : CLI_CSV;
         break;
-    case CLI_OPTION_THREADS: {
-        const uint64_t count = parse_count(id, value, &p->err);
-        options->threads = count < UINT16_MAX ? (unsigned)count : UINT16_MAX;
-        break;
-    }
     case CLI_OPTION_COLOR:
         options->color = parse_color(p, value);
         break;
     default:
-        cli_apply_walk_option(&options->walk, id, value, &p->err);
+        cli_apply_shared_option(options, id, value, &p->err);
         break;
     }
 }

@@ -47,8 +47,8 @@ extern const cli_option cli_option_table[CLI_OPTION_COUNT];
 /* The first is the default. A row without a name ends it. */
 extern const cli_command cli_command_table[];
 
-/* For the options from CLI_OPTION_SCAN to CLI_OPTION_MAX_EXPANSION, which the stand-ins take too. */
-void cli_apply_walk_option(gfxd_walk_options *walk, cli_option_id id, const char *value, gfxd_error *err);
+/* For --threads and the options of the walk, which the stand-ins take too. Others are passed over. */
+void cli_apply_shared_option(cli_options *options, cli_option_id id, const char *value, gfxd_error *err);
 
 /* Runs what the command line asks for, and returns the exit code. */
 int cli_dispatch(int argc, char **argv);

@@ -9,5 +9,7 @@ enum { GFXD_DEMANGLED_MAX = 64 << 10 };
 /* `name` has a NUL after it, and so has the result. That is in `buffer`, or is `name` itself if it is not
  * mangled or would cost too much to demangle. */
 gfxd_text gfxd_demangle(gfxd_text name, char buffer[GFXD_DEMANGLED_MAX]);
+/* The same in the spelling of LLVM's tools, for those that stand in for them. */
+gfxd_text gfxd_demangle_as_llvm(gfxd_text name, char buffer[GFXD_DEMANGLED_MAX]);
 
 #endif
