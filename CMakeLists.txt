@@ -45,8 +45,8 @@ require(yaml yaml.h libyaml-dev libyaml-devel)
 require(zstd zstd.h libzstd-dev libzstd-devel)
 require(z zlib.h zlib1g-dev zlib-devel)
 require(md md5.h libmd-dev libmd-devel)
+set(archive_LIBRARY ${CMAKE_DL_LIBS}) # it is loaded when a package is met, so only its header is needed
 require(archive archive.h libarchive-dev libarchive-devel)
-list(REMOVE_ITEM required_libraries ${archive_LIBRARY}) # it is loaded when a package is met
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/cli/*.c)
@@ -56,7 +56,7 @@ add_library(gfxdump STATIC ${library_sources})
 target_include_directories(gfxdump PUBLIC include PRIVATE src)
 target_include_directories(gfxdump SYSTEM PRIVATE ${required_includes})
 target_compile_definitions(gfxdump PRIVATE GFXD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gfxdump PRIVATE ${required_libraries} ${CMAKE_DL_LIBS} Threads::Threads)
+target_link_libraries(gfxdump PRIVATE ${required_libraries} Threads::Threads)
 
 add_executable(gfxdump-cli ${program_sources})
 set_target_properties(gfxdump-cli PROPERTIES OUTPUT_NAME gfxdump)

@@ -7,12 +7,13 @@ MAKEFLAGS += --no-print-directory
 BUILD_PACKAGES = gcc libc6-dev cmake libiberty-dev libyaml-dev libzstd-dev zlib1g-dev libmd-dev libarchive-dev
 # LLVM 19 still knows gfx940 and gfx941, and clang 14 still writes code objects v2 and v3.
 TEST_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 llvm-19 clang-14 binutils \
-                python3 python3-yaml python3-msgpack zstd rpm
+                python3 python3-yaml python3-msgpack zstd rpm cpio libfile-which-perl liburi-encode-perl
 LINT_PACKAGES = clang-format-22 clang-tidy-22 flake8 mypy
 BENCH_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 hyperfine time python3 zstd
 
 ROCRAND = downloads/librocrand.so
 HSA_RUNTIME = downloads/libhsa-runtime64.so
+OTHER_HOSTS = s390x arm64 i386
 ROCSPARSE = downloads/librocsparse.so
 C_FILES = $(shell find $(wildcard src tools tests include) -name '*.[ch]' | sort)
 STRICT = -DGFXDUMP_TESTS=ON -DGFXDUMP_WERROR=ON
@@ -38,7 +39,8 @@ demo:
 # TESTS chooses among them: make test TESTS="test_kernels test_notes.Metadata"
 test:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@$(MAKE) --silent $(ROCRAND) $(HSA_RUNTIME)
+	@$(MAKE) --silent $(ROCRAND) $(HSA_RUNTIME) downloads/hipcc
+	@for host in $(OTHER_HOSTS); do scripts/cross-build $$host $(BUILD) || exit; done
 	@$(call build,$(BUILD)/strict,$(STRICT))
 	@$(call build,$(BUILD)/sanitized,$(STRICT) -DGFXDUMP_SANITIZE=ON -DGFXDUMP_PORTABLE=ON)
 	$(PYTHON) tests/run.py --jobs $(JOBS) --build $(BUILD)/strict --build $(BUILD)/sanitized $(TESTS)
@@ -79,6 +81,9 @@ $(ROCRAND):
 
 $(HSA_RUNTIME):
 	@scripts/get-library libhsa-runtime64-1 $@
+
+downloads/hipcc:
+	@scripts/get-package hipcc $@
 
 $(ROCSPARSE):
 	@scripts/get-library librocsparse0 $@

@@ -70,6 +70,19 @@ def zstd_with_gap(before, gap, after):
             block(0, len(after), after, True))
 
 
+def past_4_gib(folder):
+    """A bundle whose gfx900 entry starts there: a sparse file, its compressed bytes, and its size."""
+    offset, code = (4 << 30) + 4096, payload("gfx900")
+    table = inputs.bundle([(inputs.entry("gfx900"), code)])[:-len(code)]
+    table = inputs.patched(table, 32, struct.pack("<Q", offset))
+    with open(folder / "plain", "wb") as sparse:
+        sparse.write(table)
+        sparse.seek(offset)
+        sparse.write(code)
+    stream, size = zstd_with_gap(table, offset - len(table), code), offset + len(code)
+    return folder / "plain", compressed_header(3, ZSTD, len(stream), size, bytes(8)) + stream, size
+
+
 def tar(members, **options):
     """Of (name, bytes) pairs."""
     data = io.BytesIO()

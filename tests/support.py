@@ -1,5 +1,6 @@
 """What the tests share: the program under test, the reference tools, and inputs made with those."""
 
+import ctypes
 import fcntl
 import functools
 import hashlib
@@ -70,6 +71,12 @@ def tool(name, *args, text=True, check=True, **options):
     if check and done.returncode:
         raise AssertionError(f"{name} {' '.join(map(str, args))} failed:\n{done.stderr[:1000]}")
     return done
+
+
+def allow_debugging():
+    """Lets our program read this process's memory, where the system restricts that."""
+    set_ptracer, anyone = 0x59616d61, ctypes.c_long(-1)
+    ctypes.CDLL(None).prctl(set_ptracer, anyone)
 
 
 def cached(name, key, make):

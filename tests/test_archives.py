@@ -8,6 +8,7 @@ import random
 import struct
 import tarfile
 import zipfile
+from pathlib import Path
 
 import containers
 import inputs
@@ -116,6 +117,26 @@ class Packages(containers.TestCase):
             self.assert_holds(tar(files(), format=form), held_by_files())
         for compress in COMPRESSORS:
             self.assert_holds(compress(tar(files())), held_by_files())
+
+    def test_older_forms_of_tar_and_cpio(self):
+        self.write("lib.so", library())
+        for command in ("tar --format=v7 -c lib.so", "cpio -oH odc", "cpio -oH crc"):
+            data = tool(*command.split(), input=b"lib.so\n", text=False, cwd=self.folder).stdout
+            for wrap in (bytes, lzma.compress):
+                self.assert_holds(wrap(data), held("lib.so"))
+            self.assert_no_cut_passes(data, first=512, last=len(data.rstrip(b"\0")))
+
+    def test_bytes_before_a_zip_and_after_others(self):
+        for start in (b"#!/usr/bin/python3\n", Path("/bin/true").read_bytes()):
+            self.assert_holds(start + zipped(files()), held_by_files())
+        self.assert_holds(gzip.compress(library()) + bytes(200_000), held())
+        for end in (b"signature", b"signature" * 200):
+            found, messages = self.extracted(tar(files()) + end)
+            self.assert_same_images(found, held_by_files())
+            self.assertRegex(messages, r"\A.*bytes after the archive's end mark.*\n\Z")
+
+    def test_zstd_with_a_long_window(self):
+        self.assert_holds(tool("zstd", "--long=30", input=library(), text=False).stdout, held())
 
     def test_links_count_once_and_holes_are_filled(self):
         self.write("tree/lib.so", library())
@@ -228,11 +249,23 @@ class DamagedPackages(containers.TestCase):
                 held("a.so") + held("c.so"),
                 rf"\Agfxdump: .*input: at {start:#x}: the header of a member is damaged.*\n\Z")
 
+    def test_damage_at_the_start_or_in_the_directory(self):
+        rest, data = held("b.so") + held("c.so"), zipped(self.three())
+        self.assert_damaged(patched(tar(self.three()), 0, b"X"), rest, "at 0x0: the header of a member")
+        self.assert_damaged(patched(data, 0, b"X"), rest, "at 0x0: the header of a member")
+        self.assert_damaged(patched(data, data.rindex(b"PK\1\2"), b"X"), held("a.so") + rest, "directory")
+
+    def test_an_encrypted_member(self):
+        data = zipped(self.three())
+        locked = patched(patched(data, 6, b"\1"), data.index(b"PK\1\2") + 8, b"\1")
+        self.assert_damaged(locked, held("b.so") + held("c.so"), "input!a.so: .*is encrypted")
+
     def test_wrong_checksums(self):
         data = gzip.compress(tar(self.three()))
-        self.assertIn("checksum is wrong",
-                      run(self.path_of(patched(data,
-                                               len(data) - 8, b"1234")), status=2).stderr)
+        for place in (8, 4):
+            for rest in (b"", bytes(512), data):
+                path = self.path_of(patched(data, len(data) - place, b"1234") + rest)
+                self.assertRegex(run(path, status=2).stderr, "incorrect (data|length) check")
         for method, flags in ((zipfile.ZIP_DEFLATED, []), (zipfile.ZIP_STORED, ["--verify"])):
             data = zipped(self.three()[:1], method)
             wrong = data.replace(data[14:18], b"1234")

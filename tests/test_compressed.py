@@ -76,19 +76,12 @@ class Sound(containers.TestCase):
         self.assertEqual(len(rows("kernels", "-t", "gfx900", path)), 7)
 
     def test_sizes_past_4_gib(self):
-        offset, code = (4 << 30) + 4096, payload("gfx900")
-        table = patched(
-            inputs.bundle([(inputs.entry("gfx900"), code)])[:-len(code)], 32, struct.pack("<Q", offset))
-        stream = containers.zstd_with_gap(table, offset - len(table), code)
-        path = self.write("packed", containers.compressed_header(3, ZSTD, len(stream), offset + len(code),
-                                                                 bytes(8)) + stream)
-        self.assertEqual([row["size"] for row in rows("list", path)], [len(code)])
+        plain, packed, _ = containers.past_4_gib(self.folder)
+        path = self.path_of(packed)
+        self.assertEqual([row["size"] for row in rows("list", path)], [len(payload("gfx900"))])
         if not support.is_sanitized():  # one build at a time needs the memory
             self.assertEqual([row["name"] for row in rows("kernels", path)], ["fill"])
-        with self.write("plain", table).open("r+b") as sparse:
-            sparse.seek(offset)
-            sparse.write(code)
-        self.assert_holds(self.folder / "plain", held(targets=["gfx900"]))
+        self.assert_holds(plain, held(targets=["gfx900"]))
 
 
 class Unsound(containers.TestCase):

@@ -119,8 +119,18 @@ class Intermediate(containers.TestCase):
     def test_bare_bitcode_counts_only_if_it_is_for_the_gpu(self):
         ours = support.opencl("arguments.cl", "gfx900", flags=["-emit-llvm"])
         self.assertEqual([row["kind"] for row in rows("list", ours)], ["bitcode"])
-        other = support.made_by("host.bc", "clang-22", "-c", "-emit-llvm", support.FIXTURES / "openmp.c")
+        source = support.saved("amdgcn-tool.c", "int x;")
+        other = support.made_by("host.bc", "clang-22", "-c", "-emit-llvm", source)
         self.assertIn("no GPU code", run(other, status=1).stderr)
+
+    def test_host_objects_for_link_time_optimisation(self):
+        expected, _ = self.extracted(support.hip("second.hip", *TARGETS, flags=["-fuse-cuid=none"]))
+        for flags in (["-flto"], ["-flto=thin", "--offload-compress"], ["-flto", "-g"]):
+            path = support.hip("second.hip", *TARGETS, flags=["-fuse-cuid=none", *flags])
+            self.assertEqual(path.read_bytes()[:2], b"BC")
+            self.assertEqual([(row["target"], row["name"]) for row in rows("kernels", path)],
+                             [(target, "fill") for target in TARGETS])
+        self.assert_holds(support.hip("second.hip", *TARGETS, flags=["-fuse-cuid=none", "-flto"]), expected)
 
     def test_an_id_that_the_header_contradicts_is_a_warning(self):
         done = run("list", self.path_of(inputs.bundle([(inputs.entry("gfx906"), payload("gfx900"))])))
@@ -205,6 +215,29 @@ class Embedded(containers.TestCase):
         self.assert_holds(path, held(bundle=None, targets=["gfx906"]) + held(), "--scan")
         self.assertEqual(run("objdump", "-d", "--scan", path).stdout.count("<fill>:"), 3)
 
+    def test_what_follows_a_bare_object(self):
+        self.assert_holds(payload("gfx1030") + payload("gfx900"), held(bundle=None))
+        signed = payload("gfx900") + b"signature"
+        self.assert_holds(signed, [(None, None, "gfx900", signed)])
+
+    def test_binaries_of_the_opencl_driver(self):
+        def of_driver(path):
+            return patched(path.read_bytes(), 18, struct.pack("<H", 0xaf5b))
+
+        self.assert_holds(of_driver(in_data(payload("gfx900"))), held(bundle=None, targets=["gfx900"]))
+        self.assertIn("older than code objects", run(self.path_of(of_driver(in_data(b"x"))), status=1).stderr)
+
+    def test_mesa_objects_with_no_machine(self):
+        path = support.opencl("arguments.cl", "gfx803", flags=["--target=amdgcn--"])
+        old = self.path_of(patched(path.read_bytes(), 18, bytes(2)))
+        names = [row["name"] for row in rows("kernels", old)]
+        self.assertTrue(names and set(names) <= set(reference.symbols(path)))
+
+    def test_text_that_starts_like_a_container(self):
+        for text in (b"C", b"_", b"CCOBRA strikes\n", b"KPAKs are archives\n", b"070701,12.5\n", b"MZ" * 99):
+            self.write(text.hex()[:20], text)
+        self.assertRegex(run(self.folder, status=1).stderr, r"\A.*no GPU code found\n\Z")
+
     def test_candidates_that_are_not_whole(self):
         code = payload("gfx900")
         found, messages = self.extracted(b"x" + code[:64] + b"\xff" * len(code) + code)
@@ -228,7 +261,7 @@ class Embedded(containers.TestCase):
 class Uris(containers.TestCase):
     def test_the_memory_of_a_process(self):
         code = ctypes.create_string_buffer(payload("gfx900"))
-        ctypes.CDLL(None).prctl(0x59616d61, ctypes.c_long(-1))  # PR_SET_PTRACER: a child may read us
+        support.allow_debugging()
         place = f"#offset={ctypes.addressof(code):#x}&size={len(payload('gfx900'))}"
         self.assert_holds(f"memory://{os.getpid()}{place}", held(bundle=None, targets=["gfx900"]))
         self.assertIn("the process must still run", run(f"memory://99999999{place}", status=2).stderr)

@@ -109,6 +109,9 @@ gfxd_source *gfxd_source_allocate(uint64_t size, uint8_t **bytes, gfxd_error *er
     source->memory = *bytes = source->owned;
     if (source->owned)
         return source;
+    if (size > SIZE_MAX / 2)
+        gfxd_fail(err, GFXD_NO_OFFSET, "%" PRIu64 " unpacked bytes are more than a %zu-bit program can hold",
+                  size, 8 * sizeof(size_t));
     gfxd_fail(err, GFXD_NO_OFFSET, "out of memory for %" PRIu64 " unpacked bytes", size);
     free(source);
     return NULL;

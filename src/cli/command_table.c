@@ -82,6 +82,8 @@ const cli_command cli_command_table[] = {
                  "  gfxdump disasm --color always kernel.co | less -R\n"
                  "  gfxdump disasm --asm kernel.co > kernel.s\n",
      .kernels_are_functions = true},
+    {"roc-obj-ls", "the flags and the output of roc-obj-ls", .run_raw = cli_roc_obj_ls},
+    {"roc-obj-extract", "the flags and the files of roc-obj-extract", .run_raw = cli_roc_obj_extract},
     {"objdump", "the flags and the output of llvm-objdump", .run_raw = cli_objdump},
     {0},
 };

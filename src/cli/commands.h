@@ -14,6 +14,8 @@ int cli_disasm(const cli_options *options);
 int cli_disasm_as_assembly(const cli_options *options);
 
 /* A stand-in for another tool parses its own flags, which start at argv[1]. */
+int cli_roc_obj_ls(int argc, char **argv);
+int cli_roc_obj_extract(int argc, char **argv);
 int cli_objdump(int argc, char **argv);
 
 #endif

@@ -28,7 +28,7 @@ static void write_overview(gfxd_out *out) {
                     "Shows what is in AMD GPU binaries, with no ROCm or LLVM installed.\n%s\nCommands:\n",
                     inputs_help);
     for (const cli_command *command = cli_command_table; command->name; command++)
-        gfxd_out_format(out, "  %-12s %s\n", command->name, command->summary);
+        gfxd_out_format(out, "  %-16s %s\n", command->name, command->summary);
     write_options(out, cli_command_table[0].options);
     gfxd_out_string(out,
                     "\nExamples:\n"

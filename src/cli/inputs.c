@@ -132,7 +132,8 @@ static void add_input(finder *f, const char *input) {
     } else if (place.is_memory) {
         cli_file *file = add(f, input, false, 0);
         if (file)
-            *file = (cli_file){input, place.path, f->argument, .is_stream = true, place.offset, place.size};
+            *file = (cli_file){input,        place.path, f->argument, .is_stream = true,
+                               place.offset, place.size, place.image};
     } else if (!is_stdin && stat(place.path, &status) != 0) {
         add_errno(f, place.path);
     } else if (S_ISDIR(status.st_mode) && !place.offset && place.size == UINT64_MAX) {
@@ -145,6 +146,7 @@ static void add_input(finder *f, const char *input) {
         file->is_stream = !S_ISREG(status.st_mode);
         file->offset = place.offset;
         file->size = place.size;
+        file->image = place.image;
     }
 }
 
@@ -204,4 +206,16 @@ gfxd_range cli_file_open(cli_file *file, gfxd_error *err) {
     if (size == UINT64_MAX)
         size = file->offset > whole.size ? 1 : whole.size - file->offset;
     return gfxd_range_slice(whole, file->offset, size, "the range that the URI names", err);
+}
+
+void cli_file_walk(cli_file *file, gfxd_walk_options options, const gfxd_visitor *visitor) {
+    gfxd_error err = {0};
+    const gfxd_range range = cli_file_open(file, &err);
+    if (gfxd_failed(&err))
+        visitor->problem(visitor->context, &(gfxd_problem){.err = &err});
+    options.only_image = file->image;
+    options.is_searched = file->searched;
+    if (range.source)
+        gfxd_walk(range, file->path, !file->is_stream, &options, visitor);
+    gfxd_source_release(range.source);
 }

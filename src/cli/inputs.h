@@ -14,6 +14,7 @@ typedef struct {
     bool searched;         /* found in a directory, rather than named */
     bool is_stream;        /* cannot be opened again, so has no URI */
     uint64_t offset, size; /* the part that a URI names, else 0 and UINT64_MAX */
+    uint64_t image;        /* the one that a URI names, else 0 */
     uint64_t weight;       /* its bytes, for progress */
     const char *problem;   /* why it cannot be read, if that is known already */
     gfxd_source *kept;     /* a stream that has been read */
@@ -36,5 +37,7 @@ bool cli_files_include(const cli_files *files, const struct stat *status);
 
 /* The caller releases the range's source, which is NULL if nothing can be read. */
 gfxd_range cli_file_open(cli_file *file, gfxd_error *err);
+/* Opens and walks it. A failure to open goes to the visitor too. */
+void cli_file_walk(cli_file *file, gfxd_walk_options options, const gfxd_visitor *visitor);
 
 #endif

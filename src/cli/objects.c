@@ -55,7 +55,7 @@ static const char *uri_of(cli_objects *objects, const gfxd_image *image, char te
     }
     if (!objects->absolute_path || strlen(objects->absolute_path) >= PATH_MAX)
         return NULL;
-    cli_uri_format(&(cli_uri){objects->absolute_path, gfxd_image_offset(image), gfxd_image_size(image)},
+    cli_uri_format(&(cli_uri){objects->absolute_path, gfxd_image_offset(image), gfxd_image_size(image)}, "",
                    text);
     return text;
 }

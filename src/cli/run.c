@@ -64,7 +64,7 @@ void cli_run_fail(cli_run *run, const char *format, ...) {
     va_end(args);
 }
 
-static void say_at(cli_run *run, const char *file, const gfxd_problem *problem) {
+void cli_run_say_problem(cli_run *run, const char *file, const gfxd_problem *problem) {
     const char *place = problem->place.text;
     char offset[32] = "";
     if (problem->err->offset != GFXD_NO_OFFSET)
@@ -85,7 +85,7 @@ void cli_run_report(cli_run *run, const gfxd_image *image, const gfxd_error *err
     run->troubled = true;
     const gfxd_problem problem = problem_of(image, err, false);
     if (!image->truncated)
-        say_at(run, image->file, &problem);
+        cli_run_say_problem(run, image->file, &problem);
 }
 
 typedef struct {
@@ -102,7 +102,7 @@ static void say_from_walk(cli_run *run, const char *file, gfxd_problem problem) 
     if (cli_run_stopped(run))
         return;
     run->troubled |= !problem.is_warning;
-    say_at(run, file, &problem);
+    cli_run_say_problem(run, file, &problem);
 }
 
 static void on_problem(void *context, const gfxd_problem *problem) {
@@ -169,15 +169,8 @@ static bool on_image(void *context, gfxd_image *image) {
 }
 
 static void walk_file(walk *w, cli_file *file) {
-    gfxd_error err = {0};
     w->run->file = file;
-    const gfxd_range range = cli_file_open(file, &err);
-    if (gfxd_failed(&err))
-        on_problem(w, &(gfxd_problem){.err = &err});
-    if (range.source)
-        gfxd_walk(range, file->path, !file->is_stream, &w->run->walk,
-                  &(gfxd_visitor){on_target, on_image, on_problem, w, on_reference});
-    gfxd_source_release(range.source);
+    cli_file_walk(file, w->run->walk, &(gfxd_visitor){on_target, on_image, on_problem, w, on_reference});
     w->run->weight_done += file->weight;
     cli_console_progress(&w->run->console, w->run->weight_done, w->run->files.weight);
 }
@@ -195,6 +188,7 @@ void cli_run_walk(cli_run *run, cli_wanted wanted, cli_image_visitor *visit, voi
         gfxd_error nothing = {0};
         /* A directory that was searched before has no files of its own. */
         if (run->images_seen == seen_before && !w.problems && (next > first || !seen_before)) {
+            run->has_input_without_code = true;
             gfxd_fail(&nothing, GFXD_NO_OFFSET, "no GPU code found");
             say_from_walk(run, run->options->inputs.items[argument], (gfxd_problem){true, .err = &nothing});
         }

@@ -33,6 +33,7 @@ struct cli_run {
     uint64_t images_taken; /* by the command */
     bool found;            /* by a job */
     bool has_members;      /* an image that was taken is inside an archive */
+    bool has_input_without_code;
     bool troubled;
     cli_first_visitor first;
     cli_console console;
@@ -87,6 +88,8 @@ gfxd_out *cli_run_out(cli_run *run);
 /* In turn. If `err` has failed, reports it at the image's place and makes the exit code 2. A truncated image
  * has been reported by the walk, so what follows from that is left unsaid. */
 void cli_run_report(cli_run *run, const gfxd_image *image, const gfxd_error *err);
+/* In turn. Only says it: the exit code is left as it is. */
+void cli_run_say_problem(cli_run *run, const char *file, const gfxd_problem *problem);
 /* In turn. Any other message that makes the exit code 2. */
 void cli_run_fail(cli_run *run, const char *format, ...) GFXD_PRINTF(2, 3);
 

@@ -200,11 +200,7 @@ static void ignore_problem(void *context, const gfxd_problem *problem) {
 /* Problems are left for the walk that follows to report. */
 static void survey_file(survey *s, cli_file *file, const gfxd_walk_options *walk,
                         bool (*wants)(void *, const gfxd_target *)) {
-    const gfxd_range range = cli_file_open(file, &(gfxd_error){0});
-    if (range.source)
-        gfxd_walk(range, file->path, !file->is_stream, walk,
-                  &(gfxd_visitor){wants, survey_names, ignore_problem, s});
-    gfxd_source_release(range.source);
+    cli_file_walk(file, *walk, &(gfxd_visitor){wants, survey_names, ignore_problem, s});
 }
 
 size_t cli_selection_target_width(cli_selection *selection, cli_files *files) {

@@ -11,9 +11,12 @@
 #define SCHEME "file://"
 #define MEMORY_SCHEME "memory://"
 
+static bool has_scheme(const char *text, const char *scheme) {
+    return strncasecmp(text, scheme, strlen(scheme)) == 0;
+}
+
 bool cli_is_uri(const char *text) {
-    return gfxd_text_starts(gfxd_text_of(text), SCHEME) ||
-           gfxd_text_starts(gfxd_text_of(text), MEMORY_SCHEME);
+    return has_scheme(text, SCHEME) || has_scheme(text, MEMORY_SCHEME);
 }
 
 /* Numbers are C literals, so a leading 0 means octal. */
@@ -50,13 +53,15 @@ bool cli_uri_parse(const char *text, cli_uri *uri, gfxd_arena *arena, gfxd_error
     char *path = gfxd_arena_alloc(arena, strlen(text) + sizeof "/proc//mem", 1, err);
     if (!path)
         return false;
-    *uri = (cli_uri){path, 0, UINT64_MAX, gfxd_text_starts(gfxd_text_of(text), MEMORY_SCHEME)};
+    *uri = (cli_uri){path, 0, UINT64_MAX, has_scheme(text, MEMORY_SCHEME)};
     const char *at = uri->is_memory ? parse_process(text + strlen(MEMORY_SCHEME), path)
                                     : parse_path(text + strlen(SCHEME), path);
     while (*at) {
         at++;
-        if (*at == 'o' ? !parse_parameter(&at, "offset=", &uri->offset)
-                       : !parse_parameter(&at, "size=", &uri->size))
+        const bool is_sound = *at == 'o'   ? parse_parameter(&at, "offset=", &uri->offset)
+                              : *at == 's' ? parse_parameter(&at, "size=", &uri->size)
+                                           : parse_parameter(&at, "image=", &uri->image) && uri->image;
+        if (!is_sound)
             return gfxd_fail(err, GFXD_NO_OFFSET, "a URI has the form " SCHEME "PATH#offset=N&size=N");
     }
     return !uri->is_memory || (uri->offset && uri->size != UINT64_MAX) ||
@@ -64,14 +69,17 @@ bool cli_uri_parse(const char *text, cli_uri *uri, gfxd_arena *arena, gfxd_error
                      "a URI of memory has the form " MEMORY_SCHEME "PID#offset=ADDRESS&size=N");
 }
 
-void cli_uri_format(const cli_uri *uri, char text[CLI_URI_MAX]) {
+void cli_uri_format(const cli_uri *uri, const char *kept, char text[CLI_URI_MAX]) {
     char *at = stpcpy(text, SCHEME);
     for (const char *c = uri->path; *c; c++) {
-        if (isalnum((unsigned char)*c) || strchr("/_.~-", *c))
+        if (isalnum((unsigned char)*c) || strchr("/_.~-", *c) || strchr(kept, *c))
             *at++ = *c;
         else
             at += snprintf(at, sizeof "%FF", "%%%02X", (unsigned char)*c);
     }
     at = gfxd_put_decimal(stpcpy(at, "#offset="), uri->offset);
-    *gfxd_put_decimal(stpcpy(at, "&size="), uri->size) = '\0';
+    at = gfxd_put_decimal(stpcpy(at, "&size="), uri->size);
+    if (uri->image)
+        at = gfxd_put_decimal(stpcpy(at, "&image="), uri->image);
+    *at = '\0';
 }

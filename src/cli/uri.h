@@ -10,13 +10,14 @@ typedef struct {
     const char *path;
     uint64_t offset, size; /* the size is UINT64_MAX for all the rest */
     bool is_memory;        /* of a process: the path is where the system shows that */
+    uint64_t image;        /* our own addition: only that one of the images in the range, from 1; or 0 */
 } cli_uri;
 
-enum { CLI_URI_MAX = 3 * PATH_MAX + 96 };
+enum { CLI_URI_MAX = 3 * PATH_MAX + 128 };
 
 bool cli_is_uri(const char *text);
 bool cli_uri_parse(const char *text, cli_uri *uri, gfxd_arena *arena, gfxd_error *err);
-/* The path has fewer than PATH_MAX bytes. */
-void cli_uri_format(const cli_uri *uri, char text[CLI_URI_MAX]);
+/* The path has fewer than PATH_MAX bytes. `kept` has any characters to leave unescaped beside the usual. */
+void cli_uri_format(const cli_uri *uri, const char *kept, char text[CLI_URI_MAX]);
 
 #endif

@@ -28,7 +28,8 @@ static uint64_t linked_header_offset(gfxd_range range, gfxd_reader head) {
     enum { POINTER_AT = 0x3c };
     uint64_t offset = 0;
     uint8_t signature[4];
-    if (!has_at(head, 0, gfxd_text_of("MZ")) || !gfxd_peek_le(&head, POINTER_AT, 4, &offset))
+    if (!has_at(head, 0, gfxd_text_of("MZ")) || !gfxd_peek_le(&head, POINTER_AT, 4, &offset) ||
+        offset >= range.size)
         return 0;
     const gfxd_reader r =
         gfxd_range_head(gfxd_range_from(range, offset), signature, sizeof signature, head.err);

@@ -197,9 +197,9 @@ static gfxd_image_kind kind_by_id(const gfxd_member *entry) {
 static void walk_entry(gfxd_walker *walker, const gfxd_member *entry, void *context) {
     const bundle_walk *b = context;
     const gfxd_unpacker *u = &b->c->unpacker;
-    if (walker->options->reading != GFXD_READ_IMAGES && !b->c->is_paid_for && kind_by_id(entry) &&
-        entry->range.size) {
-        gfxd_walker_yield(walker, entry, kind_by_id(entry), NULL);
+    if (!entry->range.size ||
+        (walker->options->reading != GFXD_READ_IMAGES && !b->c->is_paid_for && kind_by_id(entry))) {
+        gfxd_walker_yield(walker, entry, entry->range.size ? kind_by_id(entry) : GFXD_IMAGE_OTHER, NULL);
         return;
     }
     finish(walker, b);
@@ -226,6 +226,9 @@ static void walk_content(gfxd_walker *walker, bundle_walk *b) {
         return;
     gfxd_member content = *b->bundle;
     content.compressed = true;
+    if (c->range.source == walker->input.source)
+        content.holder = gfxd_range_clip(
+            c->range, 0, c->head.total_size ? c->head.total_size : c->head.size + u->consumed);
     content.truncated = gfxd_failed(&u->err);
     content.range = (gfxd_range){u->source, 0, table ? u->size : u->ready};
     if (table) {

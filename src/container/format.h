@@ -12,9 +12,10 @@
 #define GFXD_KPACK_MAGIC "KPAK"
 #define GFXD_THIN_MAGIC "!<thin>\n"
 #define GFXD_ZIP_MAGIC "PK\x03\x04"
+#define GFXD_RPM_MAGIC "\xed\xab\xee\xdb"
+#define GFXD_GZIP_MAGIC "\x1f\x8b\x08"
+#define GFXD_ZSTD_INDEX_MAGIC "P*M\x18" /* of a file that was written in parallel */
 #define GFXD_ZSTD_MAGIC "\x28\xb5\x2f\xfd"
-
-enum { GFXD_MAX_ID_SIZE = 1000 };
 
 typedef struct {
     const gfxd_visitor *visitor;
@@ -23,6 +24,7 @@ typedef struct {
     gfxd_range input;
     gfxd_budget budget;
     uint64_t bundle_count, embedded_count; /* so far in this member, which gives the next its index */
+    uint64_t image_count;
     uint64_t progress;
     uint64_t hashed;                     /* bytes */
     struct gfxd_split_host *split_hosts; /* whose kpack archives are not on disk */
@@ -33,7 +35,7 @@ typedef struct {
 
 /* Bytes to be identified, and what their containers said of them. The fields are those of an image. */
 typedef struct {
-    gfxd_range range;
+    gfxd_range range, holder;
     unsigned depth;
     const char *path; /* on disk, if they are a whole file there; else NULL */
     const char *name; /* the way through archives */
@@ -65,16 +67,20 @@ void gfxd_walk_named(gfxd_walker *walker, const gfxd_member *member);
 /* One entry point for each format. */
 typedef void gfxd_format_walker(gfxd_walker *walker, const gfxd_member *member);
 gfxd_format_walker gfxd_walk_elf_host, gfxd_walk_coff, gfxd_walk_bundles, gfxd_walk_text_bundle,
-    gfxd_walk_offload_binaries, gfxd_walk_ar, gfxd_walk_zip, gfxd_walk_tar, gfxd_walk_compressed_file,
-    gfxd_walk_kpack, gfxd_walk_bitcode, gfxd_walk_spirv;
+    gfxd_walk_offload_binaries, gfxd_walk_ar, gfxd_walk_zip, gfxd_walk_tar, gfxd_walk_cpio,
+    gfxd_walk_compressed_file, gfxd_walk_kpack, gfxd_walk_bitcode, gfxd_walk_spirv;
 void gfxd_walk_code_object(gfxd_walker *walker, const gfxd_member *member, const gfxd_elf_header *header);
 
 /* For formats that a few fixed bytes do not tell. */
 typedef bool gfxd_format_test(gfxd_range range, gfxd_reader head);
-gfxd_format_test gfxd_is_coff, gfxd_is_text_bundle;
+gfxd_format_test gfxd_is_coff, gfxd_is_text_bundle, gfxd_is_cpio, gfxd_is_old_tar, gfxd_has_small_version;
+/* Whatever comes before it, as a program that unpacks it does. */
+bool gfxd_ends_as_zip(gfxd_range range);
 
-/* Whether a stream that starts so is for gfxd_walk_tar. */
-bool gfxd_is_tar_or_cpio(gfxd_reader head);
+/* The entry point for data that starts so, if that alone tells; else NULL. */
+gfxd_format_walker *gfxd_walker_for(gfxd_reader head);
+/* For data of no known format. */
+gfxd_format_walker gfxd_walk_unknown;
 
 /* Counts the work of reading it, and returns whether the walk goes on. */
 bool gfxd_walker_enter(gfxd_walker *walker, const gfxd_member *member);

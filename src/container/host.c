@@ -56,12 +56,15 @@ static void scan_between(gfxd_walker *walker, const gfxd_member *member, uint64_
 }
 
 void gfxd_host_walk(gfxd_host *host, gfxd_walker *walker, const gfxd_member *member) {
-    const bool scans = !host->count || walker->options->scans_all;
+    if (!host->count) {
+        gfxd_walk_unknown(walker, member);
+        return;
+    }
+    const bool scans = walker->options->scans_all;
     bool is_split = false; /* what is left of its fat binary is then stale */
     for (size_t i = 0; i < host->count; i++)
         is_split |= host->sections[i].role == KPACK_REFERENCE;
-    if (host->count)
-        qsort(host->sections, host->count, sizeof *host->sections, compare_sections);
+    qsort(host->sections, host->count, sizeof *host->sections, compare_sections);
     uint64_t scanned = 0, bundle = GFXD_UNKNOWN;
     for (size_t i = 0; i < host->count; i++) {
         const section *s = &host->sections[i];

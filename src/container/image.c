@@ -48,6 +48,10 @@ void gfxd_image_open_elf(const gfxd_image *image, gfxd_elf *elf, gfxd_error *err
     gfxd_elf_infer_sections(elf, err);
 }
 
+bool gfxd_is_host_id(const char *entry_id) {
+    return entry_id && strncmp(entry_id, "host-", strlen("host-")) == 0;
+}
+
 const char *gfxd_image_kind_name(gfxd_image_kind kind) {
     static const char *const names[] = {
         [GFXD_IMAGE_OTHER] = "other",

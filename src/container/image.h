@@ -11,9 +11,12 @@
 /* Parts the names on the way through archives, as in "data.tar.xz!usr/lib/libfoo.a!foo.o". */
 #define GFXD_MEMBER_SEPARATOR "!"
 
+enum { GFXD_MAX_ID_SIZE = 1000 };
+
 struct gfxd_image {
     atomic_uint references;
     gfxd_range range;
+    gfxd_range holder; /* the compressed bundle that it is from, if that is a part of the input; else empty */
     gfxd_image_kind kind;
     gfxd_target target; /* from the entry id where that names one, else from the ELF header */
     unsigned version;   /* of the code object; 0 outside HSA, or if its bytes were left packed */
@@ -37,6 +40,9 @@ gfxd_image *gfxd_image_create(const gfxd_image *model, gfxd_error *err);
 
 /* As gfxd_elf_open, but infers any lost sections. The file is empty unless the image is a code object. */
 void gfxd_image_open_elf(const gfxd_image *image, gfxd_elf *elf, gfxd_error *err);
+
+/* `entry_id` may be NULL. */
+bool gfxd_is_host_id(const char *entry_id);
 
 /* "code-object", "bitcode", "spirv" or "other". */
 const char *gfxd_image_kind_name(gfxd_image_kind kind);

@@ -49,8 +49,9 @@ bool gfxd_member_enter(const gfxd_walker *walker, gfxd_member *member, const cha
     member->is_entry = true;
     member->entry_id = id;
     member->target = gfxd_target_parse(gfxd_text_of(id));
-    return !gfxd_text_starts(gfxd_text_of(id), "host-") &&
-           (!member->target.id[0] || gfxd_walker_wants(walker, &member->target));
+    if (gfxd_is_host_id(id))
+        return walker->options->yields_hosts && !walker->options->only_image;
+    return !member->target.id[0] || gfxd_walker_wants(walker, &member->target);
 }
 
 static void report(const gfxd_walker *walker, const gfxd_member *member, const gfxd_error *err,
@@ -76,8 +77,13 @@ void gfxd_walker_reach(gfxd_walker *walker, gfxd_range range) {
         walker->progress = range.offset - walker->input.offset;
 }
 
-bool gfxd_walker_wants(const gfxd_walker *walker, const gfxd_target *target) {
+static bool ask(const gfxd_walker *walker, const gfxd_target *target) {
     return !walker->visitor->wants || walker->visitor->wants(walker->visitor->context, target);
+}
+
+/* An image that goes by its index is asked for only once all before it have been counted. */
+bool gfxd_walker_wants(const gfxd_walker *walker, const gfxd_target *target) {
+    return walker->options->only_image || ask(walker, target);
 }
 
 /* The runtime chooses an image by its id, and would then refuse it for its header. */
@@ -92,12 +98,15 @@ static void compare_targets(const gfxd_walker *walker, const gfxd_member *member
 
 void gfxd_walker_yield(gfxd_walker *walker, const gfxd_member *member, gfxd_image_kind kind,
                        const gfxd_elf_header *header) {
+    const uint64_t only = walker->options->only_image;
+    if (only && ++walker->image_count != only)
+        return;
     const gfxd_identity identity = header ? gfxd_identify(member->range, header) : (gfxd_identity){0};
     gfxd_walker_reach(walker, member->range);
     gfxd_image model = {
         .range = member->range,
+        .holder = member->holder,
         .kind = kind,
-        .target = member->target,
         .version = identity.version,
         .truncated = member->truncated,
         .in_file = member->range.source == walker->input.source,
@@ -112,15 +121,14 @@ void gfxd_walker_yield(gfxd_walker *walker, const gfxd_member *member, gfxd_imag
         .progress = walker->progress,
     };
     compare_targets(walker, member, &identity.target);
-    if (!model.target.id[0]) {
-        model.target = identity.target;
-        if (!gfxd_walker_wants(walker, &model.target))
-            return;
-    }
+    model.target = member->target.id[0] ? member->target : identity.target;
+    walker->stopped |= only != 0;
+    if ((only || !member->target.id[0]) && !ask(walker, &model.target))
+        return;
     gfxd_error err = {0};
     gfxd_image *image = gfxd_image_create(&model, &err);
     if (gfxd_walker_check(walker, member, &err))
-        walker->stopped = !walker->visitor->image(walker->visitor->context, image);
+        walker->stopped |= !walker->visitor->image(walker->visitor->context, image);
     gfxd_image_release(image);
 }
 

@@ -6,7 +6,7 @@
 #include <locale.h>
 #include <stdlib.h>
 
-typedef enum { TAR_OR_CPIO, ZIP_BY_DIRECTORY, ZIP_IN_ORDER } reading;
+typedef enum { TAR, CPIO, ZIP_BY_DIRECTORY, ZIP_IN_ORDER } reading;
 
 typedef struct {
     gfxd_walker *walker;
@@ -15,13 +15,14 @@ typedef struct {
     locale_t utf8; /* libarchive gives names in the locale's encoding, or not at all */
     struct archive *archive;
     uint64_t reached; /* the offset of the last header or data that was met */
+    uint64_t passed;  /* up to there, no header of a zip file has been missed */
     gfxd_stream stream;
     uint8_t buffer[GFXD_STREAM_STEP];
 } package;
 
 /* In the file for an archive that is there as it is, else in its unpacked bytes. */
 static uint64_t offset_of(const package *p, la_int64_t position) {
-    return (p->stream.filters ? 0 : p->stream.range.offset) + (position > 0 ? (uint64_t)position : 0);
+    return (p->stream.is_unwrapped ? 0 : p->stream.range.offset) + (position > 0 ? (uint64_t)position : 0);
 }
 
 /* A failure of the stream below is the true cause, and is reported once, at the end. */
@@ -68,27 +69,31 @@ static bool walk_entry(package *p, struct archive_entry *entry, gfxd_arena *aren
     const bool is_plain = !is_zip || strstr(lib->format_name(p->archive), "(uncompressed)");
     gfxd_error err = {0};
     gfxd_member member = gfxd_member_inside(p->member, p->member->range);
-    member.compressed |= !is_plain || p->stream.filters;
+    member.compressed |= !is_plain || p->stream.is_unwrapped;
     gfxd_member_name(&member, gfxd_text_of(name ? name : "(a name that cannot be decoded)"), true, arena,
                      &err);
     bool goes_on = true;
-    if (is_plain && size && !p->stream.filters && !is_sparse && !lib->entry_is_encrypted(entry)) {
+    if (lib->entry_is_encrypted(entry)) {
+        gfxd_fail(&err, p->reached, "the member is encrypted; unpack it with its password");
+        gfxd_walker_check(p->walker, &member, &err);
+    } else if (is_plain && size && !p->stream.is_unwrapped && !is_sparse) {
         member.range =
             gfxd_range_slice(member.range, p->reached - member.range.offset, size, "the member", &err);
         goes_on = !gfxd_failed(&err) &&
                   (!is_zip || !p->walker->options->verifies_all || read_data(p, true, NULL, &err));
         gfxd_walker_check(p->walker, &member, &err);
         member.truncated = member.range.size < size;
+        p->passed += member.range.size;
         gfxd_walk_named(p->walker, &member);
     } else if (gfxd_budget_check_size(&p->walker->budget, size, p->reached, &err) &&
                gfxd_budget_check_expansion(&p->walker->budget, GFXD_PACKAGE_ALLOWANCE, size, p->reached,
                                            &err)) {
         gfxd_spool spool = {0};
-        goes_on = read_data(p, p->stream.filters && !is_sparse, &spool, &err);
+        goes_on = read_data(p, p->stream.is_unwrapped && !is_sparse, &spool, &err);
         walk_spooled(p, &member, &spool, &err);
     } else {
         gfxd_walker_check(p->walker, &member, &err);
-        goes_on = !p->stream.filters; /* to pass over it would be to unpack it */
+        goes_on = !p->stream.is_unwrapped; /* to pass over it would be to unpack it */
     }
     return goes_on;
 }
@@ -99,27 +104,54 @@ static int next_header(package *p, struct archive_entry **entry) {
     uselocale(before);
     const uint64_t offset = offset_of(p, p->lib.filter_bytes(p->archive, 0));
     p->reached = status >= ARCHIVE_WARN || offset > p->reached ? offset : p->reached;
+    p->passed = status >= ARCHIVE_WARN ? offset : p->passed;
     return status;
 }
 
+/* Unpacked bytes cannot be read again, so there it is taken not to be. */
+static bool has_end_mark_at(package *p, uint64_t offset) {
+    static const uint8_t zeros[1024] = {0};
+    const gfxd_range rest = gfxd_range_from(
+        p->stream.range, p->stream.is_unwrapped ? UINT64_MAX : offset - p->stream.range.offset);
+    const gfxd_reader r = gfxd_range_head(rest, p->buffer, sizeof zeros, &p->stream.err);
+    return r.size == sizeof zeros && memcmp(r.data, zeros, sizeof zeros) == 0;
+}
+
+/* `start` is where the search for it began. */
+static void judge_header(package *p, bool is_tar, uint64_t start, int status) {
+    start = is_tar ? start : p->reached;
+    gfxd_error err = {0};
+    if (gfxd_failed(&p->stream.err) || (status == ARCHIVE_EOF && (!is_tar || start != p->reached)))
+        return;
+    if (status == ARCHIVE_EOF) {
+        gfxd_fail(&err, start, "the archive has no end mark (truncated file?)");
+    } else if (!is_tar || !has_end_mark_at(p, start)) {
+        fail_at(p, start, "the header of a member is damaged or truncated", &err);
+    } else {
+        gfxd_fail(&err, start, "there are bytes after the archive's end mark, which are no member");
+        gfxd_walker_warn(p->walker, p->member, &err);
+        return;
+    }
+    gfxd_walker_check(p->walker, p->member, &err);
+}
+
 /* Returns whether it came to the archive's end. */
-static bool walk_entries(package *p) {
+static bool walk_entries(package *p, reading how) {
     const gfxd_libarchive *lib = &p->lib;
-    for (bool goes_on = true, is_lost = false; goes_on && !p->walker->stopped;) {
-        gfxd_error err = {0};
+    for (bool goes_on = true, is_lost = false, has_data = false; goes_on && !p->walker->stopped;) {
         struct archive_entry *entry = NULL;
+        if (has_data && how == TAR)
+            lib->read_data_skip(p->archive);
+        const uint64_t start = offset_of(p, lib->filter_bytes(p->archive, 0));
         const int status = next_header(p, &entry);
-        const uint64_t start = offset_of(p, lib->read_header_position(p->archive));
-        const bool is_tar = (lib->format(p->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
         const bool is_damaged = status == ARCHIVE_RETRY || status < ARCHIVE_WARN;
-        if (is_damaged && !is_lost) /* a tar file is tried again at each block until a header comes */
-            fail_at(p, is_tar ? start : p->reached, "the header of a member is damaged or truncated", &err);
-        if (status == ARCHIVE_EOF && is_tar && start == p->reached && !gfxd_failed(&p->stream.err))
-            gfxd_fail(&err, start, "the archive has no end mark (truncated file?)");
-        gfxd_walker_check(p->walker, p->member, &err);
+        /* A tar file is tried again at each block until a header comes. */
+        if (!is_lost && (is_damaged || status == ARCHIVE_EOF))
+            judge_header(p, how == TAR, start, status);
         if (status == ARCHIVE_EOF || status == ARCHIVE_FATAL)
             return status == ARCHIVE_EOF;
         is_lost = is_damaged;
+        has_data = !is_damaged;
         if (is_damaged || lib->entry_filetype(entry) != AE_IFREG ||
             (lib->entry_size_is_set(entry) && !lib->entry_size(entry)))
             continue;
@@ -137,11 +169,14 @@ static bool walk_archive(package *p, reading how, const char *failure) {
     p->archive = lib->read_new();
     if (!p->archive)
         return gfxd_fail_no_memory(&p->stream.err);
-    if (how == TAR_OR_CPIO) {
+    if (how == TAR) {
         lib->read_support_format_by_code(p->archive, ARCHIVE_FORMAT_TAR);
-        lib->read_support_format_by_code(p->archive, ARCHIVE_FORMAT_CPIO);
         /* After a damaged header, zeros in that member's data would pass for the end mark. */
         lib->read_set_options(p->archive, "tar:read_concatenated_archives");
+        /* Set, and not only offered, so that a damaged first header is one like any other. */
+        lib->read_set_format(p->archive, ARCHIVE_FORMAT_TAR);
+    } else if (how == CPIO) {
+        lib->read_support_format_by_code(p->archive, ARCHIVE_FORMAT_CPIO);
     } else {
         (how == ZIP_BY_DIRECTORY ? lib->read_support_format_zip_seekable
                                  : lib->read_support_format_zip_streamable)(p->archive);
@@ -150,7 +185,7 @@ static bool walk_archive(package *p, reading how, const char *failure) {
     if (!is_open && !gfxd_failed(&p->stream.err))
         gfxd_fail(&err, offset_of(p, 0), "%s", failure);
     gfxd_walker_check(p->walker, p->member, &err);
-    const bool has_ended = is_open && walk_entries(p);
+    const bool has_ended = is_open && walk_entries(p, how);
     lib->read_free(p->archive);
     return has_ended;
 }
@@ -158,13 +193,13 @@ static bool walk_archive(package *p, reading how, const char *failure) {
 /* libarchive gives up at a damaged member, so it is started again at the next one. */
 static void walk_zip(package *p) {
     const gfxd_range whole = p->member->range;
-    p->reached = whole.offset;
+    p->passed = p->reached = whole.offset;
     if (walk_archive(p, ZIP_BY_DIRECTORY,
                      "the directory at the end of the zip file is missing (truncated file?)"))
         return;
     for (uint64_t from = 0; !p->walker->stopped && !gfxd_failed(&p->stream.err); from++) {
-        const uint64_t reached = p->reached - whole.offset;
-        from = gfxd_find_zip_member(whole, reached > from ? reached : from);
+        const uint64_t passed = p->passed - whole.offset;
+        from = gfxd_find_zip_member(whole, passed > from ? passed : from);
         p->stream.range = gfxd_range_from(whole, from);
         p->stream.position = 0;
         if (!p->stream.range.size ||
@@ -174,17 +209,25 @@ static void walk_zip(package *p) {
 }
 
 /* A compressor's checksum comes after the archive's end. */
-static void walk_tar(package *p) {
-    const bool has_ended =
-        walk_archive(p, TAR_OR_CPIO, "the first header of the archive is damaged or truncated");
-    while (has_ended && p->stream.filters && gfxd_stream_read(&p->stream).size)
+static void walk_in_order(package *p, reading how) {
+    const bool has_ended = walk_archive(p, how, "the first header is damaged or truncated");
+    while (has_ended && p->stream.is_unwrapped && gfxd_stream_read(&p->stream).size)
         ;
+}
+
+static void walk_tar(package *p) {
+    walk_in_order(p, TAR);
+}
+
+static void walk_cpio(package *p) {
+    walk_in_order(p, CPIO);
 }
 
 static void walk_compressed(package *p) {
     const gfxd_text head = gfxd_stream_unwrap(&p->stream);
-    if (gfxd_is_tar_or_cpio(gfxd_text_reader(head, 0, &p->stream.err))) {
-        walk_tar(p);
+    gfxd_format_walker *const inner = gfxd_walker_for(gfxd_text_reader(head, 0, &p->stream.err));
+    if (inner == gfxd_walk_tar || inner == gfxd_walk_cpio) {
+        walk_in_order(p, inner == gfxd_walk_tar ? TAR : CPIO);
         return;
     }
     gfxd_error err = {0};
@@ -226,6 +269,10 @@ void gfxd_walk_zip(gfxd_walker *walker, const gfxd_member *member) {
 
 void gfxd_walk_tar(gfxd_walker *walker, const gfxd_member *member) {
     walk_package(walker, member, walk_tar);
+}
+
+void gfxd_walk_cpio(gfxd_walker *walker, const gfxd_member *member) {
+    walk_package(walker, member, walk_cpio);
 }
 
 void gfxd_walk_compressed_file(gfxd_walker *walker, const gfxd_member *member) {

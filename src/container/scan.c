@@ -78,22 +78,26 @@ static GFXD_NOINLINE finding find(gfxd_range range, uint64_t *at, finding first,
     return NOTHING;
 }
 
-/* The damage that led here has been reported, and covers a failure to read on. */
-static uint64_t find_after_damage(gfxd_range range, uint64_t from, finding first, finding last) {
+/* A failure to read ends the search. Whoever reads those bytes next reports it. */
+static uint64_t find_quietly(gfxd_range range, uint64_t from, finding first, finding last) {
     find(range, &from, first, last, &(gfxd_error){0});
     return from;
 }
 
 uint64_t gfxd_find_bundle(gfxd_range range, uint64_t from) {
-    return find_after_damage(range, from, PLAIN_BUNDLE, COMPRESSED_BUNDLE);
+    return find_quietly(range, from, PLAIN_BUNDLE, COMPRESSED_BUNDLE);
 }
 
 uint64_t gfxd_find_offload_binary(gfxd_range range, uint64_t from) {
-    return find_after_damage(range, from, OFFLOAD_BINARY, OFFLOAD_BINARY);
+    return find_quietly(range, from, OFFLOAD_BINARY, OFFLOAD_BINARY);
+}
+
+uint64_t gfxd_find_any(gfxd_range range, uint64_t from) {
+    return find_quietly(range, from, PLAIN_BUNDLE, CODE_OBJECT);
 }
 
 uint64_t gfxd_find_zip_member(gfxd_range range, uint64_t from) {
-    return find_after_damage(range, from, ZIP_MEMBER, ZIP_MEMBER);
+    return find_quietly(range, from, ZIP_MEMBER, ZIP_MEMBER);
 }
 
 /* Returns how far to go on. An ELF file states no size, so its tables decide. */
@@ -130,12 +134,14 @@ void gfxd_scan(gfxd_walker *walker, const gfxd_member *member) {
             continue;
         }
         const gfxd_member bundle = gfxd_member_bundle(walker, member, rest);
-        if (found == PLAIN_BUNDLE)
-            at += gfxd_walk_bundle(walker, &bundle, NULL, NULL).size;
-        else if (found == COMPRESSED_BUNDLE)
-            at += gfxd_walk_compressed(walker, &bundle, &ahead).size;
-        else
+        if (found == OFFLOAD_BINARY) {
             at += gfxd_walk_offload_binary(walker, &bundle).size;
+            continue;
+        }
+        const gfxd_extent extent = found == PLAIN_BUNDLE ? gfxd_walk_bundle(walker, &bundle, NULL, NULL)
+                                                         : gfxd_walk_compressed(walker, &bundle, &ahead);
+        /* An entry that is cut short is not to be found a second time. */
+        at += extent.is_sure || found != PLAIN_BUNDLE ? extent.size : gfxd_find_bundle(rest, extent.size);
     }
     gfxd_read_ahead_end(&ahead);
     gfxd_walker_check(walker, member, &err);

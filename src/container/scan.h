@@ -11,5 +11,7 @@ gfxd_format_walker gfxd_scan;
 uint64_t gfxd_find_bundle(gfxd_range range, uint64_t from);
 uint64_t gfxd_find_offload_binary(gfxd_range range, uint64_t from);
 uint64_t gfxd_find_zip_member(gfxd_range range, uint64_t from);
+/* The same for anything that the scan would walk. */
+uint64_t gfxd_find_any(gfxd_range range, uint64_t from);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef GFXD_CONTAINER_STREAM_H
 #define GFXD_CONTAINER_STREAM_H
 
+#include "container/codec.h"
 #include "container/format.h"
 #include "container/libarchive.h"
 
@@ -15,16 +16,19 @@ typedef struct {
     gfxd_range range;
     uint64_t position; /* in the range */
     uint64_t step;     /* the next read: it grows, as a seek is often followed by only a header's worth */
-    struct archive *filters; /* NULL if the range is read as it is */
+    bool is_unwrapped; /* by one of the next two */
+    struct archive *filters;
+    bool is_rpm;
+    gfxd_decompressor *decompressor;
+    gfxd_reader packed; /* what that has yet to take of `buffer` */
+    bool is_between;    /* two of its streams */
     gfxd_text peeked;
-    uint64_t unpacked;
-    uint32_t crc;
     bool ended;
-    gfxd_error err;
-    uint8_t buffer[GFXD_STREAM_STEP];
+    gfxd_error err, coming; /* the second takes effect after the bytes before it have been read */
+    uint8_t buffer[GFXD_STREAM_STEP], unpacked[GFXD_STREAM_STEP];
 } gfxd_stream;
 
-/* Puts the filters in front, and gives the first block, which the next read gives again. */
+/* Starts to take that off, and gives the first block, which the next read gives again. */
 gfxd_text gfxd_stream_unwrap(gfxd_stream *stream);
 /* The next block, which lasts until the one after. Empty at the end, and with `err` set on failure. */
 gfxd_text gfxd_stream_read(gfxd_stream *stream);

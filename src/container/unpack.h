@@ -2,9 +2,8 @@
 #ifndef GFXD_CONTAINER_UNPACK_H
 #define GFXD_CONTAINER_UNPACK_H
 
+#include "container/codec.h"
 #include "container/format.h"
-
-typedef enum { GFXD_ZLIB, GFXD_ZSTD } gfxd_codec;
 
 /* One block of zstd, and so the least that is worth unpacking. */
 enum { GFXD_UNPACK_STEP = 128 << 10 };
@@ -20,7 +19,8 @@ typedef struct {
     uint64_t ready, consumed;
     bool ended;
     gfxd_error err;
-    void *state;
+    gfxd_decompressor *decompressor;
+    uint8_t *input;
     size_t next_step;
 } gfxd_unpacker;
 

@@ -89,7 +89,10 @@ static void parse_letters(parser *p, char *word) {
         const gfxd_text spelling = {(const char[]){'-', *at}, 2};
         const cli_flag *flag = find_flag(p->tool, spelling, "");
         const bool takes_rest = flag && flag->value && at[1];
-        apply(p, flag, spelling, takes_rest ? at + 1 : NULL);
+        if (*at == 'h' && p->tool->has_short_help)
+            p->wants_help = true;
+        else
+            apply(p, flag, spelling, takes_rest ? at + 1 : NULL);
         if (takes_rest)
             return;
     }

@@ -20,6 +20,7 @@ typedef struct {
     /* Once all flags are sound. Returns the exit code. */
     int (*run)(void *context, cli_options *options);
     int usage_exit;
+    bool has_short_help; /* -h */
 } cli_stand_in;
 
 /* Parses from argv[1] on, with any @FILE replaced by its words, and runs it. Every stand-in also takes

@@ -1,0 +1,209 @@
+/* `roc-obj-extract`: the bytes that each URI names, to a file of their own or to standard output. */
+#include "base/escape.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/compat/flags.h"
+#include "cli/uri.h"
+#include "cli/writer.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define NAME "roc-obj-extract"
+
+/* Otherwise the original exits with the number of URIs that failed. */
+enum { NO_URI = 1, NO_FOLDER = 2, MOST_FAILURES = 255 };
+enum { OUTPUT, VERBOSE, FLAG_COUNT };
+
+typedef struct {
+    const char *output;
+    bool is_verbose;
+    int folder; /* -1 for standard output */
+    cli_run *run;
+    const char *uri;
+    gfxd_range named;
+    bool has_failed;
+} extraction;
+
+/* File names have the numbers as the URI spells them. */
+static gfxd_text spelt(const char *uri, const char *key, uint64_t otherwise, char room[GFXD_NUMBER_MAX]) {
+    const char *found = strstr(uri + strcspn(uri, "#?"), key);
+    if (found)
+        return (gfxd_text){found + strlen(key), strcspn(found + strlen(key), "& \t")};
+    return (gfxd_text){room, (size_t)(gfxd_put_decimal(room, otherwise) - room)};
+}
+
+static void write_out(extraction *x, gfxd_range range, gfxd_error *err) {
+    gfxd_out *out = cli_run_out(x->run);
+    char buffer[64 << 10];
+    for (uint64_t done = 0; done < range.size && !gfxd_failed(err) && !out->failed; done += sizeof buffer) {
+        const gfxd_reader part = gfxd_range_head(gfxd_range_from(range, done), buffer, sizeof buffer, err);
+        gfxd_out_write(out, (const char *)part.data, part.size);
+    }
+}
+
+static void write_named(const extraction *x, gfxd_range range, gfxd_error *err) {
+    const cli_file *file = x->run->file;
+    char rooms[2][GFXD_NUMBER_MAX], image[32] = "", name[PATH_MAX];
+    const gfxd_text offset = spelt(x->uri, "offset=", 0, rooms[0]),
+                    size = spelt(x->uri, "size=", x->named.size, rooms[1]);
+    if (file->image)
+        (void)snprintf(image, sizeof image, "-image%" PRIu64, file->image);
+    const char *stem = file->memory ? strstr(x->uri, "://") + strlen("://") : basename(file->path);
+    (void)snprintf(name, sizeof name, "%s%.*s-offset%.*s-size%.*s%s.co", file->memory ? "pid" : "",
+                   (int)strcspn(stem, file->memory ? "#?" : ""), stem, (int)offset.size, offset.data,
+                   (int)size.size, size.data, image);
+    errno = cli_is_an_input(x->run, x->folder, name) ? EEXIST : cli_write_file(x->folder, name, range, err);
+    if (errno)
+        gfxd_fail_errno(err, GFXD_NO_OFFSET, "cannot write its file");
+}
+
+static void on_problem(void *context, const gfxd_problem *problem) {
+    extraction *x = context;
+    x->has_failed |= !problem->is_warning;
+    cli_run_say_problem(x->run, x->run->file->path, problem);
+}
+
+static void save(extraction *x, gfxd_range range) {
+    gfxd_error err = {0};
+    if (x->folder < 0)
+        write_out(x, range, &err);
+    else
+        write_named(x, range, &err);
+    if (gfxd_failed(&err))
+        on_problem(x, &(gfxd_problem){.err = &err});
+}
+
+static bool save_image(void *context, gfxd_image *image) {
+    if (!image->truncated)
+        save(context, image->range);
+    return true;
+}
+
+static void narrate(const extraction *x, const char *before, const char *after) {
+    if (!x->is_verbose || x->folder < 0)
+        return;
+    gfxd_out *out = cli_run_out(x->run);
+    gfxd_out_string(out, before);
+    gfxd_out_printable(out, gfxd_text_of(x->run->file->memory ? x->run->file->memory : x->run->file->path));
+    gfxd_out_string(out, after);
+}
+
+static void extract(extraction *x, cli_file *file) {
+    gfxd_error err = {0};
+    x->run->file = file;
+    x->named = cli_file_open(file, &err);
+    char after[128];
+    if (gfxd_failed(&err)) {
+        on_problem(x, &(gfxd_problem){.err = &err});
+    } else if (!x->named.size) {
+        (void)snprintf(after, sizeof after, " at offset=%" PRIu64 " with size=0.  Nothing to extract.\n",
+                       file->offset);
+        narrate(x, "Warning: trying to extract from ", after);
+    } else {
+        narrate(x, "Reading input file \"", "\" ...\n");
+        if (file->image)
+            cli_file_walk(file, x->run->walk, &(gfxd_visitor){NULL, save_image, on_problem, x});
+        else
+            save(x, x->named);
+        (void)snprintf(after, sizeof after, " offset: %" PRIu64 " size: %" PRIu64 "\n", file->offset,
+                       x->named.size);
+        narrate(x, "Extract request:  file: ", after);
+    }
+    gfxd_source_release(x->named.source);
+}
+
+/* Returns whether it went well. */
+static bool extract_uri(extraction *x, cli_options options, const char *uri) {
+    struct stat status;
+    gfxd_error err = {0};
+    gfxd_arena arena = {0};
+    cli_uri place = {0};
+    if (!cli_is_uri(uri))
+        gfxd_fail(&err, GFXD_NO_OFFSET, "it is not a file:// or memory:// URI");
+    else if (cli_uri_parse(uri, &place, &arena, &err) && stat(place.path, &status) == 0 &&
+             S_ISDIR(status.st_mode))
+        gfxd_fail(&err, GFXD_NO_OFFSET, "it names a directory");
+    gfxd_arena_free(&arena);
+    if (gfxd_failed(&err)) {
+        cli_say("%s: %s", uri, err.what);
+        return false;
+    }
+    options.inputs = (cli_strings){&uri, 1};
+    x->uri = uri;
+    x->has_failed = false;
+    x->run = cli_run_start(&options);
+    if (!x->run)
+        return false;
+    extract(x, x->run->files.items);
+    return cli_run_end(x->run) != CLI_EXIT_TROUBLE && !x->has_failed;
+}
+
+static char *trimmed(char *line) {
+    char *end = strchr(line, '\0');
+    while (end > line && isspace((unsigned char)end[-1]))
+        *--end = '\0';
+    line += gfxd_text_starts(gfxd_text_of(line), "\xef\xbb\xbf") ? strlen("\xef\xbb\xbf") : 0;
+    return line + strspn(line, " \t");
+}
+
+static void apply(void *context, size_t flag, char *value, gfxd_error *err) {
+    (void)err;
+    extraction *x = context;
+    x->is_verbose |= flag == VERBOSE;
+    x->output = flag == OUTPUT ? value : x->output;
+}
+
+/* The original reads standard input even where it has arguments. */
+static int execute(void *context, cli_options *options) {
+    extraction *x = context;
+    const bool is_to_stdout = strcmp(x->output, "-") == 0;
+    x->folder = is_to_stdout ? -1 : open(x->output, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (!is_to_stdout && x->folder < 0) {
+        cli_say("cannot use the folder %s: %s", x->output, strerror(errno));
+        return NO_FOLDER;
+    }
+    uint64_t count = options->inputs.count, failures = 0;
+    for (size_t i = 0; i < options->inputs.count; i++)
+        failures += !extract_uri(x, *options, options->inputs.items[i]);
+    char *line = NULL;
+    size_t capacity = 0;
+    while (!isatty(STDIN_FILENO) && getline(&line, &capacity, stdin) > 0) {
+        const char *uri = trimmed(line);
+        count += *uri != '\0';
+        failures += *uri && !extract_uri(x, *options, uri);
+    }
+    free(line);
+    if (x->folder >= 0)
+        close(x->folder);
+    if (!count)
+        cli_stand_in_refuse(NAME, "no URI is given");
+    return !count ? NO_URI : failures < MOST_FAILURES ? (int)failures : MOST_FAILURES;
+}
+
+int cli_roc_obj_extract(int argc, char **argv) {
+    static const cli_flag flags[FLAG_COUNT] = {
+        [OUTPUT] = {"-o", "DIR", "the folder to write to, which must be there; - for standard output"},
+        [VERBOSE] = {"-v", NULL, "say what is done"},
+    };
+    static const cli_stand_in tool = {
+        .name = NAME,
+        .usage = "[-o DIR] [-v] URI...",
+        .about = NAME ": writes what each URI names to FILE-offsetN-sizeN.co. URIs also come from\n"
+                      "standard input, one to a line. A link to gfxdump of that name does the same.\n",
+        .examples = "  gfxdump roc-obj-ls librocrand.so | awk '{print $3}' | gfxdump roc-obj-extract\n",
+        .flags = flags,
+        .count = FLAG_COUNT,
+        .apply = apply,
+        .run = execute,
+        .usage_exit = NO_URI,
+        .has_short_help = true,
+    };
+    return cli_stand_in_run(&tool, &(extraction){.output = "."}, argc, argv);
+}
