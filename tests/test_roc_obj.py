@@ -52,7 +52,7 @@ class Listing(support.TestCase):
         copy = self.write("roc-obj", (support.download("hipcc") / "usr/bin/roc-obj").read_bytes())
         copy.chmod(0o755)
         support.tool(copy, "-t", "gfx900", "-o", self.folder / "out", inputs.host(fat_binary("--compress")),
-                     env=support.environment(), stdin=subprocess.DEVNULL, check=False)  # it exits 1 with any tools
+                     env=support.environment(), stdin=subprocess.DEVNULL, check=False)  # it always exits 1
         self.assertEqual(list(contents(self.folder / "out").values()), [payload("gfx900")])
 
 
