@@ -78,10 +78,10 @@ def note_section(*notes):
     return '.section .note,"a",@note\n.p2align 2\n' + byte_lines(data)
 
 
-def with_metadata(value):
+def with_metadata(value, processor="gfx1030"):
     """A code object with nothing but this metadata, which is a tree or its bytes."""
     packed = value if isinstance(value, bytes) else msgpack.packb(value, unicode_errors="surrogateescape")
-    return support.assemble(note_section(("AMDGPU", 32, packed)), "gfx1030")
+    return support.assemble(note_section(("AMDGPU", 32, packed)), processor)
 
 
 def with_kernels_named(*names):

@@ -28,7 +28,6 @@ class Values(support.TestCase):
                              {key: stated[name].get(theirs) for key, theirs in reference.KERNEL_KEYS.items()})
             self.assertEqual((row["address"], row["code_bytes"]),
                              (symbols[name]["Value"], symbols[name]["Size"]))
-            self.assertIsNone(row["occupancy"])
 
     def test_rocrand(self):
         listed = rows("kernels", support.rocrand())
@@ -187,7 +186,7 @@ class Formats(support.TestCase):
     def test_text_has_the_values_under_their_headings(self):
         keys = {"VGPR": "vgprs", "AGPR": "agprs", "SGPR": "sgprs", "VSPILL": "vgpr_spills",
                 "SSPILL": "sgpr_spills", "LDS": "lds_bytes", "SCRATCH": "scratch_bytes", "WAVE": "wave_size",
-                "MAXWG": "max_workgroup_size", "CODE": "code_bytes"}
+                "BLOCK": "max_workgroup_size", "CODE": "code_bytes"}
         heading, *lines = run("kernels", inputs.library()).stdout.splitlines()
         for line, row in zip(lines, rows("kernels", inputs.library()), strict=True):
             self.assertEqual(line[heading.index("KERNEL"):], row["demangled"])
@@ -199,6 +198,7 @@ class Formats(support.TestCase):
     def test_csv_has_the_values_of_json(self):
         table = csv.DictReader(io.StringIO(run("kernels", "--csv", inputs.library()).stdout))
         for line, row in zip(table, rows("kernels", inputs.library()), strict=True):
+            row.update({f"occupancy.{key}": value for key, value in row.pop("occupancy").items()})
             self.assertEqual(line.pop("dynamic_stack"), str(row.pop("dynamic_stack")).lower())
             self.assertEqual({key: value for key, value in line.items() if value},
                              {key: str(value) for key, value in row.items() if value is not None})

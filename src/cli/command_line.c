@@ -61,24 +61,25 @@ static const char *trimmed(parser *p, gfxd_text text) {
 }
 
 /* A space parts two target ids, but not the words of a product's name. */
-static size_t first_target_size(const char *list) {
+static size_t first_item_size(const char *list) {
     size_t size = 0;
     while (!strchr(",;\t\r\n", list[size]) && strncasecmp(list + size, " gfx", strlen(" gfx")) != 0)
         size++;
     return size;
 }
 
-static void add_targets(parser *p, const char *list) {
-    const size_t before = p->options.targets.count;
+static void add_list(parser *p, cli_option_id id, cli_strings *items, const char *list) {
+    const size_t before = items->count;
     while (*list) {
-        const size_t size = first_target_size(list);
-        const char *target = trimmed(p, (gfxd_text){list, size});
-        if (*target)
-            append(p, &p->options.targets, target);
+        const size_t size = first_item_size(list);
+        const char *item = trimmed(p, (gfxd_text){list, size});
+        if (*item)
+            append(p, items, item);
         list += size + (list[size] != '\0');
     }
-    if (p->options.targets.count == before)
-        gfxd_fail(&p->err, GFXD_NO_OFFSET, "--target needs a target, such as gfx90a");
+    if (items->count == before)
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "--%s needs %s", cli_option_table[id].name,
+                  id == CLI_OPTION_TARGET || id == CLI_OPTION_DEVICE ? "a target, such as gfx90a" : "a name");
 }
 
 static uint64_t parse_count(cli_option_id id, const char *text, gfxd_error *err) {
@@ -99,7 +100,7 @@ static uint64_t parse_size(cli_option_id id, const char *text, gfxd_error *err) 
     const unsigned shift = unit ? 10 * (unsigned)(unit - units + 1) : 0;
     if (!isdigit((unsigned char)*text) || !count ||
         (*rest && strcasecmp(rest, "B") != 0 && strcasecmp(rest, "iB") != 0))
-        gfxd_fail(err, GFXD_NO_OFFSET, "--%s needs a size such as 500M or 64G, not '%s'",
+        gfxd_fail(err, GFXD_NO_OFFSET, "--%s needs a size such as 4096, 48K or 64G, not '%s'",
                   cli_option_table[id].name, text);
     return count > UINT64_MAX >> shift ? UINT64_MAX : count << shift;
 }
@@ -118,6 +119,35 @@ void cli_apply_shared_option(cli_options *options, cli_option_id id, const char 
         walk->limits.expansion = parse_count(id, value, err);
     if (walk->limits.depth > GFXD_GREATEST_DEPTH)
         gfxd_fail(err, GFXD_NO_OFFSET, "--max-depth can be at most %d", GFXD_GREATEST_DEPTH);
+}
+
+static uint64_t parse_block_size(parser *p, const char *text) {
+    uint64_t size = 1;
+    const char *at = text;
+    for (char *end = NULL; isdigit((unsigned char)*at); at = end + (*end && strchr("xX,*", *end) && end[1])) {
+        const uint64_t count = strtoull(at, &end, 10);
+        size = count <= GFXD_LARGEST_WORKGROUP && size * count <= GFXD_LARGEST_WORKGROUP ? size * count : 0;
+    }
+    if (*at || !size)
+        gfxd_fail(&p->err, GFXD_NO_OFFSET,
+                  "--block-size needs 1 to %d work-items, as in 256 or 16x16, not '%s'",
+                  GFXD_LARGEST_WORKGROUP, text);
+    return size;
+}
+
+static const char *const format_names[CLI_FORMAT_COUNT] = {
+    [CLI_TEXT] = "text",     [CLI_JSON] = "json",   [CLI_CSV] = "csv",
+    [CLI_GITHUB] = "github", [CLI_SARIF] = "sarif", [CLI_MARKDOWN] = "markdown"};
+
+static void choose_format(parser *p, const char *name) {
+    cli_format format = CLI_TEXT;
+    while (format + 1 < CLI_FORMAT_COUNT && strcasecmp(name, format_names[format]) != 0)
+        format++;
+    if (strcasecmp(name, format_names[format]) != 0)
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "there is no format '%s'", name);
+    if (p->options.format != CLI_TEXT && p->options.format != format)
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "choose one of %s and %s", format_names[p->options.format], name);
+    p->options.format = format;
 }
 
 static cli_color_mode parse_color(parser *p, const char *text) {
@@ -143,7 +173,7 @@ static void apply(parser *p, cli_option_id id, const char *value) {
         options->output = value;
         break;
     case CLI_OPTION_TARGET:
-        add_targets(p, value);
+        add_list(p, id, &options->targets, value);
         break;
     case CLI_OPTION_KERNEL:
         append(p, &options->kernels, value);
@@ -157,6 +187,27 @@ static void apply(parser *p, cli_option_id id, const char *value) {
     case CLI_OPTION_ARGS:
         options->args = true;
         break;
+    case CLI_OPTION_BLOCK_SIZE:
+        options->launch.block_size = parse_block_size(p, value);
+        break;
+    case CLI_OPTION_DYNAMIC_LDS:
+        options->launch.dynamic_lds = strcmp(value, "0") == 0 ? 0 : parse_size(id, value, &p->err);
+        break;
+    case CLI_OPTION_DEVICE:
+        add_list(p, id, &options->devices, value);
+        break;
+    case CLI_OPTION_IGNORE:
+        add_list(p, id, &options->ignored, value);
+        break;
+    case CLI_OPTION_FAIL_ON:
+        add_list(p, id, &options->fail_on, value);
+        break;
+    case CLI_OPTION_STRICT:
+        options->is_strict = true;
+        break;
+    case CLI_OPTION_CODE:
+        options->shows_code = true;
+        break;
     case CLI_OPTION_ASM:
         options->as_assembly = true;
         break;
@@ -167,7 +218,8 @@ static void apply(parser *p, cli_option_id id, const char *value) {
         break;
     case CLI_OPTION_JSON:
     case CLI_OPTION_CSV:
-        options->format = id == CLI_OPTION_JSON ? CLI_JSON : CLI_CSV;
+    case CLI_OPTION_FORMAT:
+        choose_format(p, id == CLI_OPTION_FORMAT ? value : cli_option_table[id].name);
         break;
     case CLI_OPTION_COLOR:
         options->color = parse_color(p, value);
@@ -248,8 +300,9 @@ static void validate(parser *p, const cli_command *command) {
         if ((p->given & ~command->options) >> id & 1)
             gfxd_fail(&p->err, GFXD_NO_OFFSET, "'%s' does not take --%s", command->name,
                       cli_option_table[id].name);
-    if (has(p, CLI_OPTION_JSON) && has(p, CLI_OPTION_CSV))
-        gfxd_fail(&p->err, GFXD_NO_OFFSET, "choose one of --json and --csv");
+    if (p->options.format > CLI_CSV && !(command->formats >> p->options.format & 1))
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "'%s' has no format '%s'", command->name,
+                  format_names[p->options.format]);
     if (has(p, CLI_OPTION_ASM) &&
         (has(p, CLI_OPTION_JSON) || has(p, CLI_OPTION_CSV) || has(p, CLI_OPTION_KERNEL)))
         gfxd_fail(&p->err, GFXD_NO_OFFSET,

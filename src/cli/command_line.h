@@ -11,6 +11,14 @@ typedef enum {
     CLI_OPTION_SORT,
     CLI_OPTION_TOP,
     CLI_OPTION_ARGS,
+    CLI_OPTION_BLOCK_SIZE,
+    CLI_OPTION_DYNAMIC_LDS,
+    CLI_OPTION_DEVICE,
+    CLI_OPTION_STRICT,
+    CLI_OPTION_IGNORE,
+    CLI_OPTION_FAIL_ON,
+    CLI_OPTION_CODE,
+    CLI_OPTION_FORMAT,
     CLI_OPTION_ASM,
     CLI_OPTION_WAVE_SIZE,
     CLI_OPTION_JSON,
@@ -41,6 +49,7 @@ typedef struct {
     int (*run_raw)(int argc, char **argv); /* instead, for a stand-in for another tool */
     const char *details, *examples;
     bool kernels_are_functions;
+    unsigned formats; /* a bit for each cli_format that it has beside text, JSON and CSV */
 } cli_command;
 
 extern const cli_option cli_option_table[CLI_OPTION_COUNT];

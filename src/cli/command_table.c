@@ -10,6 +10,16 @@ const cli_option cli_option_table[CLI_OPTION_COUNT] = {
     [CLI_OPTION_SORT] = {0, "sort", "KEY", "order by a column or JSON key, largest first"},
     [CLI_OPTION_TOP] = {0, "top", "N", "only the first N; by code size unless --sort says otherwise"},
     [CLI_OPTION_ARGS] = {0, "args", NULL, "show each kernel's arguments"},
+    [CLI_OPTION_BLOCK_SIZE] = {0, "block-size", "N",
+                               "work-items in a workgroup, as in 256 or 16x16, for occupancy"},
+    [CLI_OPTION_DYNAMIC_LDS] = {0, "dynamic-lds", "N", "bytes of LDS that a launch adds, for occupancy"},
+    [CLI_OPTION_DEVICE] = {0, "device", "ID", "will it load on these GPUs? gfx1031, gfx90a:xnack+, mi300x"},
+    [CLI_OPTION_STRICT] = {0, "strict", NULL, "exit 1 for warnings too"},
+    [CLI_OPTION_IGNORE] = {0, "ignore", "RULE", "leave out the findings of these rules"},
+    [CLI_OPTION_FAIL_ON] = {0, "fail-on", "LIST",
+                            "exit 1 on: spills, scratch, occupancy, vgprs, size=5%, removed"},
+    [CLI_OPTION_CODE] = {0, "code", NULL, "also show how the instructions differ"},
+    [CLI_OPTION_FORMAT] = {0, "format", "NAME", "text, json, csv, or one that the command's help names"},
     [CLI_OPTION_ASM] = {0, "asm", NULL, "write one code object as source that llvm-mc assembles again"},
     [CLI_OPTION_WAVE_SIZE] = {0, "wave-size", "N",
                               "read RDNA code as 32 or 64 lanes, whatever its kernels say"},
@@ -52,15 +62,18 @@ const cli_command cli_command_table[] = {
                 "file of that name from an earlier run is replaced.\n",
      .examples = "  gfxdump extract -o objects librocrand.so\n"
                  "  gfxdump extract -o objects -t gfx90a:xnack- librocsparse.so\n"},
-    {"kernels", "one row for each kernel: registers, spills, LDS, scratch and code size",
-     COMMON | TAKES(SORT) | TAKES(TOP) | TAKES(ARGS), cli_kernels,
+    {"kernels", "one row for each kernel: registers, spills, LDS, scratch, code size and occupancy",
+     COMMON | TAKES(SORT) | TAKES(TOP) | TAKES(ARGS) | TAKES(BLOCK_SIZE) | TAKES(DYNAMIC_LDS), cli_kernels,
      .details =
          "VSPILL and SSPILL count spilled vector and scalar registers. LDS is bytes for a workgroup,\n"
-         "SCRATCH bytes for a work-item (+ marks a dynamic stack on top), MAXWG the largest workgroup\n"
-         "and CODE bytes. A - is a value that the file does not give. Names are cut only on a terminal.\n",
+         "SCRATCH bytes for a work-item (+ marks a dynamic stack on top) and CODE bytes. OCC is waves\n"
+         "for each SIMD with workgroups of BLOCK work-items: the size that the kernel requires, else its\n"
+         "largest. -k adds what would raise it. A - is a value that the file does not give. Names are\n"
+         "cut only on a terminal.\n",
      .examples = "  gfxdump kernels -t gfx90a librocrand.so\n"
                  "  gfxdump kernels --sort spills --top 10 librocsparse.so\n"
                  "  gfxdump kernels -k '*xorwow*' --args -t gfx1030 librocrand.so\n"
+                 "  gfxdump kernels -k init_engines --block-size 64 --dynamic-lds 4096 librocrand.so\n"
                  "  gfxdump kernels --json app > baseline.json\n"},
     {"notes", "every ELF note, with the metadata as YAML or JSON", COMMON, cli_notes,
      .details = "The text is a YAML stream: a comment and one document for each note.\n",

@@ -7,11 +7,8 @@
 
 /* The properties come in the order of gfxd_kernel_property. */
 enum { NAME = CLI_ORIGIN_COUNT, DEMANGLED, FIRST_PROPERTY };
-enum {
-    OCCUPANCY = FIRST_PROPERTY + GFXD_KERNEL_PROPERTY_COUNT,
-    ARGS = OCCUPANCY + 3,
-    COLUMN_COUNT = ARGS + 1
-};
+enum { OCCUPANCY = FIRST_PROPERTY + GFXD_KERNEL_PROPERTY_COUNT };
+enum { WAVES = OCCUPANCY, COMPILER_WAVES, LIMITER, BLOCK_SIZE, BLOCK_SOURCE, NEXT_STEP, ARGS, COLUMN_COUNT };
 
 #define PROPERTY(name) (FIRST_PROPERTY + GFXD_KERNEL_##name)
 
@@ -29,12 +26,15 @@ static const cli_column columns[COLUMN_COUNT] = {
     [PROPERTY(LDS_BYTES)] = {"lds_bytes", "LDS", CLI_COUNT, 5},
     [PROPERTY(SCRATCH_BYTES)] = {"scratch_bytes", "SCRATCH", CLI_COST},
     [PROPERTY(KERNARG_BYTES)] = {"kernarg_bytes"},
-    [PROPERTY(WAVE_SIZE)] = {"wave_size", "WAVE", CLI_COUNT},
-    [PROPERTY(MAX_WORKGROUP_SIZE)] = {"max_workgroup_size", "MAXWG", CLI_COUNT},
+    [PROPERTY(WAVE_SIZE)] = {"wave_size", "WAVE", CLI_COUNT, .is_minor = true},
+    [PROPERTY(MAX_WORKGROUP_SIZE)] = {"max_workgroup_size"},
     [PROPERTY(DYNAMIC_STACK)] = {"dynamic_stack"},
-    [OCCUPANCY] = {"waves_per_simd", .group = "occupancy"},
-    {"compiler_waves_per_simd", .group = "occupancy"},
-    {"limiter", .group = "occupancy"},
+    [WAVES] = {"waves_per_simd", "OCC", CLI_COUNT, .group = "occupancy"},
+    [COMPILER_WAVES] = {"compiler_waves_per_simd", .group = "occupancy"},
+    [LIMITER] = {"limiter", "LIMIT", .group = "occupancy"},
+    [BLOCK_SIZE] = {"block_size", "BLOCK", CLI_COUNT, .group = "occupancy"},
+    [BLOCK_SOURCE] = {"block_size_source", .group = "occupancy"},
+    [NEXT_STEP] = {"next_step", .group = "occupancy"},
     [ARGS] = {"args"},
 };
 
@@ -50,7 +50,9 @@ void cli_kernel_table_init(cli_table *table, cli_run *run) {
         PROPERTY(LDS_BYTES),
         PROPERTY(SCRATCH_BYTES),
         PROPERTY(WAVE_SIZE),
-        PROPERTY(MAX_WORKGROUP_SIZE),
+        BLOCK_SIZE,
+        WAVES,
+        LIMITER,
         PROPERTY(CODE_BYTES),
         DEMANGLED,
         CLI_END,
@@ -59,7 +61,34 @@ void cli_kernel_table_init(cli_table *table, cli_run *run) {
                    (cli_layout){"kernels", columns, run->options->args ? COLUMN_COUNT : ARGS, shown});
 }
 
-static void fill(cli_cell cells[COLUMN_COUNT], const cli_kernel_row *row, gfxd_text demangled) {
+static void fill_occupancy(const cli_options *options, const gfxd_kernel *kernel,
+                           cli_cell cells[COLUMN_COUNT]) {
+    static const gfxd_text limiters[][2] = {
+        [GFXD_LIMITED_BY_NOTHING] = {GFXD_TEXT("none"), GFXD_TEXT("none")},
+        [GFXD_LIMITED_BY_VGPRS] = {GFXD_TEXT("vgprs"), GFXD_TEXT("VGPRs")},
+        [GFXD_LIMITED_BY_LDS] = {GFXD_TEXT("lds"), GFXD_TEXT("LDS")},
+        [GFXD_LIMITED_BY_SGPRS] = {GFXD_TEXT("sgprs"), GFXD_TEXT("SGPRs")},
+        [GFXD_LIMITED_BY_SLOTS] = {GFXD_TEXT("workgroup-slots"), GFXD_TEXT("slots")},
+        [GFXD_LIMITED_BY_BLOCK_SIZE] = {GFXD_TEXT("block-size"), GFXD_TEXT("block")},
+    };
+    static const gfxd_text sources[] = {[GFXD_BLOCK_AS_ASKED] = GFXD_TEXT("option"),
+                                        [GFXD_BLOCK_AS_REQUIRED] = GFXD_TEXT("required"),
+                                        [GFXD_BLOCK_AT_MOST] = GFXD_TEXT("maximum")};
+    const gfxd_occupancy o = gfxd_occupancy_of(kernel, options->launch);
+    for (size_t i = OCCUPANCY; i < ARGS; i++)
+        cli_set_number(&cells[i], GFXD_UNKNOWN);
+    if (o.quarters == GFXD_UNKNOWN)
+        return;
+    cells[WAVES].kind = CLI_CELL_QUARTERS;
+    cells[WAVES].number = o.quarters;
+    cli_set_number(&cells[COMPILER_WAVES], o.compiler_waves);
+    cells[LIMITER] = cli_text(limiters[o.limiter][options->format == CLI_TEXT]);
+    cli_set_number(&cells[BLOCK_SIZE], o.block_size);
+    cells[BLOCK_SOURCE] = cli_text(sources[o.block_source]);
+}
+
+static void fill(const cli_options *options, cli_cell cells[COLUMN_COUNT], const cli_kernel_row *row,
+                 gfxd_text demangled) {
     const gfxd_kernel *kernel = &row->kernel;
     memcpy(cells, row->origin, CLI_ORIGIN_COUNT * sizeof *cells);
     cells[NAME] = cli_text(kernel->name);
@@ -71,22 +100,30 @@ static void fill(cli_cell cells[COLUMN_COUNT], const cli_kernel_row *row, gfxd_t
         cells[PROPERTY(DYNAMIC_STACK)] = cli_bool(dynamic_stack);
         cells[PROPERTY(SCRATCH_BYTES)].mark = dynamic_stack ? '+' : '\0';
     }
-    for (size_t i = OCCUPANCY; i < ARGS; i++)
-        cli_set_number(&cells[i], GFXD_UNKNOWN);
+    fill_occupancy(options, kernel, cells);
     cells[ARGS] = kernel->metadata.size ? cli_tree(cli_arguments_json, kernel) : cli_string(NULL);
 }
 
 void cli_kernel_row_measure(cli_table *table, const cli_kernel_row *row) {
     cli_cell cells[COLUMN_COUNT];
-    fill(cells, row, gfxd_text_of(""));
+    fill(table->run->options, cells, row, gfxd_text_of(""));
     cli_table_measure(table, cells);
 }
 
 void cli_kernel_row_write(const cli_table *table, gfxd_out *out, const cli_kernel_row *row) {
     char buffer[GFXD_DEMANGLED_MAX];
     cli_cell cells[COLUMN_COUNT];
-    fill(cells, row, gfxd_demangle(row->kernel.name, buffer));
+    const cli_options *options = table->run->options;
+    fill(options, cells, row, gfxd_demangle(row->kernel.name, buffer));
+    gfxd_advice step;
+    step.text[0] = '\0';
+    if (table->format != CLI_TEXT || row->shows_next_step)
+        step = gfxd_next_step(&row->kernel, options->launch);
+    if (step.text[0])
+        cells[NEXT_STEP] = cli_string(step.text);
     cli_table_row(table, out, cells);
+    if (table->format == CLI_TEXT && step.text[0])
+        gfxd_out_format(out, "  next step: %s\n", step.text);
     if (table->format == CLI_TEXT && table->run->options->args)
         cli_arguments_text(table->run, out, &row->kernel);
 }
@@ -98,6 +135,7 @@ static const struct {
 } other_orders[] = {
     {"spills", {PROPERTY(VGPR_SPILLS), PROPERTY(SGPR_SPILLS)}},
     {"size", {PROPERTY(CODE_BYTES), CLI_END}},
+    {"occupancy", {WAVES, CLI_END}},
     {"kernarg", {PROPERTY(KERNARG_BYTES), CLI_END}},
 };
 
@@ -115,24 +153,26 @@ bool cli_kernel_order_parse(const char *key, cli_kernel_order *order) {
         if (is_key(key, other_orders[i].key))
             return true;
     }
-    for (int i = 0; i < OCCUPANCY; i++) {
+    for (int i = 0; i < BLOCK_SOURCE; i++) {
         *order = (cli_kernel_order){i, CLI_END};
         if (is_key(key, columns[i].key) || is_key(key, columns[i].heading))
             return true;
         end = stpcpy(stpcpy(end, columns[i].key), ", ");
     }
-    cli_say("cannot sort by '%s'; the keys are %sspills and the table's headings", key, keys);
+    cli_say("cannot sort by '%s'; the keys are %sspills, occupancy and the table's headings", key, keys);
     return false;
 }
 
-cli_cell cli_kernel_order_key(cli_kernel_order order, const cli_kernel_row *row, gfxd_arena *arena,
-                              gfxd_error *err) {
+cli_cell cli_kernel_order_key(const cli_options *options, cli_kernel_order order, const cli_kernel_row *row,
+                              gfxd_arena *arena, gfxd_error *err) {
     char buffer[GFXD_DEMANGLED_MAX];
     if (order.column == DEMANGLED)
         return cli_text(gfxd_text_copy(gfxd_demangle(row->kernel.name, buffer), arena, err));
     cli_cell cells[COLUMN_COUNT];
-    fill(cells, row, row->kernel.name);
+    fill(options, cells, row, row->kernel.name);
     const cli_cell first = cells[order.column];
+    if (order.column == WAVES || order.column == COMPILER_WAVES) /* the worst first, as with the others */
+        return cli_number(first.kind == CLI_CELL_NULL ? GFXD_UNKNOWN : UINT32_MAX - first.number);
     if (order.added == CLI_END || cells[order.added].kind == CLI_CELL_NULL)
         return first;
     return cli_number(cells[order.added].number + (first.kind == CLI_CELL_NULL ? 0 : first.number));

@@ -35,12 +35,19 @@ static gfxd_kernel_list selected_kernels(cli_job *job) {
     return (gfxd_kernel_list){kernels.items, kept};
 }
 
+/* Where the user has asked about one kernel, or there is only one. */
+static bool is_about_one(const cli_job *job, gfxd_kernel_list kernels) {
+    const cli_options *options = job->run->options;
+    return options->kernels.count || options->top == 1 ||
+           (kernels.count == 1 && job->image->range.size == job->run->files.weight);
+}
+
 static void write_kernels(cli_job *job, gfxd_out *out) {
     const listing *l = job->context;
     const gfxd_kernel_list kernels = selected_kernels(job);
     cli_cell origin[CLI_ORIGIN_COUNT];
     cli_origin_fill(job->run, job->image, origin);
-    cli_kernel_row row = {origin};
+    cli_kernel_row row = {origin, .shows_next_step = is_about_one(job, kernels)};
     for (size_t i = 0; i < kernels.count; i++) {
         row.kernel = kernels.items[i];
         cli_kernel_row_write(&l->table, out, &row);
@@ -71,12 +78,12 @@ static void keep_kernels(cli_job *job) {
         ranked_row *rows = gfxd_arena_grow(&l->arena, l->rows, l->count, sizeof *rows, &job->err);
         if (!row || !rows)
             return;
-        *row = (cli_kernel_row){origin, kernels->items[i]};
+        *row = (cli_kernel_row){origin, kernels->items[i], is_about_one(job, *kernels)};
         row->kernel.name = gfxd_text_copy(row->kernel.name, &l->arena, &job->err);
         if (job->run->options->args)
             row->kernel.args = gfxd_text_copy(row->kernel.args, &l->arena, &job->err);
-        rows[l->count] =
-            (ranked_row){row, cli_kernel_order_key(l->order, row, &l->arena, &job->err), l->count};
+        rows[l->count] = (ranked_row){
+            row, cli_kernel_order_key(job->run->options, l->order, row, &l->arena, &job->err), l->count};
         l->rows = rows;
         l->count++;
     }

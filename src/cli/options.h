@@ -2,11 +2,20 @@
 #ifndef GFXD_CLI_OPTIONS_H
 #define GFXD_CLI_OPTIONS_H
 
+#include "analysis/occupancy.h"
 #include "container/walk.h"
 
 enum { CLI_EXIT_DONE = 0, CLI_EXIT_NO = 1, CLI_EXIT_TROUBLE = 2 };
 
-typedef enum { CLI_TEXT, CLI_JSON, CLI_CSV } cli_format;
+typedef enum {
+    CLI_TEXT,
+    CLI_JSON,
+    CLI_CSV,
+    CLI_GITHUB,
+    CLI_SARIF,
+    CLI_MARKDOWN,
+    CLI_FORMAT_COUNT
+} cli_format;
 typedef enum { CLI_COLOR_AUTO, CLI_COLOR_ALWAYS, CLI_COLOR_NEVER } cli_color_mode;
 
 typedef struct {
@@ -24,6 +33,9 @@ typedef struct {
     uint64_t top;       /* 0 for all */
     unsigned wave_size; /* 0 for each kernel's own */
     gfxd_walk_options walk;
+    gfxd_launch launch;
+    cli_strings devices, ignored, fail_on; /* split at commas, and trimmed */
+    bool is_strict, shows_code;
     bool args;
     bool as_assembly;
     bool kernels_are_functions; /* -k may name any function, not only a kernel */

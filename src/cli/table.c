@@ -36,10 +36,17 @@ void cli_write_colored(const cli_run *run, gfxd_out *out, const char *color, gfx
         gfxd_out_string(out, CLI_PLAIN);
 }
 
+static char *put_quarters(char *at, uint64_t quarters) {
+    static const char fractions[][4] = {"", ".25", ".5", ".75"};
+    return stpcpy(gfxd_put_decimal(at, quarters / 4), fractions[quarters % 4]);
+}
+
 /* A number or a truth value, as JSON and CSV have it. */
 static void write_scalar(gfxd_out *out, const cli_cell *cell) {
     if (cell->kind == CLI_CELL_BOOL)
         gfxd_out_string(out, cell->number ? "true" : "false");
+    else if (cell->kind == CLI_CELL_QUARTERS)
+        out->pos = put_quarters(gfxd_out_reserve(out, sizeof(cli_amount)), cell->number);
     else if (cell->kind == CLI_CELL_SIGNED)
         out->pos = gfxd_put_signed(gfxd_out_reserve(out, GFXD_NUMBER_MAX), (int64_t)cell->number);
     else
@@ -135,6 +142,8 @@ static void write_csv_row(gfxd_out *out, size_t count, const cli_cell *cells) {
 static gfxd_text cell_text(const cli_cell *cell, cli_style style, cli_amount *room) {
     if (cell->kind == CLI_CELL_TEXT)
         return cell->text;
+    if (cell->kind == CLI_CELL_QUARTERS)
+        return (gfxd_text){room->text, (size_t)(put_quarters(room->text, cell->number) - room->text)};
     if (cell->kind != CLI_CELL_NUMBER)
         return gfxd_text_of(style == CLI_TARGET ? "unknown" : "-");
     if (style == CLI_BYTES) {
@@ -289,10 +298,10 @@ static void guess_widths(cli_table *table, const gfxd_image *first) {
     }
 }
 
-static void drop_first_column(cli_table *table) {
-    table->shown_count--;
-    memmove(table->shown, table->shown + 1, table->shown_count * sizeof *table->shown);
-    memmove(table->widths, table->widths + 1, table->shown_count * sizeof *table->widths);
+static void drop_column(cli_table *table, size_t at) {
+    const size_t after = --table->shown_count - at;
+    memmove(table->shown + at, table->shown + at + 1, after * sizeof *table->shown);
+    memmove(table->widths + at, table->widths + at + 1, after * sizeof *table->widths);
 }
 
 /* Narrows the column of files to what a terminal has left, or takes it out of the row. */
@@ -310,19 +319,26 @@ static void fit_files(cli_table *table, size_t terminal) {
     table->file_above = taken + NARROWEST_FILE > terminal;
     table->widths[0] = terminal - taken;
     if (table->file_above)
-        drop_first_column(table);
+        drop_column(table, 0);
 }
 
-/* Closes the gaps if the columns that are never left out or moved would not fit a terminal. */
-static void fit_gaps(cli_table *table, size_t terminal) {
+/* Of the columns that are never moved to another line or left out for a name. */
+static bool is_too_wide(const cli_table *table, size_t terminal) {
     size_t taken = 0;
     for (size_t i = 0; i < table->shown_count; i++) {
         const cli_style style = table->layout.columns[table->shown[i]].style;
         if (style != CLI_ASIDE && style != CLI_NAME)
             taken += pitch(table, i);
     }
-    if (terminal && taken > terminal + GAP)
+    return terminal && taken > terminal + table->gap;
+}
+
+static void fit_rest(cli_table *table, size_t terminal) {
+    if (is_too_wide(table, terminal))
         table->gap = 1;
+    for (size_t i = table->shown_count; i--;)
+        if (table->layout.columns[table->shown[i]].is_minor && is_too_wide(table, terminal))
+            drop_column(table, i);
 }
 
 static bool refuse(void *context, const char *data, size_t size) {
@@ -334,9 +350,9 @@ static void begin_text(cli_table *table) {
     cli_console *console = &table->run->console;
     if (table->layout.columns[table->shown[0]].style == CLI_FILE && !cli_run_has_several_files(table->run) &&
         !table->run->has_members)
-        drop_first_column(table);
+        drop_column(table, 0);
     fit_files(table, console->width);
-    fit_gaps(table, console->width);
+    fit_rest(table, console->width);
     cli_cell headings[CLI_MAX_COLUMNS];
     for (size_t i = 0; i < table->shown_count; i++)
         headings[table->shown[i]] = cli_string(table->layout.columns[table->shown[i]].heading);

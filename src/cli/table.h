@@ -24,6 +24,7 @@ typedef struct {
     cli_style style;
     uint8_t width;     /* a guess; a wider cell takes room from the padding after it */
     const char *group; /* the JSON object that it and its neighbours are in, which is null if they all are */
+    bool is_minor;     /* it is left out where the others would not fit a terminal */
 } cli_column;
 
 typedef struct cli_cell {
@@ -31,6 +32,7 @@ typedef struct cli_cell {
         CLI_CELL_NULL,
         CLI_CELL_NUMBER,
         CLI_CELL_SIGNED,
+        CLI_CELL_QUARTERS, /* the number divided by four */
         CLI_CELL_BOOL,
         CLI_CELL_TEXT,
         CLI_CELL_HEX, /* bytes, for JSON and CSV only */

@@ -17,7 +17,7 @@ enum {
 
 /* The rows that code refers to. The table names them too, so that the compiler warns of an overlap. */
 enum { LDS, SCRATCH, KERNARG, ENTRY, ACCUM_OFFSET };
-enum { VGPRS = 27, SGPRS = 28, WAVE32 = 75, DYNAMIC_STACK = 76, FIRST_OF_EARLIER_TAIL = 79 };
+enum { VGPRS = 27, SGPRS = 28, WGP_MODE = 45, WAVE32 = 75, DYNAMIC_STACK = 76, FIRST_OF_EARLIER_TAIL = 79 };
 
 #define LATER .only = GFXD_DESCRIPTOR_SIZE
 #define EARLIER .only = GFXD_KERNEL_CODE_SIZE
@@ -78,7 +78,8 @@ static const gfxd_field fields[] = {
     {"cdbg_user", RSRC1, 25, 1, ALL, GFXD_FIELD_LAUNCH},
     {"fp16_ovfl", RSRC1, 26, 1, GFXD_GFX9_UP, .directive = "fp16_overflow"},
     {"flat_scratch_is_nv", RSRC1, 27, 1, GFX125_UP},
-    {"wgp_mode", RSRC1, 29, 1, GFXD_GFX10_UP & ~GFXD_GFX125, .directive = "workgroup_processor_mode"},
+    [WGP_MODE] = {"wgp_mode", RSRC1, 29, 1, GFXD_GFX10_UP & ~GFXD_GFX125,
+                  .directive = "workgroup_processor_mode"},
     {"mem_ordered", RSRC1, 30, 1, GFXD_GFX10_UP, .directive = "memory_ordered"},
     {"fwd_progress", RSRC1, 31, 1, GFXD_GFX10_UP, .directive = "forward_progress"},
 
@@ -316,6 +317,7 @@ gfxd_reservation gfxd_descriptor_reservation(const gfxd_descriptor *descriptor) 
         .wave_size = is_wave32 ? 32 : 64,
         .dynamic_stack = descriptor->version >= 5 ? value_at(descriptor, DYNAMIC_STACK) : GFXD_UNKNOWN,
         .entry_offset = value_at(descriptor, ENTRY),
+        .is_in_one_unit = (family & BEFORE_GFX10) || !value_at(descriptor, WGP_MODE),
     };
     if (is_earlier(descriptor))
         reserve_as_earlier(descriptor, &r);

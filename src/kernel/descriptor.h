@@ -72,6 +72,7 @@ uint64_t gfxd_descriptor_value(const gfxd_descriptor *descriptor, const char *na
 typedef struct {
     uint64_t lds_bytes, scratch_bytes, kernarg_bytes, vgprs, agprs, sgprs, wave_size, dynamic_stack;
     uint64_t entry_offset; /* from the descriptor, modulo 2^64 */
+    bool is_in_one_unit;   /* rather than in a pair of compute units */
 } gfxd_reservation;
 
 gfxd_reservation gfxd_descriptor_reservation(const gfxd_descriptor *descriptor);

@@ -173,6 +173,9 @@ static void recover_function(const loader *l, gfxd_kernel *kernel, uint64_t entr
 static void apply_descriptor(const loader *l, gfxd_kernel *kernel, const gfxd_descriptor *descriptor) {
     const gfxd_reservation r = gfxd_descriptor_reservation(descriptor);
     kernel->descriptor = descriptor;
+    kernel->footprint.vgprs = r.vgprs == GFXD_UNKNOWN ? 0 : (uint32_t)r.vgprs;
+    kernel->footprint.sgprs = r.sgprs == GFXD_UNKNOWN ? 0 : (uint32_t)r.sgprs;
+    kernel->footprint.is_in_one_unit = r.is_in_one_unit;
     kernel->value[GFXD_KERNEL_VGPRS] = r.vgprs;
     kernel->value[GFXD_KERNEL_AGPRS] = r.agprs;
     kernel->value[GFXD_KERNEL_SGPRS] = r.sgprs;
@@ -232,6 +235,7 @@ static void join_stated(void *context, const gfxd_kernel *stated, gfxd_text symb
     for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
         if (stated->value[i] != GFXD_UNKNOWN)
             kernel->value[i] = stated->value[i];
+    kernel->footprint.required_block_size = stated->footprint.required_block_size;
     kernel->metadata = stated->metadata;
     kernel->args = stated->args;
     kernel->args_offset = stated->args_offset;
@@ -318,7 +322,10 @@ gfxd_kernel_list gfxd_kernels_load(gfxd_elf *elf, gfxd_kernel_sources sources, g
     infer_sizes(&l);
     if (!gfxd_elf_is_modern(&elf->header))
         leave_out_headers(&l);
-    return concatenate(&l);
+    const gfxd_kernel_list all = concatenate(&l);
+    for (size_t i = 0; i < all.count; i++)
+        all.items[i].footprint.processor = l.identity.target.processor;
+    return all;
 }
 
 const char *gfxd_kernel_entry_fault(const gfxd_elf *elf, const gfxd_kernel *kernel) {

@@ -12,16 +12,25 @@
 enum { GFXD_ENTRY_ALIGNMENT = 256 };
 enum { GFXD_KERNEL_PROPERTY_COUNT = GFXD_KERNEL_DYNAMIC_STACK + 1 };
 
+/* What occupancy depends on beside a kernel's properties. Zero is what the file does not say. */
+typedef struct {
+    const gfxd_processor *processor;
+    uint32_t vgprs, sgprs; /* that its descriptor sets aside */
+    uint64_t required_block_size;
+    bool is_in_one_unit; /* its workgroups do not spread over a pair of compute units */
+} gfxd_footprint;
+
 struct gfxd_kernel {
     gfxd_text name;                             /* with a NUL after it */
     uint64_t value[GFXD_KERNEL_PROPERTY_COUNT]; /* by gfxd_kernel_property; each may be GFXD_UNKNOWN */
-    const gfxd_symbol *function;                /* the symbol at its code, or NULL */
-    bool is_recovered;                          /* `function` is made up, since the file has none there */
-    const gfxd_symbol *descriptor_symbol;       /* NULL if it has none; `function` for an amd_kernel_code_t */
-    const gfxd_descriptor *descriptor;          /* NULL if there is none that could be read */
-    gfxd_text args;                             /* the MessagePack of .args, unchecked; empty if absent */
-    uint64_t args_offset;                       /* in the source; GFXD_NO_OFFSET if they were converted */
-    gfxd_text metadata;                         /* the MessagePack of its map; empty if absent */
+    gfxd_footprint footprint;
+    const gfxd_symbol *function;          /* the symbol at its code, or NULL */
+    bool is_recovered;                    /* `function` is made up, since the file has none there */
+    const gfxd_symbol *descriptor_symbol; /* NULL if it has none; `function` for an amd_kernel_code_t */
+    const gfxd_descriptor *descriptor;    /* NULL if there is none that could be read */
+    gfxd_text args;                       /* the MessagePack of .args, unchecked; empty if absent */
+    uint64_t args_offset;                 /* in the source; GFXD_NO_OFFSET if they were converted */
+    gfxd_text metadata;                   /* the MessagePack of its map; empty if absent */
 };
 
 typedef struct {

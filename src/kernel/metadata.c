@@ -77,6 +77,16 @@ static void store_number(gfxd_kernel *kernel, gfxd_text key, gfxd_msgpack value,
     }
 }
 
+/* 0 unless it is a list of counts. */
+static uint64_t product_of(gfxd_text list) {
+    uint64_t product = gfxd_packed_inside(list, GFXD_MSGPACK_ARRAY).size != 0;
+    for (gfxd_text counts = gfxd_packed_inside(list, GFXD_MSGPACK_ARRAY); counts.size;) {
+        const uint64_t count = gfxd_packed_number(gfxd_packed_next(&counts));
+        product = count <= UINT32_MAX && product <= UINT32_MAX ? product * count : 0;
+    }
+    return product;
+}
+
 static bool read_kernel(gfxd_reader *r, gfxd_metadata_visitor *visit, void *context) {
     const uint64_t start = gfxd_reader_offset(r);
     const size_t first = r->pos;
@@ -98,6 +108,9 @@ static bool read_kernel(gfxd_reader *r, gfxd_metadata_visitor *visit, void *cont
         } else if (gfxd_text_is(key, ".args")) {
             kernel.args = (gfxd_text){(const char *)r->data + at, r->pos - at};
             kernel.args_offset = r->origin + at;
+        } else if (gfxd_text_is(key, ".reqd_workgroup_size")) {
+            kernel.footprint.required_block_size =
+                product_of((gfxd_text){(const char *)r->data + at, r->pos - at});
         } else {
             store_number(&kernel, key, value, r->origin + at, r->err);
         }

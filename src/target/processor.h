@@ -3,6 +3,7 @@
 #define GFXD_TARGET_PROCESSOR_H
 
 #include "base/reader.h"
+#include "target/hardware.h"
 
 /* Processors whose kernels are launched alike. Each is one bit, so that a mask names a set. */
 enum {
@@ -36,9 +37,10 @@ typedef struct {
     uint8_t major, minor, stepping;
     uint16_t family;
     uint8_t features;
-    const char *generic;  /* the generic target whose code it runs, or NULL */
-    const char *products; /* the best known first, separated by ", "; may be empty */
-    const char *aliases;  /* code names, in the same form */
+    const char *generic;         /* the generic target whose code it runs, or NULL */
+    const char *products;        /* the best known first, separated by ", "; may be empty */
+    const char *aliases;         /* code names, in the same form */
+    gfxd_hardware_kind hardware; /* for a generic target, the least of those that it runs on */
 } gfxd_processor;
 
 /* Each gives NULL if there is none. */

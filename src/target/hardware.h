@@ -1,0 +1,33 @@
+/* What a processor has for waves to share: slots, registers and LDS. */
+#ifndef GFXD_TARGET_HARDWARE_H
+#define GFXD_TARGET_HARDWARE_H
+
+#include <stdint.h>
+
+typedef enum {
+    GFXD_UNKNOWN_HARDWARE,
+    GFXD_GCN1,
+    GFXD_GCN2,
+    GFXD_GCN3, /* up to the first CDNA */
+    GFXD_CDNA2,
+    GFXD_CDNA4,
+    GFXD_RDNA1,
+    GFXD_RDNA2, /* and later ones with the same register file */
+    GFXD_RDNA3,
+    GFXD_HARDWARE_125,
+} gfxd_hardware_kind;
+
+typedef struct {
+    uint16_t most_waves;              /* on a SIMD */
+    uint16_t vgpr_file, vgpr_granule; /* for each lane of a wave64 on a SIMD; a wave32 has twice each */
+    uint16_t most_vgprs;              /* of a wave, with its AGPRs where they share the file */
+    uint16_t sgpr_file, sgpr_granule; /* on a SIMD; 0 where each wave has a fixed share */
+    uint16_t simds;                   /* of a compute unit; where it is 2, two units can act as one */
+    uint32_t lds, most_lds;           /* bytes of a compute unit, and of a workgroup */
+    uint16_t lds_granule;
+} gfxd_hardware;
+
+/* NULL if it is unknown. */
+const gfxd_hardware *gfxd_hardware_of(gfxd_hardware_kind kind);
+
+#endif
