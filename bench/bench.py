@@ -146,6 +146,16 @@ def list_rows(bench: Bench) -> Iterator[Result]:
     yield memory("  its peak memory", ours, 16, "llvm-readobj-22 --offloading", llvm_listing(ROCSPARSE))
 
 
+def check_rows(bench: Bench) -> Iterator[Result]:
+    targets = sorted({entry.split("--")[1] for entry, _, _ in entries(ROCSPARSE)})
+    files = [path for target in targets for path in objects(bench, ROCSPARSE, target)]
+    ours: Command = (bench.gfxdump, "check", "--device", "gfx90a,gfx1030", ROCSPARSE)
+    require(f"of {len(files)} images" in output(ours), "check")
+    yield speed("check --device, all of rocSPARSE", ours, "llvm-readelf-22 -n",
+                ("llvm-readelf-22", "-n", *files), 1)
+    yield memory("  its peak memory", ours, 256)
+
+
 def bundles(library: Path) -> list[list[tuple[str, int, int]]]:
     """The entries of each bundle. Every bundle has the same ids."""
     found = entries(library)
@@ -202,6 +212,7 @@ ROWS: dict[str, Rows] = {
     "small": small_rows,
     "kernels": kernels_rows,
     "list": list_rows,
+    "check": check_rows,
     "disasm": disasm_rows,
     "compressed": compressed_rows,
 }

@@ -2,6 +2,7 @@
 #ifndef GFXD_CLI_COMMAND_LINE_H
 #define GFXD_CLI_COMMAND_LINE_H
 
+#include "base/out.h"
 #include "cli/options.h"
 
 typedef enum {
@@ -50,6 +51,7 @@ typedef struct {
     const char *details, *examples;
     bool kernels_are_functions;
     unsigned formats; /* a bit for each cli_format that it has beside text, JSON and CSV */
+    void (*write_more_help)(gfxd_out *out); /* or NULL */
 } cli_command;
 
 extern const cli_option cli_option_table[CLI_OPTION_COUNT];

@@ -85,6 +85,15 @@ const cli_command cli_command_table[] = {
                 "compilers are known to write. Neither changes the exit code.\n",
      .examples = "  gfxdump descriptors -t gfx1030 -k init_engines librocrand.so\n"
                  "  gfxdump descriptors --json kernel.co | jq '.descriptors[].faults[]'\n"},
+    {"check", "what is wrong or costly, and with --device whether it will load",
+     COMMON | TAKES(DEVICE) | TAKES(STRICT) | TAKES(IGNORE) | TAKES(FORMAT), cli_check,
+     .details =
+         "It exits 1 if there is an error. A device's sramecc is taken to be on and its xnack off, unless\n"
+         "its name says otherwise. --format also takes github, for annotations, and sarif.\n",
+     .examples = "  gfxdump check librocrand.so\n"
+                 "  gfxdump check --device gfx1030,mi250x librocrand.so\n"
+                 "  gfxdump check --strict --ignore '*-spills' --format github librocrand.so\n",
+     .formats = 1U << CLI_GITHUB | 1U << CLI_SARIF, .write_more_help = cli_check_help},
     {"disasm", "the code, with labels and resolved symbols", COMMON | TAKES(ASM) | TAKES(WAVE_SIZE),
      cli_disasm,
      .details =

@@ -2,6 +2,7 @@
 #ifndef GFXD_CLI_COMMANDS_H
 #define GFXD_CLI_COMMANDS_H
 
+#include "base/out.h"
 #include "cli/options.h"
 
 int cli_info(const cli_options *options);
@@ -10,6 +11,8 @@ int cli_extract(const cli_options *options);
 int cli_kernels(const cli_options *options);
 int cli_notes(const cli_options *options);
 int cli_descriptors(const cli_options *options);
+int cli_check(const cli_options *options);
+void cli_check_help(gfxd_out *out);
 int cli_disasm(const cli_options *options);
 int cli_disasm_as_assembly(const cli_options *options);
 

@@ -30,19 +30,20 @@ static void write_overview(gfxd_out *out) {
     for (const cli_command *command = cli_command_table; command->name; command++)
         gfxd_out_format(out, "  %-16s %s\n", command->name, command->summary);
     write_options(out, cli_command_table[0].options);
-    gfxd_out_string(out,
-                    "\nExamples:\n"
-                    "  gfxdump librocrand.so\n"
-                    "  gfxdump kernels -t mi250x --sort vgprs --top 5 librocrand.so\n"
-                    "  gfxdump disasm -t gfx1030 -k init_engines librocrand.so\n"
-                    "\n'gfxdump COMMAND --help' gives a command's own options and examples.\n"
-                    "Exit codes: 0 done; 1 no GPU code or no match; 2 bad usage, or unreadable input.\n");
+    gfxd_out_string(out, "\nExamples:\n"
+                         "  gfxdump librocrand.so\n"
+                         "  gfxdump kernels -t mi250x --sort vgprs --top 5 librocrand.so\n"
+                         "  gfxdump disasm -t gfx1030 -k init_engines librocrand.so\n"
+                         "\n'gfxdump COMMAND --help' gives a command's own options and examples.\n"
+                         "Exit codes: 0 done; 1 the answer is no; 2 bad usage, or unreadable input.\n");
 }
 
 static void write_command(gfxd_out *out, const cli_command *command) {
     gfxd_out_format(out, "Usage: gfxdump %s [OPTIONS] INPUT...\n\n%s: %s.\n%s%s", command->name,
                     command->name, command->summary, command->details, inputs_help);
     write_options(out, command->options);
+    if (command->write_more_help)
+        command->write_more_help(out);
     gfxd_out_format(out, "\nExamples:\n%s", command->examples);
 }
 

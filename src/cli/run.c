@@ -126,11 +126,9 @@ static bool on_target(void *context, const gfxd_target *target) {
 
 static void explain_no_code(cli_run *run, const gfxd_image *image) {
     gfxd_error err = {0};
-    const bool damaged =
-        image->kind == GFXD_IMAGE_OTHER && !image->is_text && image->target.processor && image->range.size;
+    const bool damaged = gfxd_image_is_spoilt(image);
     if (damaged)
-        gfxd_fail(&err, image->range.offset,
-                  "the image is not a code object, bitcode or SPIR-V (damaged file?)");
+        gfxd_fail(&err, image->range.offset, GFXD_NO_CODE_OBJECT);
     else if (image->kind == GFXD_IMAGE_OTHER && !image->is_text)
         gfxd_fail(&err, GFXD_NO_OFFSET, "nothing to show: the image is not AMD GPU code");
     else
@@ -202,16 +200,24 @@ void cli_run_say_if_not_found(cli_run *run, const char *sought) {
     cli_say("the GPU code has no %s", sought);
 }
 
-void cli_run_json_begin(cli_run *run, const char *array) {
-    gfxd_out *out = cli_run_out(run);
-    gfxd_out_format(out, "{\"schema\": 1, \"%s\": [", array);
-    gfxd_out_flush(out);
+void cli_run_rows_begin(cli_run *run) {
+    gfxd_out_flush(cli_run_out(run));
     run->console.skip = 1;
 }
 
-void cli_run_json_end(cli_run *run) {
+void cli_run_rows_end(cli_run *run) {
     gfxd_out *out = cli_run_out(run);
     gfxd_out_flush(out);
-    gfxd_out_string(out, run->console.skip ? "]}\n" : "\n]}\n");
+    gfxd_out_string(out, run->console.skip ? "]" : "\n]");
     run->console.skip = 0;
+}
+
+void cli_run_json_begin(cli_run *run, const char *array) {
+    gfxd_out_format(cli_run_out(run), "{\"schema\": 1, \"%s\": [", array);
+    cli_run_rows_begin(run);
+}
+
+void cli_run_json_end(cli_run *run) {
+    cli_run_rows_end(run);
+    gfxd_out_string(cli_run_out(run), "}\n");
 }

@@ -101,5 +101,8 @@ void cli_run_say_if_not_found(cli_run *run, const char *sought);
 #define CLI_JSON_ROW ",\n"
 void cli_run_json_begin(cli_run *run, const char *array);
 void cli_run_json_end(cli_run *run);
+/* The same for any other array: after its opening bracket, and in place of its closing one. */
+void cli_run_rows_begin(cli_run *run);
+void cli_run_rows_end(cli_run *run);
 
 #endif

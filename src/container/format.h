@@ -44,7 +44,7 @@ typedef struct {
     const char *entry_id;
     gfxd_target target; /* if its id is not empty, the visitor has said that it wants it */
     bool is_entry;      /* a container lists it as GPU code, so it is an image whatever it holds */
-    bool is_text;
+    bool is_text, is_from_kpack;
     bool compressed;
     bool truncated; /* and reported as such */
 } gfxd_member;

@@ -48,6 +48,10 @@ void gfxd_image_open_elf(const gfxd_image *image, gfxd_elf *elf, gfxd_error *err
     gfxd_elf_infer_sections(elf, err);
 }
 
+bool gfxd_image_is_spoilt(const gfxd_image *image) {
+    return image->kind == GFXD_IMAGE_OTHER && !image->is_text && image->target.processor && image->range.size;
+}
+
 bool gfxd_is_host_id(const char *entry_id) {
     return entry_id && strncmp(entry_id, "host-", strlen("host-")) == 0;
 }

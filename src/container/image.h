@@ -23,6 +23,7 @@ struct gfxd_image {
     bool truncated;     /* the walker has reported it, and `range` is what is left */
     bool in_file;       /* `range` is a part of the input itself */
     bool compressed;
+    bool is_from_kpack;
     bool is_text; /* source code or assembly, from a text bundle */
     const char *file;
     const char *member;   /* the way through archives; NULL outside any */
@@ -40,6 +41,10 @@ gfxd_image *gfxd_image_create(const gfxd_image *model, gfxd_error *err);
 
 /* As gfxd_elf_open, but infers any lost sections. The file is empty unless the image is a code object. */
 void gfxd_image_open_elf(const gfxd_image *image, gfxd_elf *elf, gfxd_error *err);
+
+/* Whether it is listed as AMD GPU code and is none, for which the message is this. */
+bool gfxd_image_is_spoilt(const gfxd_image *image);
+#define GFXD_NO_CODE_OBJECT "the image is not a code object, bitcode or SPIR-V (damaged file?)"
 
 /* `entry_id` may be NULL. */
 bool gfxd_is_host_id(const char *entry_id);

@@ -22,10 +22,15 @@
     X(format_name)                                                                                           \
     X(read_data)                                                                                             \
     X(read_data_block)                                                                                       \
-    X(read_free) X(read_data_skip) X(read_new) X(read_next_header) X(read_open2) X(read_set_format)          \
-        X(read_set_options) X(read_set_seek_callback) X(read_support_filter_by_code)                         \
-            X(read_support_format_by_code) X(read_support_format_zip_seekable)                               \
-                X(read_support_format_zip_streamable)
+    X(read_free)                                                                                             \
+    X(read_data_skip)                                                                                        \
+    X(read_new)                                                                                              \
+    X(read_next_header)                                                                                      \
+    X(read_open2)                                                                                            \
+    X(read_set_format)                                                                                       \
+    X(read_set_options) X(read_set_seek_callback) X(read_support_filter_by_code)                             \
+        X(read_support_format_by_code) X(read_support_format_zip_seekable)                                   \
+            X(read_support_format_zip_streamable)
 
 /* Its functions, without "archive_" in front. */
 typedef struct {

@@ -112,6 +112,7 @@ void gfxd_walker_yield(gfxd_walker *walker, const gfxd_member *member, gfxd_imag
         .in_file = member->range.source == walker->input.source,
         .compressed = member->compressed,
         .is_text = member->is_text,
+        .is_from_kpack = member->is_from_kpack,
         .file = walker->file,
         .member = member->name,
         .library_size = member->library_size,
@@ -120,7 +121,8 @@ void gfxd_walker_yield(gfxd_walker *walker, const gfxd_member *member, gfxd_imag
         .entry_id = member->entry_id,
         .progress = walker->progress,
     };
-    compare_targets(walker, member, &identity.target);
+    if (!walker->options->leaves_ids_alone)
+        compare_targets(walker, member, &identity.target);
     model.target = member->target.id[0] ? member->target : identity.target;
     walker->stopped |= only != 0;
     if ((only || !member->target.id[0]) && !ask(walker, &model.target))

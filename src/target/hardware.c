@@ -5,15 +5,15 @@
 enum { KIB = 1024 };
 
 static const gfxd_hardware kinds[] = {
-    [GFXD_GCN1] = {10, 256, 4, 256, 512, 8, 4, 64 * KIB, 32 * KIB, 256},
-    [GFXD_GCN2] = {10, 256, 4, 256, 512, 8, 4, 64 * KIB, 64 * KIB, 512},
-    [GFXD_GCN3] = {10, 256, 4, 256, 800, 16, 4, 64 * KIB, 64 * KIB, 512},
-    [GFXD_CDNA2] = {8, 512, 8, 512, 800, 16, 4, 64 * KIB, 64 * KIB, 512},
-    [GFXD_CDNA4] = {8, 512, 8, 512, 800, 16, 4, 160 * KIB, 160 * KIB, 1280},
-    [GFXD_RDNA1] = {20, 512, 4, 256, 0, 0, 2, 64 * KIB, 64 * KIB, 512},
-    [GFXD_RDNA2] = {16, 512, 8, 256, 0, 0, 2, 64 * KIB, 64 * KIB, 1024},
-    [GFXD_RDNA3] = {16, 768, 12, 256, 0, 0, 2, 64 * KIB, 64 * KIB, 1024},
-    [GFXD_HARDWARE_125] = {16, 512, 8, 1024, 0, 0, 4, 320 * KIB, 320 * KIB, 2048},
+    [GFXD_GCN1] = {10, 256, 4, 512, 8, 4, 64 * KIB, 32 * KIB, 256},
+    [GFXD_GCN2] = {10, 256, 4, 512, 8, 4, 64 * KIB, 64 * KIB, 512},
+    [GFXD_GCN3] = {10, 256, 4, 800, 16, 4, 64 * KIB, 64 * KIB, 512},
+    [GFXD_CDNA2] = {8, 512, 8, 800, 16, 4, 64 * KIB, 64 * KIB, 512},
+    [GFXD_CDNA4] = {8, 512, 8, 800, 16, 4, 160 * KIB, 160 * KIB, 1280},
+    [GFXD_RDNA1] = {20, 512, 4, 0, 0, 2, 64 * KIB, 64 * KIB, 512},
+    [GFXD_RDNA2] = {16, 512, 8, 0, 0, 2, 64 * KIB, 64 * KIB, 1024},
+    [GFXD_RDNA3] = {16, 768, 12, 0, 0, 2, 64 * KIB, 64 * KIB, 1024},
+    [GFXD_HARDWARE_125] = {16, 512, 8, 0, 0, 4, 320 * KIB, 320 * KIB, 2048},
 };
 
 const gfxd_hardware *gfxd_hardware_of(gfxd_hardware_kind kind) {

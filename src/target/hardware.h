@@ -20,7 +20,6 @@ typedef enum {
 typedef struct {
     uint16_t most_waves;              /* on a SIMD */
     uint16_t vgpr_file, vgpr_granule; /* for each lane of a wave64 on a SIMD; a wave32 has twice each */
-    uint16_t most_vgprs;              /* of a wave, with its AGPRs where they share the file */
     uint16_t sgpr_file, sgpr_granule; /* on a SIMD; 0 where each wave has a fixed share */
     uint16_t simds;                   /* of a compute unit; where it is 2, two units can act as one */
     uint32_t lds, most_lds;           /* bytes of a compute unit, and of a workgroup */

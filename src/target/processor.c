@@ -161,3 +161,10 @@ bool gfxd_processor_is_called(const gfxd_processor *processor, gfxd_text name) {
     const gfxd_text key = product_key(name, buffer);
     return list_has(processor->products, key) || list_has(processor->aliases, key);
 }
+
+const gfxd_processor *gfxd_processor_called(gfxd_text name) {
+    for (size_t i = 0; i < GFXD_COUNT(processors); i++)
+        if (gfxd_text_is(name, processors[i].name) || gfxd_processor_is_called(&processors[i], name))
+            return &processors[i];
+    return NULL;
+}

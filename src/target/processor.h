@@ -48,6 +48,9 @@ const gfxd_processor *gfxd_processor_by_id(unsigned id);
 const gfxd_processor *gfxd_processor_by_name(gfxd_text name);
 const gfxd_processor *gfxd_processor_by_version(uint64_t major, uint64_t minor, uint64_t stepping);
 
+/* By its name, or as gfxd_processor_is_called has it. */
+const gfxd_processor *gfxd_processor_called(gfxd_text name);
+
 /* 32 or 64 if it has only one; else, and for NULL, UINT64_MAX. */
 uint64_t gfxd_only_wave_size(const gfxd_processor *processor);
 

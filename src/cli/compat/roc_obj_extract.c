@@ -7,7 +7,6 @@
 #include "cli/uri.h"
 #include "cli/writer.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -145,12 +144,12 @@ static bool extract_uri(extraction *x, cli_options options, const char *uri) {
     return cli_run_end(x->run) != CLI_EXIT_TROUBLE && !x->has_failed;
 }
 
-static char *trimmed(char *line) {
-    char *end = strchr(line, '\0');
-    while (end > line && isspace((unsigned char)end[-1]))
-        *--end = '\0';
-    line += gfxd_text_starts(gfxd_text_of(line), "\xef\xbb\xbf") ? strlen("\xef\xbb\xbf") : 0;
-    return line + strspn(line, " \t");
+/* A list may come with a byte order mark and any line ends. */
+#define MARK "\xef\xbb\xbf"
+
+static const char *uri_in(char *line) {
+    char *rest = NULL;
+    return strtok_r(strncmp(line, MARK, strlen(MARK)) == 0 ? strchr(line, '\xbf') + 1 : line, "\r\n", &rest);
 }
 
 static void apply(void *context, size_t flag, char *value, gfxd_error *err) {
@@ -175,9 +174,9 @@ static int execute(void *context, cli_options *options) {
     char *line = NULL;
     size_t capacity = 0;
     while (!isatty(STDIN_FILENO) && getline(&line, &capacity, stdin) > 0) {
-        const char *uri = trimmed(line);
-        count += *uri != '\0';
-        failures += *uri && !extract_uri(x, *options, uri);
+        const char *uri = uri_in(line);
+        count += uri != NULL;
+        failures += uri && !extract_uri(x, *options, uri);
     }
     free(line);
     if (x->folder >= 0)

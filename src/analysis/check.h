@@ -1,0 +1,32 @@
+/* What is wrong with one image. */
+#ifndef GFXD_ANALYSIS_CHECK_H
+#define GFXD_ANALYSIS_CHECK_H
+
+#include "analysis/rules.h"
+#include "container/image.h"
+#include "kernel/metadata.h"
+
+typedef struct {
+    const gfxd_image *image;
+    gfxd_elf *elf;             /* open, and empty unless the image is a code object */
+    gfxd_name_test *is_wanted; /* a kernel */
+    gfxd_finding_visitor *visit;
+    void *context; /* for both */
+} gfxd_check;
+
+/* Returns the kernels. Faults of the metadata are findings, and only other damage is an error. */
+gfxd_kernel_list gfxd_check_image(const gfxd_check *check, gfxd_error *err);
+
+/* For the files that hold its parts. `kernel` is empty for the whole object. */
+void gfxd_find(const gfxd_check *check, gfxd_rule_id rule, gfxd_text kernel, uint64_t offset,
+               const char *format, ...) GFXD_PRINTF(5, 6);
+void gfxd_check_descriptor(const gfxd_check *check, const gfxd_kernel *kernel);
+/* Returns whether the metadata could be read. `damage` is what loading the kernels has made of it. */
+bool gfxd_check_metadata(const gfxd_check *check, gfxd_kernel_list kernels, const gfxd_error *damage);
+void gfxd_check_against_metadata(const gfxd_check *check, const gfxd_kernel *kernel);
+void gfxd_check_code(const gfxd_check *check, const gfxd_kernel *kernel, gfxd_error *err);
+
+/* In the source, or GFXD_NO_OFFSET. */
+uint64_t gfxd_descriptor_offset(const gfxd_check *check, const gfxd_kernel *kernel);
+
+#endif

@@ -1,0 +1,108 @@
+/* A descriptor's faults as findings, and what it asks for against what the processor has. */
+#include "analysis/check.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    const gfxd_check *check;
+    const gfxd_kernel *kernel;
+    uint64_t offset;
+    gfxd_fault held; /* reserved bits, to which the next ones may belong */
+    unsigned last_byte, runs;
+} fault_sorter;
+
+enum { ANY_BYTE = GFXD_KERNEL_CODE_SIZE };
+
+/* NULL for bits that no field of this processor holds. */
+static const gfxd_field *field_named(const gfxd_descriptor *descriptor, const char *name, unsigned byte) {
+    const gfxd_field *field = NULL;
+    while ((field = gfxd_descriptor_next_field(descriptor, field)) &&
+           (strcmp(field->name, name) != 0 || (byte != ANY_BYTE && gfxd_field_first_bit(field) / 8 != byte)))
+        ;
+    return field;
+}
+
+static gfxd_rule_id rule_of(const gfxd_field *field) {
+    if (strcmp(field->name, "kernel_code_entry_byte_offset") == 0)
+        return GFXD_RULE_ENTRY;
+    switch (field->kind) {
+    case GFXD_FIELD_LAUNCH:
+        return GFXD_RULE_LAUNCH_FIELD;
+    case GFXD_FIELD_ZERO:
+        return GFXD_RULE_RESERVED_BITS;
+    case GFXD_FIELD_ACCUM_OFFSET:
+        return GFXD_RULE_ACCUM_OFFSET;
+    case GFXD_FIELD_USER_SGPR_COUNT:
+        return GFXD_RULE_USER_SGPRS;
+    case GFXD_FIELD_VGPRS:
+        return GFXD_RULE_REGISTER_LIMIT;
+    default:
+        return GFXD_RULE_INVALID_FIELD;
+    }
+}
+
+static void release_held(fault_sorter *s) {
+    const gfxd_fault *first = &s->held;
+    if (s->runs == 1)
+        gfxd_find(s->check, GFXD_RULE_RESERVED_BITS, s->kernel->name, s->offset + first->byte, "%s",
+                  gfxd_fault_describe(first).text);
+    else if (s->runs)
+        gfxd_find(s->check, GFXD_RULE_RESERVED_BITS, s->kernel->name, s->offset + first->byte,
+                  "%s; more are set, up to byte %u", gfxd_fault_describe(first).text, s->last_byte);
+    s->runs = 0;
+}
+
+/* One wrong value in a reserved field is one fault, however many runs of bits it sets. */
+static void sort_fault(void *context, const gfxd_fault *fault) {
+    fault_sorter *s = context;
+    const gfxd_field *field = field_named(s->kernel->descriptor, fault->field, fault->byte);
+    const bool continues = s->runs && !field && strcmp(fault->field, s->held.field) == 0 &&
+                           fault->register_name == s->held.register_name && fault->byte <= s->last_byte + 1;
+    if (!continues)
+        release_held(s);
+    if (fault->is_remark)
+        return;
+    if (field) {
+        gfxd_find(s->check, rule_of(field), s->kernel->name, s->offset + fault->byte, "%s",
+                  gfxd_fault_describe(fault).text);
+        return;
+    }
+    s->held = s->runs++ ? s->held : *fault;
+    s->last_byte = fault->byte;
+}
+
+/* These are values that the fields can hold and the assembler takes. */
+static void check_limits(const fault_sorter *s, const gfxd_processor *processor,
+                         const gfxd_hardware *hardware) {
+    enum { MOST_SGPRS = 112 }; /* the numbered ones with VCC and the like, in whole blocks */
+    const gfxd_descriptor *descriptor = s->kernel->descriptor;
+    const gfxd_reservation r = gfxd_descriptor_reservation(descriptor);
+    const struct {
+        gfxd_rule_id rule;
+        const char *field, *what;
+        uint64_t count, most;
+    } limits[] = {
+        {GFXD_RULE_LDS_LIMIT, NULL, "bytes of LDS", r.lds_bytes, hardware->most_lds},
+        {GFXD_RULE_REGISTER_LIMIT, "granulated_wavefront_sgpr_count", "SGPRs", r.sgprs, MOST_SGPRS},
+        {GFXD_RULE_USER_SGPRS, "user_sgpr_count", "user SGPRs",
+         gfxd_descriptor_value(descriptor, "user_sgpr_count"), processor->family & GFXD_GFX125 ? 32 : 16},
+    };
+    for (size_t i = 0; i < GFXD_COUNT(limits); i++) {
+        if (limits[i].count == GFXD_UNKNOWN || limits[i].count <= limits[i].most)
+            continue;
+        const gfxd_field *field = limits[i].field ? field_named(descriptor, limits[i].field, ANY_BYTE) : NULL;
+        gfxd_find(s->check, limits[i].rule, s->kernel->name,
+                  s->offset + (field ? gfxd_field_first_bit(field) / 8 : 0),
+                  "it has %" PRIu64 " %s, and a kernel on %s can have %" PRIu64, limits[i].count,
+                  limits[i].what, processor->name, limits[i].most);
+    }
+}
+
+void gfxd_check_descriptor(const gfxd_check *check, const gfxd_kernel *kernel) {
+    const gfxd_processor *processor = kernel->descriptor->processor;
+    fault_sorter s = {check, kernel, gfxd_descriptor_offset(check, kernel)};
+    if (processor && processor->hardware)
+        check_limits(&s, processor, gfxd_hardware_of(processor->hardware));
+    gfxd_descriptor_check(kernel->descriptor, gfxd_kernel_entry_fault(check->elf, kernel), sort_fault, &s);
+    release_held(&s);
+}

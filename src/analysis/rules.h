@@ -1,0 +1,58 @@
+/* The one table of what `check` looks for. A rule's name never changes. */
+#ifndef GFXD_ANALYSIS_RULES_H
+#define GFXD_ANALYSIS_RULES_H
+
+#include "base/reader.h"
+
+typedef enum { GFXD_ERROR, GFXD_WARNING, GFXD_NOTE, GFXD_SEVERITY_COUNT } gfxd_severity;
+
+typedef enum {
+    GFXD_RULE_RESERVED_BITS,
+    GFXD_RULE_LAUNCH_FIELD,
+    GFXD_RULE_INVALID_FIELD,
+    GFXD_RULE_ACCUM_OFFSET,
+    GFXD_RULE_USER_SGPRS,
+    GFXD_RULE_ENTRY,
+    GFXD_RULE_LDS_LIMIT,
+    GFXD_RULE_REGISTER_LIMIT,
+    GFXD_RULE_BUNDLE_ID,
+    GFXD_RULE_METADATA_MISSING,
+    GFXD_RULE_METADATA_MALFORMED,
+    GFXD_RULE_ARGUMENT_RANGE,
+    GFXD_RULE_DEVICE_BUNDLE,
+    GFXD_RULE_DEVICE_OBJECT,
+    GFXD_RULE_BUNDLE_ID_NARROWER,
+    GFXD_RULE_METADATA_NO_TARGET,
+    GFXD_RULE_METADATA_MISMATCH,
+    GFXD_RULE_CODE_REGISTERS,
+    GFXD_RULE_CODE_UNDECODABLE,
+    GFXD_RULE_VGPR_SPILLS,
+    GFXD_RULE_DYNAMIC_STACK,
+    GFXD_RULE_SGPR_SPILLS,
+    GFXD_RULE_SCRATCH,
+    GFXD_RULE_DEVICE_SPIRV,
+    GFXD_RULE_NOT_CHECKED,
+    GFXD_RULE_COUNT,
+} gfxd_rule_id;
+
+typedef struct {
+    const char *name;
+    gfxd_severity severity;
+    const char *summary, *way_out;
+} gfxd_rule;
+
+extern const gfxd_rule gfxd_rules[GFXD_RULE_COUNT];
+
+/* "error", "warning" or "note". */
+const char *gfxd_severity_name(gfxd_severity severity);
+
+typedef struct {
+    gfxd_rule_id rule;
+    gfxd_text kernel; /* with a NUL after it; empty for a whole object */
+    uint64_t offset;  /* in the source, or GFXD_NO_OFFSET */
+    const char *message;
+} gfxd_finding;
+
+typedef void gfxd_finding_visitor(void *context, const gfxd_finding *finding);
+
+#endif

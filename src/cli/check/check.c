@@ -1,0 +1,102 @@
+/* `check`: each image's findings as they come, and then those about devices. */
+#include "analysis/check.h"
+#include "cli/check/devices.h"
+#include "cli/commands.h"
+#include "cli/job.h"
+
+typedef struct {
+    cli_findings findings;
+    cli_devices devices;
+    uint64_t images, kernels;
+} checking;
+
+typedef struct {
+    const cli_job *job;
+    gfxd_out *out;
+} image_check;
+
+static bool is_selected(void *context, gfxd_text name) {
+    return cli_run_selects(((const image_check *)context)->job->run, name);
+}
+
+static void write_finding(void *context, const gfxd_finding *finding) {
+    const image_check *c = context;
+    const gfxd_image *image = c->job->image;
+    const cli_finding_place place = {image->file,   image->member,   gfxd_image_target(image),
+                                     image->bundle, image->embedded, image->in_file};
+    cli_findings_write(&((checking *)c->job->context)->findings, c->out, &place, finding);
+}
+
+static void check_image(cli_job *job, gfxd_out *out) {
+    gfxd_kernel_list *kernels = job->result =
+        gfxd_arena_alloc(&job->elf.arena, 1, sizeof *kernels, &job->err);
+    if (kernels)
+        *kernels = gfxd_check_image(
+            &(gfxd_check){job->image, &job->elf, is_selected, write_finding, &(image_check){job, out}},
+            &job->err);
+}
+
+static void count_image(cli_job *job) {
+    checking *c = job->context;
+    const gfxd_kernel_list *kernels = job->result;
+    if (!kernels)
+        return;
+    c->images++;
+    for (size_t i = 0; i < kernels->count; i++)
+        c->kernels += cli_run_selects(job->run, kernels->items[i].name);
+    cli_devices_add(&c->devices, job->run, job->image, &job->elf, *kernels, &job->err);
+}
+
+static size_t count_of(const checking *c, gfxd_severity severity) {
+    return atomic_load(&c->findings.counts[severity]);
+}
+
+static void write_summary(const checking *c, gfxd_out *out) {
+    for (gfxd_severity severity = GFXD_ERROR; severity < GFXD_SEVERITY_COUNT; severity++) {
+        gfxd_out_string(out, severity ? ", " : "");
+        cli_write_count(out, count_of(c, severity), gfxd_severity_name(severity));
+    }
+    gfxd_out_string(out, " in ");
+    cli_write_count(out, c->kernels, "kernel");
+    gfxd_out_string(out, " of ");
+    cli_write_count(out, c->images, "image");
+    gfxd_out_char(out, '\n');
+}
+
+static int run_checks(checking *c, const cli_options *options) {
+    cli_run *run = cli_run_start(options);
+    if (!run)
+        return CLI_EXIT_TROUBLE;
+    run->walk.leaves_ids_alone = true;
+    cli_findings_begin(&c->findings, run);
+    cli_run_jobs(run, (cli_work){check_image, count_image, c, CLI_ALL_IMAGES});
+    cli_devices_judge(&c->devices, &c->findings);
+    cli_findings_end(&c->findings);
+    const size_t failures = count_of(c, GFXD_ERROR) + (options->is_strict ? count_of(c, GFXD_WARNING) : 0);
+    if (options->format == CLI_TEXT &&
+        count_of(c, GFXD_ERROR) + count_of(c, GFXD_WARNING) + count_of(c, GFXD_NOTE))
+        gfxd_out_char(cli_run_out(run), '\n');
+    cli_devices_write_matrix(&c->devices, run);
+    if (options->format == CLI_JSON)
+        gfxd_out_string(cli_run_out(run), "}\n");
+    if (options->format == CLI_TEXT && c->images)
+        write_summary(c, cli_run_out(run));
+    const int status = cli_run_end(run);
+    return status == CLI_EXIT_DONE && failures ? CLI_EXIT_NO : status;
+}
+
+int cli_check(const cli_options *options) {
+    checking c = {.images = 0};
+    const bool is_sound =
+        cli_findings_choose(&c.findings, options) && cli_devices_choose(&c.devices, options);
+    const int status = is_sound ? run_checks(&c, options) : CLI_EXIT_TROUBLE;
+    cli_devices_free(&c.devices);
+    return status;
+}
+
+void cli_check_help(gfxd_out *out) {
+    gfxd_out_string(out, "\nRules:\n");
+    for (const gfxd_rule *rule = gfxd_rules; rule < gfxd_rules + GFXD_RULE_COUNT; rule++)
+        gfxd_out_format(out, "  %-7s %-25s %s\n", gfxd_severity_name(rule->severity), rule->name,
+                        rule->summary);
+}
