@@ -107,5 +107,6 @@ const cli_command cli_command_table[] = {
     {"roc-obj-ls", "the flags and the output of roc-obj-ls", .run_raw = cli_roc_obj_ls},
     {"roc-obj-extract", "the flags and the files of roc-obj-extract", .run_raw = cli_roc_obj_extract},
     {"objdump", "the flags and the output of llvm-objdump", .run_raw = cli_objdump},
+    {"readelf", "the flags and the output of llvm-readelf", .run_raw = cli_readelf},
     {0},
 };

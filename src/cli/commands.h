@@ -20,5 +20,6 @@ int cli_disasm_as_assembly(const cli_options *options);
 int cli_roc_obj_ls(int argc, char **argv);
 int cli_roc_obj_extract(int argc, char **argv);
 int cli_objdump(int argc, char **argv);
+int cli_readelf(int argc, char **argv);
 
 #endif

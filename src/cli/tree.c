@@ -19,7 +19,7 @@ typedef struct {
     bool color, for_llvm;
 } writer;
 
-static double float_of(gfxd_msgpack item) {
+double cli_tree_float(gfxd_msgpack item) {
     const uint32_t bits = (uint32_t)item.number;
     float narrow = 0;
     double wide = 0;
@@ -56,7 +56,7 @@ static void write_scalar(gfxd_out *out, gfxd_msgpack item, bool is_yaml) {
         break;
     case GFXD_MSGPACK_FLOAT32:
     case GFXD_MSGPACK_FLOAT64:
-        write_float(out, float_of(item), is_yaml);
+        write_float(out, cli_tree_float(item), is_yaml);
         break;
     case GFXD_MSGPACK_STRING:
         gfxd_out_json(out, gfxd_msgpack_text(item));

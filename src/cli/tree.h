@@ -2,8 +2,11 @@
 #ifndef GFXD_CLI_TREE_H
 #define GFXD_CLI_TREE_H
 
+#include "base/msgpack.h"
 #include "base/out.h"
-#include "base/reader.h"
+
+/* The value of a float of either width. */
+double cli_tree_float(gfxd_msgpack item);
 
 /* On one line. Keys become strings, and a float that JSON cannot write becomes null. */
 void cli_tree_json(gfxd_out *out, gfxd_text packed);

@@ -5,8 +5,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { IDENT_SIZE = 16, MANY_SEGMENTS = 0xffff };
-
 static size_t section_entry_size(const gfxd_elf_header *header) {
     return header->is_64_bit ? 64 : 40;
 }
@@ -18,7 +16,7 @@ static size_t segment_entry_size(const gfxd_elf_header *header) {
 bool gfxd_elf_read_header(gfxd_reader *r, gfxd_elf_header *header) {
     const uint64_t start = gfxd_reader_offset(r);
     const size_t available = gfxd_reader_left(r);
-    const uint8_t *ident = available >= IDENT_SIZE ? gfxd_read_bytes(r, IDENT_SIZE) : NULL;
+    const uint8_t *ident = available >= GFXD_ELF_IDENT_SIZE ? gfxd_read_bytes(r, GFXD_ELF_IDENT_SIZE) : NULL;
     *header = (gfxd_elf_header){0};
     if (!ident || available < (ident[4] == 1 ? 52 : GFXD_ELF_HEADER_MAX))
         return gfxd_fail(r->err, start, "the ELF header ends after %zu bytes (truncated file?)", available);
@@ -28,18 +26,19 @@ bool gfxd_elf_read_header(gfxd_reader *r, gfxd_elf_header *header) {
         return gfxd_fail(r->err, start + 4, "ELF class %u is neither 32-bit nor 64-bit", ident[4]);
     if (ident[5] != 1 && ident[5] != 2)
         return gfxd_fail(r->err, start + 5, "ELF byte order %u is neither little nor big", ident[5]);
+    memcpy(header->ident, ident, sizeof header->ident);
     header->is_64_bit = ident[4] == 2;
     header->big_endian = ident[5] == 2;
     header->osabi = ident[7];
     header->abi_version = ident[8];
     header->type = (uint16_t)gfxd_elf_read(header, r, 2);
     header->machine = (uint16_t)gfxd_elf_read(header, r, 2);
-    gfxd_read_bytes(r, 4); /* e_version */
+    header->version = (uint32_t)gfxd_elf_read(header, r, 4);
     header->entry = gfxd_elf_read_word(header, r);
     header->segments_offset = gfxd_elf_read_word(header, r);
     header->sections_offset = gfxd_elf_read_word(header, r);
     header->flags = (uint32_t)gfxd_elf_read(header, r, 4);
-    gfxd_read_bytes(r, 2); /* e_ehsize */
+    header->size = (uint16_t)gfxd_elf_read(header, r, 2);
     header->segment_entry_size = (uint16_t)gfxd_elf_read(header, r, 2);
     header->segment_count = (uint16_t)gfxd_elf_read(header, r, 2);
     header->section_entry_size = (uint16_t)gfxd_elf_read(header, r, 2);
@@ -68,7 +67,7 @@ bool gfxd_elf_check_tables(const gfxd_elf_header *header, gfxd_range range, gfxd
     gfxd_error cause = {0};
     if (header->sections_offset)
         section_table(header, range, header->section_count ? header->section_count : 1, &cause);
-    if (header->segment_count != MANY_SEGMENTS)
+    if (header->segment_count != GFXD_PN_XNUM)
         segment_table(header, range, header->segment_count, &cause);
     return gfxd_pass_on(err, &cause);
 }
@@ -150,9 +149,11 @@ static void load_sections(gfxd_elf *elf, gfxd_error *err) {
 
     const uint32_t names_index =
         header->names_section == GFXD_SHN_XINDEX ? sections[0].link : header->names_section;
-    if (names_index) {
-        const gfxd_reader names = gfxd_elf_load_strings(elf, names_index, err);
-        for (size_t i = 0; i < count; i++)
+    const gfxd_reader names = names_index ? gfxd_elf_load_strings(elf, names_index, err) : (gfxd_reader){0};
+    elf->has_section_names = names.size != 0;
+    for (size_t i = 0; i < count; i++) {
+        sections[i].is_name_lost = sections[i].name_offset && sections[i].name_offset >= names.size;
+        if (names_index)
             sections[i].name = gfxd_elf_string(&names, sections[i].name_offset);
     }
     for (size_t i = 0; i < count; i++)
@@ -161,7 +162,7 @@ static void load_sections(gfxd_elf *elf, gfxd_error *err) {
 
 static void load_segments(gfxd_elf *elf, gfxd_error *err) {
     const gfxd_elf_header *header = &elf->header;
-    const uint32_t stated = header->segment_count == MANY_SEGMENTS && elf->section_count
+    const uint32_t stated = header->segment_count == GFXD_PN_XNUM && elf->section_count
                                 ? elf->sections[0].info
                                 : header->segment_count;
     if (!stated ||
@@ -242,6 +243,10 @@ gfxd_reader gfxd_elf_load_strings(gfxd_elf *elf, uint64_t section_index, gfxd_er
     else
         gfxd_fail(err, elf->range.offset + elf->header.sections_offset,
                   "section %" PRIu64 " should hold names but is not a string table", section_index);
+    return gfxd_elf_load_strings_at(elf, range, err);
+}
+
+gfxd_reader gfxd_elf_load_strings_at(gfxd_elf *elf, gfxd_range range, gfxd_error *err) {
     gfxd_reader strings = gfxd_range_load(range, &elf->arena, err);
     while (strings.size && strings.data[strings.size - 1])
         strings.size--;

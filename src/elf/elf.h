@@ -8,23 +8,53 @@
 #define GFXD_ELF_MAGIC "\177ELF"
 
 enum { GFXD_ELF_HEADER_MAX = 64 };
-enum { GFXD_ET_REL = 1, GFXD_ET_DYN = 3 };
-enum { GFXD_EM_AMDGPU = 224 };
-enum { GFXD_OSABI_HSA = 64, GFXD_OSABI_PAL = 65, GFXD_OSABI_MESA = 66 };
-enum { GFXD_PT_LOAD = 1, GFXD_PT_NOTE = 4 };
+enum { GFXD_ELF_IDENT_SIZE = 16 };
+enum { GFXD_ET_REL = 1, GFXD_ET_DYN = 3, GFXD_ET_CORE = 4 };
+enum {
+    GFXD_EM_386 = 3,
+    GFXD_EM_PPC = 20,
+    GFXD_EM_PPC64 = 21,
+    GFXD_EM_S390 = 22,
+    GFXD_EM_ARM = 40,
+    GFXD_EM_X86_64 = 62,
+    GFXD_EM_AARCH64 = 183,
+    GFXD_EM_AMDGPU = 224,
+    GFXD_EM_RISCV = 243,
+};
+enum { GFXD_OSABI_SOLARIS = 6, GFXD_OSABI_HSA = 64, GFXD_OSABI_PAL = 65, GFXD_OSABI_MESA = 66 };
+enum {
+    GFXD_PT_LOAD = 1,
+    GFXD_PT_DYNAMIC = 2,
+    GFXD_PT_INTERP = 3,
+    GFXD_PT_NOTE = 4,
+    GFXD_PT_TLS = 7,
+    GFXD_PT_GNU_RELRO = 0x6474e552,
+};
+enum { GFXD_PF_X = 1, GFXD_PF_W = 2, GFXD_PF_R = 4 };
+enum { GFXD_PN_XNUM = 0xffff };
 enum {
     GFXD_SHT_NULL = 0,
     GFXD_SHT_PROGBITS = 1,
     GFXD_SHT_SYMTAB = 2,
     GFXD_SHT_STRTAB = 3,
     GFXD_SHT_RELA = 4,
+    GFXD_SHT_DYNAMIC = 6,
     GFXD_SHT_NOTE = 7,
     GFXD_SHT_NOBITS = 8,
     GFXD_SHT_REL = 9,
     GFXD_SHT_DYNSYM = 11,
     GFXD_SHT_SYMTAB_SHNDX = 18,
+    GFXD_SHT_RELR = 19,
+    GFXD_SHT_CREL = 0x40000014,
+    GFXD_SHT_ANDROID_REL = 0x60000001,
+    GFXD_SHT_ANDROID_RELA = 0x60000002,
+    GFXD_SHT_ANDROID_RELR = 0x6fffff00,
+    GFXD_SHT_VERDEF = 0x6ffffffd,
+    GFXD_SHT_VERNEED = 0x6ffffffe,
+    GFXD_SHT_VERSYM = 0x6fffffff,
+    GFXD_SHT_AARCH64_AUTH_RELR = 0x70000004,
 };
-enum { GFXD_SHF_WRITE = 1, GFXD_SHF_ALLOC = 2, GFXD_SHF_EXECINSTR = 4 };
+enum { GFXD_SHF_WRITE = 1, GFXD_SHF_ALLOC = 2, GFXD_SHF_EXECINSTR = 4, GFXD_SHF_TLS = 0x400 };
 enum { GFXD_SHN_UNDEF = 0, GFXD_SHN_LORESERVE = 0xff00, GFXD_SHN_ABS = 0xfff1, GFXD_SHN_XINDEX = 0xffff };
 enum {
     GFXD_STT_NOTYPE = 0,
@@ -40,7 +70,9 @@ enum {
     GFXD_NT_HSAIL = 2,
     GFXD_NT_ISA_VERSION = 3,
     GFXD_NT_KEY_STREAM = 7,
+    GFXD_NT_YAML_METADATA = 10,
     GFXD_NT_ISA_NAME = 11,
+    GFXD_NT_PAL_PAIRS = 12,
     GFXD_NT_AMDGPU_METADATA = 32,
 };
 enum { GFXD_STB_LOCAL = 0, GFXD_STB_GLOBAL = 1, GFXD_STB_WEAK = 2 };
@@ -53,6 +85,9 @@ typedef struct {
     uint64_t entry, segments_offset, sections_offset;
     /* As they are in the header, where a large number is replaced by an escape. */
     uint16_t segment_entry_size, segment_count, section_entry_size, section_count, names_section;
+    uint16_t size;
+    uint32_t version;
+    uint8_t ident[GFXD_ELF_IDENT_SIZE];
 } gfxd_elf_header;
 
 /* Every name in these structs has a NUL after it. */
@@ -60,6 +95,7 @@ typedef struct {
     gfxd_text name;
     uint32_t name_offset, type, link, info;
     uint64_t flags, address, offset, size, alignment, entry_size;
+    bool is_name_lost; /* it lies outside the table of names, and `name` is empty */
 } gfxd_section;
 
 typedef struct {
@@ -73,6 +109,7 @@ typedef struct {
     uint32_t section;     /* a valid index into the sections; 0 if it is in none */
     uint16_t raw_section; /* st_shndx, which tells undefined from absolute and the like */
     uint8_t type, binding, other;
+    bool is_name_lost; /* as for a section */
 } gfxd_symbol;
 
 /* Indexed as in the file, so the first is the null symbol. */
@@ -97,12 +134,14 @@ typedef struct {
     gfxd_text owner; /* no NUL after this one */
     uint32_t type;
     gfxd_text data;
-    uint64_t offset; /* of `data` in the source */
+    uint64_t offset;   /* of `data` in the source */
+    size_t owner_size; /* as stated: with the final NUL, and anything after an earlier one */
 } gfxd_note;
 
 typedef struct {
     const gfxd_note *items;
     size_t count;
+    gfxd_text rest; /* from the first note that does not fit in its section, to the end of that */
 } gfxd_notes;
 
 typedef struct {
@@ -114,6 +153,7 @@ typedef struct {
     size_t section_count, segment_count;
     bool cut; /* a section or a segment runs past the end */
     bool sections_inferred;
+    bool has_section_names;
     gfxd_symbols symtab, dynsym; /* filled on first use */
 } gfxd_elf;
 
@@ -126,6 +166,14 @@ static GFXD_ALWAYS_INLINE uint64_t gfxd_elf_read(const gfxd_elf_header *header, 
 /* Reads an address or an offset. */
 static GFXD_ALWAYS_INLINE uint64_t gfxd_elf_read_word(const gfxd_elf_header *header, gfxd_reader *r) {
     return header->is_64_bit ? gfxd_elf_read(header, r, 8) : gfxd_elf_read(header, r, 4);
+}
+
+static inline unsigned gfxd_elf_word_size(const gfxd_elf_header *header) {
+    return header->is_64_bit ? 8 : 4;
+}
+
+static inline unsigned gfxd_elf_symbol_size(const gfxd_elf_header *header) {
+    return header->is_64_bit ? 24 : 16;
 }
 
 bool gfxd_elf_read_header(gfxd_reader *r, gfxd_elf_header *header);
@@ -161,6 +209,7 @@ static inline gfxd_range gfxd_elf_symbol_range(const gfxd_elf *elf, const gfxd_s
 
 /* A string table, less any bytes after its last NUL. */
 gfxd_reader gfxd_elf_load_strings(gfxd_elf *elf, uint64_t section_index, gfxd_error *err);
+gfxd_reader gfxd_elf_load_strings_at(gfxd_elf *elf, gfxd_range range, gfxd_error *err);
 /* The string at `offset` of such a table; empty, and an error in its reader, if that is outside. */
 gfxd_text gfxd_elf_string(const gfxd_reader *strings, uint32_t offset);
 
@@ -169,9 +218,18 @@ gfxd_text gfxd_elf_string(const gfxd_reader *strings, uint32_t offset);
 gfxd_symbols gfxd_elf_symbols(gfxd_elf *elf, gfxd_error *err);
 /* The symbol table with that section index, such as a relocation section's `link`. */
 gfxd_symbols gfxd_elf_symbols_in(gfxd_elf *elf, uint32_t section_index, gfxd_error *err);
+/* A table that need not be a section, read afresh. */
+gfxd_symbols gfxd_elf_read_symbols(gfxd_elf *elf, gfxd_reader table, const gfxd_reader *names,
+                                   uint32_t section_index);
+/* A relocation with the parts of its r_info, and the reverse. */
+gfxd_relocation gfxd_relocation_of(const gfxd_elf_header *header, uint64_t offset, uint64_t info,
+                                   uint64_t addend);
+uint64_t gfxd_relocation_info(const gfxd_elf_header *header, const gfxd_relocation *relocation);
 /* The entries of a RELA or REL section. */
 gfxd_relocations gfxd_elf_relocations(gfxd_elf *elf, const gfxd_section *section, gfxd_error *err);
 /* From the note sections, or from the note segments where there are no sections. */
 gfxd_notes gfxd_elf_notes(gfxd_elf *elf, gfxd_error *err);
+/* Those of one section or segment. */
+gfxd_notes gfxd_elf_notes_in(gfxd_elf *elf, gfxd_range range, uint64_t alignment, gfxd_error *err);
 
 #endif

@@ -7,6 +7,7 @@ enum { NOTE_HEADER_SIZE = 12 };
 typedef struct {
     gfxd_note *items;
     size_t count;
+    gfxd_text rest;
     uint64_t bytes_left; /* keeps overlapping sections from multiplying the work */
 } note_list;
 
@@ -28,6 +29,7 @@ static bool read_note(const gfxd_elf_header *header, gfxd_reader *r, size_t alig
         return gfxd_fail(r->err, start, "a note's owner ends after %zu of %" PRIu64 " bytes",
                          gfxd_reader_left(r), owner_size);
     note->owner = gfxd_read_text(r, owner_size);
+    note->owner_size = note->owner.size;
     note->owner.size = strnlen(note->owner.data, note->owner.size);
     skip_padding(r, alignment);
     if (data_size > gfxd_reader_left(r))
@@ -50,7 +52,13 @@ static void add_notes(gfxd_elf *elf, gfxd_range range, uint64_t stated_alignment
     const size_t alignment = stated_alignment == 8 && elf->header.machine != GFXD_EM_AMDGPU ? 8 : 4;
     gfxd_reader r = gfxd_range_load(range, &elf->arena, err);
     gfxd_note note = {0};
-    while (gfxd_reader_left(&r) && read_note(&elf->header, &r, alignment, &note)) {
+    while (gfxd_reader_left(&r)) {
+        gfxd_reader start = r;
+        if (!read_note(&elf->header, &r, alignment, &note)) {
+            if (!list->rest.size)
+                list->rest = gfxd_read_text(&start, gfxd_reader_left(&start));
+            return;
+        }
         gfxd_note *items = gfxd_arena_grow(&elf->arena, list->items, list->count, sizeof note, err);
         if (!items)
             return;
@@ -72,5 +80,11 @@ gfxd_notes gfxd_elf_notes(gfxd_elf *elf, gfxd_error *err) {
             add_notes(elf, gfxd_range_clip(elf->range, segment->offset, segment->file_size),
                       segment->alignment, &list, err);
     }
-    return (gfxd_notes){list.items, list.count};
+    return (gfxd_notes){list.items, list.count, list.rest};
+}
+
+gfxd_notes gfxd_elf_notes_in(gfxd_elf *elf, gfxd_range range, uint64_t alignment, gfxd_error *err) {
+    note_list list = {.bytes_left = range.size};
+    add_notes(elf, range, alignment, &list, err);
+    return (gfxd_notes){list.items, list.count, list.rest};
 }

@@ -1,17 +1,15 @@
 /* Sections inferred from the segments, where the section table is stripped, cut off or damaged. */
 #include "base/text.h"
-#include "elf/elf.h"
+#include "elf/dynamic.h"
 
-enum { PT_DYNAMIC = 2, PF_X = 1, SYMBOL_SIZE = 24 };
+enum { SYMBOL_SIZE = 24 };
 enum { PT_FIRST_HSA_LOAD = 0x60000000, PT_LAST_HSA_LOAD = 0x60000003 }; /* in code objects v1 */
-enum { DT_NULL = 0, DT_HASH = 4, DT_STRTAB = 5, DT_SYMTAB = 6, DT_STRSZ = 10 };
-enum { DT_GNU_HASH = 0x6ffffef5, DT_VERSYM = 0x6ffffff0 };
 
 /* The sections that come before those of the segments. */
 enum { DYNSYM = 1, DYNSTR, FIRST_OF_SEGMENTS };
 
 static uint64_t dynamic_value(const gfxd_elf *elf, gfxd_reader dynamic, uint64_t wanted) {
-    for (uint64_t tag; (tag = gfxd_elf_read_word(&elf->header, &dynamic)) != DT_NULL;) {
+    for (uint64_t tag; (tag = gfxd_elf_read_word(&elf->header, &dynamic)) != GFXD_DT_NULL;) {
         const uint64_t value = gfxd_elf_read_word(&elf->header, &dynamic);
         if (tag == wanted)
             return value;
@@ -21,7 +19,7 @@ static uint64_t dynamic_value(const gfxd_elf *elf, gfxd_reader dynamic, uint64_t
 
 /* The symbol table states no size, so it reaches to the table that follows it. */
 static uint64_t symbols_size(const gfxd_elf *elf, gfxd_reader dynamic, uint64_t start) {
-    static const uint64_t neighbours[] = {DT_HASH, DT_GNU_HASH, DT_STRTAB, DT_VERSYM};
+    static const uint64_t neighbours[] = {GFXD_DT_HASH, GFXD_DT_GNU_HASH, GFXD_DT_STRTAB, GFXD_DT_VERSYM};
     uint64_t size = 0;
     for (size_t i = 0; i < GFXD_COUNT(neighbours); i++) {
         const uint64_t address = dynamic_value(elf, dynamic, neighbours[i]);
@@ -52,10 +50,10 @@ static void add_symbols(gfxd_elf *elf, gfxd_section *sections, const gfxd_segmen
     const gfxd_reader dynamic =
         gfxd_range_load(gfxd_range_clip(elf->range, segment->offset, segment->file_size), &elf->arena, &cut);
     gfxd_section symbols = {GFXD_TEXT(".dynsym"), .type = GFXD_SHT_DYNSYM, .link = DYNSTR,
-                            .address = dynamic_value(elf, dynamic, DT_SYMTAB)};
+                            .address = dynamic_value(elf, dynamic, GFXD_DT_SYMTAB)};
     gfxd_section names = {GFXD_TEXT(".dynstr"), .type = GFXD_SHT_STRTAB,
-                          .address = dynamic_value(elf, dynamic, DT_STRTAB),
-                          .size = dynamic_value(elf, dynamic, DT_STRSZ)};
+                          .address = dynamic_value(elf, dynamic, GFXD_DT_STRTAB),
+                          .size = dynamic_value(elf, dynamic, GFXD_DT_STRSZ)};
     symbols.size = symbols_size(elf, dynamic, symbols.address);
     if (symbols.size && names.size && locate(elf, &symbols) && locate(elf, &names)) {
         sections[DYNSYM] = symbols;
@@ -64,7 +62,7 @@ static void add_symbols(gfxd_elf *elf, gfxd_section *sections, const gfxd_segmen
 }
 
 static gfxd_section section_of(const gfxd_segment *segment) {
-    const bool is_code = segment->flags & PF_X;
+    const bool is_code = segment->flags & GFXD_PF_X;
     gfxd_section section = {gfxd_text_of(is_code ? ".text" : ".rodata"), .type = GFXD_SHT_PROGBITS,
                             .flags = GFXD_SHF_ALLOC | (is_code ? GFXD_SHF_EXECINSTR : 0)};
     if (segment->type == GFXD_PT_NOTE)
@@ -93,7 +91,7 @@ void gfxd_elf_infer_sections(gfxd_elf *elf, gfxd_error *err) {
         if (s->type == GFXD_PT_LOAD || s->type == GFXD_PT_NOTE ||
             (s->type >= PT_FIRST_HSA_LOAD && s->type <= PT_LAST_HSA_LOAD))
             sections[elf->section_count++] = section_of(s);
-        else if (s->type == PT_DYNAMIC)
+        else if (s->type == GFXD_PT_DYNAMIC)
             dynamic = s;
     }
     if (dynamic)

@@ -1,0 +1,107 @@
+/* `readelf`: the flags and exit codes of llvm-readelf. */
+#include "cli/commands.h"
+#include "cli/compat/flags.h"
+#include "cli/compat/readelf/files.h"
+
+enum { FAILED = 1 };
+enum {
+    HEADER,
+    SECTIONS,
+    SEGMENTS,
+    HEADERS,
+    MAPPING,
+    SYMBOLS,
+    DYNAMIC_SYMBOLS,
+    RELOCATIONS,
+    DYNAMIC,
+    NOTES,
+    AS_HEX,
+    AS_STRINGS,
+    DEMANGLE,
+    NO_DEMANGLE,
+    WIDE,
+    STYLE,
+    FLAG_COUNT
+};
+
+static const cli_flag flags[FLAG_COUNT] = {
+    [HEADER] = {"-h, --file-header", NULL, "the ELF header"},
+    [SECTIONS] = {"-S, --section-headers, --sections", NULL, "the sections"},
+    [SEGMENTS] = {"-l, --program-headers, --segments", NULL, "the segments, and the sections in each"},
+    [HEADERS] = {"-e, --headers", NULL, "all three"},
+    [MAPPING] = {"--section-mapping", NULL, "only the sections in each segment"},
+    [SYMBOLS] = {"-s, --symbols, --syms", NULL, "both symbol tables"},
+    [DYNAMIC_SYMBOLS] = {"--dyn-syms, --dyn-symbols, --dt", NULL, "the dynamic symbols"},
+    [RELOCATIONS] = {"-r, --relocs, --relocations", NULL, "the relocations"},
+    [DYNAMIC] = {"-d, --dynamic-table, --dynamic", NULL, "the dynamic table"},
+    [NOTES] = {"-n, --notes", NULL, "the notes, with the kernels' metadata"},
+    [AS_HEX] = {"-x, --hex-dump", "SECTION", "the bytes of the section with this name or number"},
+    [AS_STRINGS] = {"-p, --string-dump", "SECTION", "the strings in it"},
+    [DEMANGLE] = {"-C, --demangle", NULL, "demangle the names of symbols"},
+    [NO_DEMANGLE] = {"--no-demangle", NULL, "do not (the default)"},
+    [WIDE] = {"-W, --wide", NULL, "do not cut lines, which is always so"},
+    [STYLE] = {"--elf-output-style", "GNU", "the only style"},
+};
+
+typedef struct {
+    readelf_request request;
+    gfxd_arena arena;
+} choices;
+
+static void add_section(choices *c, cli_strings *list, const char *name, gfxd_error *err) {
+    const char **names = gfxd_arena_grow(&c->arena, (void *)list->items, list->count, sizeof name, err);
+    if (names) {
+        names[list->count] = name;
+        *list = (cli_strings){names, list->count + 1};
+    }
+}
+
+static void apply(void *context, size_t flag, char *value, gfxd_error *err) {
+    choices *c = context;
+    readelf_request *r = &c->request;
+    r->header |= flag == HEADER || flag == HEADERS;
+    r->sections |= flag == SECTIONS || flag == HEADERS;
+    r->segments |= flag == SEGMENTS || flag == HEADERS;
+    r->mapping |= r->segments || flag == MAPPING;
+    r->symbols |= flag == SYMBOLS;
+    r->dynamic_symbols |= r->symbols || flag == DYNAMIC_SYMBOLS;
+    r->relocations |= flag == RELOCATIONS;
+    r->dynamic |= flag == DYNAMIC;
+    r->notes |= flag == NOTES;
+    if (flag == DEMANGLE || flag == NO_DEMANGLE)
+        r->demangles = flag == DEMANGLE;
+    else if (flag == AS_HEX || flag == AS_STRINGS)
+        add_section(c, flag == AS_HEX ? &r->as_hex : &r->as_strings, value, err);
+    else if (flag == STYLE && strcmp(value, "GNU") != 0)
+        gfxd_fail(err, GFXD_NO_OFFSET, "'--elf-output-style=%s' is not supported", value);
+}
+
+static int execute(void *context, cli_options *options) {
+    if (!options->inputs.count) {
+        cli_stand_in_refuse("readelf", "no input files");
+        return FAILED;
+    }
+    return readelf_show_files(&((const choices *)context)->request, options) ? CLI_EXIT_DONE : FAILED;
+}
+
+int cli_readelf(int argc, char **argv) {
+    static const cli_stand_in readelf = {
+        "readelf",
+        "OPTIONS INPUT...",
+        "readelf: the flags and the output of llvm-readelf, for any ELF file or static library.\n"
+        "A bundle, a package or a directory gives the GPU code objects in it.\n"
+        "A link to gfxdump named llvm-readelf or readelf does the same.\n",
+        "  gfxdump readelf -n kernel.co\n"
+        "  gfxdump readelf -sC kernels.hipfb\n"
+        "  gfxdump readelf -d -p .comment librocrand.so\n",
+        flags,
+        FLAG_COUNT,
+        apply,
+        execute,
+        FAILED,
+    };
+    choices c = {0};
+    const int status = cli_stand_in_run(&readelf, &c, argc, argv);
+    gfxd_arena_free(&c.arena);
+    return status;
+}

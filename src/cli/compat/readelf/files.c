@@ -1,0 +1,113 @@
+#include "cli/compat/readelf/files.h"
+
+#include "cli/compat/readelf/task.h"
+#include "container/library.h"
+
+typedef struct {
+    cli_run *run;
+    const readelf_request *request;
+    const char *name; /* of what is being walked */
+    uint64_t found;   /* images and problems in this input */
+} walk;
+
+static bool is_elf(gfxd_range range) {
+    uint8_t buffer[sizeof GFXD_ELF_MAGIC];
+    gfxd_error unreadable = {0};
+    gfxd_reader r = gfxd_range_head(range, buffer, sizeof buffer, &unreadable);
+    return gfxd_text_starts(gfxd_read_text(&r, r.size), GFXD_ELF_MAGIC);
+}
+
+static void on_problem(void *context, const gfxd_problem *problem) {
+    walk *w = context;
+    w->found += !problem->is_warning;
+    readelf_say(w->run, &(readelf_origin){w->name, problem->member, problem->place}, problem->err,
+                problem->is_warning);
+}
+
+/* What a file in a directory points to is not read if the search finds it too. */
+static bool on_reference(void *context, const char *path) {
+    const cli_run *run = ((const walk *)context)->run;
+    struct stat status;
+    return !(run->file->searched && stat(path, &status) == 0 && cli_files_include(&run->files, &status));
+}
+
+static bool on_image(void *context, gfxd_image *image) {
+    walk *w = context;
+    const readelf_origin origin = {image->file, image->member, gfxd_image_place(image)};
+    w->found++;
+    if (is_elf(image->range))
+        readelf_submit(w->run, w->request, image->range, &origin, true);
+    else if (!image->truncated)
+        readelf_say(w->run, &origin, &(gfxd_error){GFXD_NO_OFFSET, "nothing to show: it is not an ELF file"},
+                    true);
+    return !cli_run_stopped(w->run);
+}
+
+static void walk_gpu_code(walk *w, gfxd_range range, bool is_path) {
+    gfxd_walk(range, w->name, is_path, &w->run->walk,
+              &(gfxd_visitor){NULL, on_image, on_problem, w, on_reference});
+}
+
+/* A member that is not ELF, such as a COFF object, may still hold GPU code. */
+static bool on_member(void *context, gfxd_image *image) {
+    const walk *w = context;
+    walk inner = {w->run, w->request, image->label};
+    if (image->kind == GFXD_IMAGE_OTHER && !image->entry_id && !is_elf(image->range))
+        walk_gpu_code(&inner, image->range, false);
+    return inner.found ? !cli_run_stopped(w->run) : on_image(context, image);
+}
+
+/* Returns whether the run goes on: as in LLVM, it ends at a named file that cannot be read. */
+static bool show_file(walk *w, cli_file *file) {
+    cli_run *run = w->run;
+    const readelf_origin origin = {file->path};
+    gfxd_error err = {0};
+    run->file = file;
+    w->name = file->path;
+    const gfxd_range range = cli_file_open(file, &err);
+    bool goes_on = true;
+    if (gfxd_failed(&err)) {
+        on_problem(w, &(gfxd_problem){.err = &err});
+        goes_on = false;
+    } else if (!file->searched && is_elf(range)) {
+        w->found++;
+        goes_on = readelf_submit(run, w->request, range, &origin, run->options->inputs.count > 1);
+    } else if (!file->searched && gfxd_is_static_library(range)) {
+        w->found++;
+        gfxd_walk_static_library(range, file->path, !file->is_stream, &run->walk,
+                                 &(gfxd_visitor){NULL, on_member, on_problem, w});
+    } else {
+        walk_gpu_code(w, range, !file->is_stream);
+    }
+    gfxd_source_release(range.source);
+    return goes_on;
+}
+
+/* `*next` is the index of the first file that is still to be shown. */
+static bool show_input(cli_run *run, const readelf_request *request, size_t argument, size_t *next) {
+    walk w = {run, request};
+    const size_t first = *next;
+    bool goes_on = true;
+    while (*next < run->files.count && run->files.items[*next].argument == argument && !cli_run_stopped(run))
+        goes_on = show_file(&w, &run->files.items[(*next)++]) || *next > first + 1;
+    /* A directory that was searched before has no files of its own. */
+    if (w.found || (*next == first && first))
+        return goes_on;
+    readelf_say(run, &(readelf_origin){run->options->inputs.items[argument]},
+                &(gfxd_error){GFXD_NO_OFFSET, "not an ELF file, and no GPU code found in it"}, false);
+    return false;
+}
+
+bool readelf_show_files(const readelf_request *request, const cli_options *options) {
+    cli_run *run = cli_run_start(options);
+    if (!run)
+        return false;
+    size_t argument = 0, next = 0;
+    bool goes_on = true;
+    while (goes_on && argument < options->inputs.count && !cli_run_stopped(run))
+        goes_on = show_input(run, request, argument++, &next);
+    cli_run_out(run);
+    if (!goes_on && argument < options->inputs.count)
+        cli_run_fail(run, "stopped before %s", options->inputs.items[argument]);
+    return cli_run_end(run) != CLI_EXIT_TROUBLE;
+}

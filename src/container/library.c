@@ -1,0 +1,24 @@
+#include "container/library.h"
+
+#include "container/format.h"
+#include "container/kpack.h"
+
+bool gfxd_is_static_library(gfxd_range range) {
+    static const char package[] = "!<arch>\ndebian-binary";
+    uint8_t buffer[sizeof package];
+    gfxd_error unreadable = {0};
+    gfxd_reader r = gfxd_range_head(range, buffer, sizeof buffer, &unreadable);
+    const gfxd_text head = gfxd_read_text(&r, r.size);
+    return gfxd_text_starts(head, GFXD_THIN_MAGIC) ||
+           (gfxd_text_starts(head, "!<arch>\n") && !gfxd_text_starts(head, package));
+}
+
+void gfxd_walk_static_library(gfxd_range range, const char *file, bool is_path,
+                              const gfxd_walk_options *options, const gfxd_visitor *visitor) {
+    gfxd_walker walker = {visitor, options, file, range, gfxd_budget_start(options->limits, range.size)};
+    /* The members inherit `is_entry`, and an entry is an image whatever it holds. */
+    gfxd_walk_ar(&walker, &(gfxd_member){range, .path = is_path ? file : NULL, .bundle = GFXD_UNKNOWN,
+                                         .embedded = GFXD_UNKNOWN, .is_entry = true});
+    gfxd_kpack_settle(&walker);
+    gfxd_arena_free(&walker.arena);
+}
