@@ -1,5 +1,5 @@
 #include "isa/image.h"
-#include "isa/tables.h"
+#include "isa/mend.h"
 
 #define KIND(name) (1U << GFXD_OPERAND_##name)
 
@@ -55,7 +55,7 @@ static GFXD_ALWAYS_INLINE unsigned read_operands(const uint16_t *slots, const ui
     return kinds;
 }
 
-static void read_decor(const uint16_t *slots, uint64_t set_bits, gfxd_instruction *out) {
+static GFXD_ALWAYS_INLINE void read_decor(const uint16_t *slots, uint64_t set_bits, gfxd_instruction *out) {
     for (unsigned i = 0; i < out->operand_count; i++) {
         const uint8_t *bits = gfxd_isa_operand_slots[slots[i]].decor_bits;
         out->operands[i].shape.decor |= (uint8_t)((set_bits >> bits[0] & 1) * GFXD_DECOR_NEG |
@@ -64,8 +64,8 @@ static void read_decor(const uint16_t *slots, uint64_t set_bits, gfxd_instructio
     }
 }
 
-static bool read_modifiers(const uint16_t *slots, unsigned count, const uint64_t *quads,
-                           gfxd_instruction *out) {
+static GFXD_ALWAYS_INLINE bool read_modifiers(const uint16_t *slots, unsigned count, const uint64_t *quads,
+                                              gfxd_instruction *out) {
     unsigned shown = 0;
     bool valid = true;
     for (unsigned i = 0; i < count; i++) {
@@ -82,8 +82,23 @@ static bool read_modifiers(const uint16_t *slots, unsigned count, const uint64_t
     return valid;
 }
 
+typedef struct {
+    gfxd_mender *mend;
+    void *context;
+} mending;
+
+static unsigned mend_operands(const mending *m, const uint16_t *slots, gfxd_instruction *out) {
+    unsigned kinds = 0;
+    for (unsigned i = 0; i < out->operand_count; i++) {
+        if (out->operands[i].is.kind == GFXD_OPERAND_INVALID)
+            m->mend(m->context, &gfxd_isa_operand_slots[slots[i]], out, i);
+        kinds |= 1U << out->operands[i].is.kind;
+    }
+    return kinds;
+}
+
 /* All operands share the one literal that follows the instruction. */
-static bool read_literal(unsigned kinds, const window *w, gfxd_instruction *out) {
+static GFXD_ALWAYS_INLINE bool read_literal(unsigned kinds, const window *w, gfxd_instruction *out) {
     out->literal = word_at(w, out->size);
     out->size += 4;
     if (!(kinds & KIND(WIDE_LITERAL)))
@@ -93,7 +108,7 @@ static bool read_literal(unsigned kinds, const window *w, gfxd_instruction *out)
     return !(kinds & KIND(LITERAL)) || out->literal >> 32 == 0;
 }
 
-static GFXD_ALWAYS_INLINE bool decode_as(const gfxd_candidate *candidate, const window *w,
+static GFXD_ALWAYS_INLINE bool decode_as(const gfxd_candidate *candidate, const window *w, const mending *m,
                                          gfxd_instruction *out) {
     const gfxd_layout *layout = &gfxd_isa_layouts[candidate->layouts];
     const gfxd_bit_rules *rules = &gfxd_isa_rules[layout->rules];
@@ -114,7 +129,9 @@ static GFXD_ALWAYS_INLINE bool decode_as(const gfxd_candidate *candidate, const 
     out->is_plain = !gfxd_bits_differing(w->quads, rules->ignored, rules->filler);
 
     const uint16_t *slots = &gfxd_isa_slot_lists[layout->slots];
-    const unsigned kinds = read_operands(slots, w->quads, out);
+    unsigned kinds = read_operands(slots, w->quads, out);
+    if (m)
+        kinds = mend_operands(m, slots, out);
     if (kinds & (KIND(INVALID) | KIND(LITERAL) | KIND(WIDE_LITERAL))) {
         if ((kinds & KIND(INVALID)) || !read_literal(kinds, w, out))
             return false;
@@ -129,7 +146,9 @@ static GFXD_ALWAYS_INLINE bool decode_as(const gfxd_candidate *candidate, const 
     return out->size <= w->available;
 }
 
-bool gfxd_decode(const gfxd_isa *isa, gfxd_reader *code, gfxd_instruction *out) {
+/* `m` is a constant NULL for the usual decoder, which so pays nothing for it. */
+static GFXD_ALWAYS_INLINE bool decode(const gfxd_isa *isa, gfxd_reader *code, const mending *m,
+                                      gfxd_instruction *out) {
     window w;
     peek(code, &w);
     const uint32_t word = (uint32_t)w.quads[0];
@@ -140,7 +159,7 @@ bool gfxd_decode(const gfxd_isa *isa, gfxd_reader *code, gfxd_instruction *out) 
     unsigned longest_tried = 0;
     for (;; candidate++) {
         if ((word & candidate->mask) == candidate->match) {
-            if (decode_as(candidate, &w, out))
+            if (decode_as(candidate, &w, m, out))
                 break;
             const unsigned size = gfxd_isa_layouts[candidate->layouts].size;
             longest_tried = size > longest_tried ? size : longest_tried;
@@ -150,4 +169,13 @@ bool gfxd_decode(const gfxd_isa *isa, gfxd_reader *code, gfxd_instruction *out) 
     }
     out->is_fallback = longest_tried > out->size;
     return gfxd_read_bytes(code, out->size) != NULL;
+}
+
+bool gfxd_decode(const gfxd_isa *isa, gfxd_reader *code, gfxd_instruction *out) {
+    return decode(isa, code, NULL, out);
+}
+
+bool gfxd_decode_mending(const gfxd_isa *isa, gfxd_reader *code, gfxd_instruction *out, gfxd_mender *mend,
+                         void *context) {
+    return decode(isa, code, &(mending){mend, context}, out);
 }
