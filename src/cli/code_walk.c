@@ -5,13 +5,6 @@
 /* A chunk's text is some twenty times its code, and should stay in a core's own cache. */
 enum { CHUNK_BYTES = 24 << 10 };
 
-typedef struct {
-    const cli_code_view *view;
-    uint64_t bytes; /* of all the input */
-    const cli_file *last_container;
-    gfxd_lines *lines[GFXD_MAX_THREADS];
-} code_walk;
-
 typedef struct object object;
 
 typedef struct {
@@ -21,7 +14,7 @@ typedef struct {
 
 struct object {
     cli_code code;
-    code_walk *walk;
+    cli_code_walk *walk;
     pthread_mutex_t lock; /* guards the error */
     gfxd_error err;
     chunk only_chunk; /* of an object with no code to show */
@@ -38,12 +31,13 @@ static void list_regions(const chunk *c, gfxd_lines *lines, gfxd_out *out, gfxd_
     gfxd_arena scratch = {0};
     gfxd_reader bytes = gfxd_range_load(
         gfxd_region_range(&code->elf, first, after_first + GFXD_MAX_INSTRUCTION_SIZE), &scratch, err);
-    for (const gfxd_region *region = first; region <= last && bytes.size && !out->failed; region++) {
+    const bool is_there = bytes.size || code->elf.sections[first->symbol->section].type == GFXD_SHT_NOBITS;
+    for (const gfxd_region *region = first; region <= last && is_there && !out->failed; region++) {
         gfxd_reader rest = bytes;
         const cli_code_piece piece = {code,  region,   gfxd_read_part(&rest, gfxd_reader_left(&rest)),
                                       lines, &scratch, err};
         c->owner->walk->view->list(&piece, out);
-        gfxd_read_bytes(&bytes, region->size);
+        gfxd_read_bytes(&bytes, bytes.size ? region->size : 0);
     }
     gfxd_arena_free(&scratch);
 }
@@ -56,11 +50,14 @@ static void run_chunk(void *argument, gfxd_out *out, unsigned worker) {
         return;
     gfxd_error err = {0};
     gfxd_lines **lines = &o->walk->lines[worker];
-    if (!*lines)
-        *lines = gfxd_lines_create(o->walk->bytes);
+    const uint64_t weight = o->code.run->files.weight;
+    if (!*lines && c->count)
+        *lines = gfxd_lines_create(weight ? weight : UINT64_MAX);
     if (!c->first && view->begin)
         view->begin(&o->code, out);
-    if (!*lines)
+    if (!c->first && view->tabulate)
+        view->tabulate(&o->code, out, &err);
+    if (!*lines && c->count)
         gfxd_fail_no_memory(&err);
     else if (c->count)
         list_regions(c, *lines, out, &err);
@@ -76,6 +73,8 @@ static void finish_chunk(void *argument, gfxd_out *out) {
     object *o = c->owner;
     if (!is_last(c))
         return;
+    if (!out->failed && o->walk->view->end)
+        o->walk->view->end(&o->code);
     if (!out->failed)
         cli_run_report(o->code.run, o->code.image, &o->err);
     pthread_mutex_destroy(&o->lock);
@@ -133,19 +132,8 @@ static void submit_chunks(object *o) {
     }
 }
 
-static void speak_of_container(cli_run *run, code_walk *walk, const gfxd_image *image) {
-    if (!walk->view->on_container || walk->last_container == run->file ||
-        (!gfxd_image_place(image).text[0] && !image->member))
-        return;
-    walk->last_container = run->file;
-    cli_run_out(run);
-    cli_console_make_way(&run->console);
-    cli_say("%s: %s", image->file, walk->view->on_container);
-}
-
-static void open_object(cli_run *run, gfxd_image *image, void *context) {
-    code_walk *walk = context;
-    speak_of_container(run, walk, image);
+void cli_code_walk_add(cli_run *run, gfxd_image *image, void *context) {
+    cli_code_walk *walk = context;
     object *o = calloc(1, sizeof *o);
     if (!o) {
         cli_run_out(run);
@@ -157,7 +145,9 @@ static void open_object(cli_run *run, gfxd_image *image, void *context) {
     o->walk = walk;
     pthread_mutex_init(&o->lock, NULL);
     gfxd_image_open_elf(image, &code->elf, &o->err);
-    if (gfxd_places_load(&code->places, &code->elf, &o->err))
+    if (walk->view->load)
+        walk->view->load(code, &o->err);
+    else if (gfxd_places_load(&code->places, &code->elf, &o->err))
         code->regions = gfxd_regions_find(&code->elf, &code->places, walk->view->options, &o->err);
     if (run->options->kernels.count)
         keep_selected(code);
@@ -167,10 +157,14 @@ static void open_object(cli_run *run, gfxd_image *image, void *context) {
     submit_chunks(o);
 }
 
-void cli_walk_code(cli_run *run, const cli_code_view *view) {
-    code_walk walk = {view, run->files.weight ? run->files.weight : UINT64_MAX};
-    cli_run_walk(run, CLI_CODE_OBJECTS, open_object, &walk);
+void cli_code_walk_end(cli_run *run, cli_code_walk *walk) {
     cli_run_out(run);
     for (size_t i = 0; i < GFXD_MAX_THREADS; i++)
-        gfxd_lines_destroy(walk.lines[i]);
+        gfxd_lines_destroy(walk->lines[i]);
+}
+
+void cli_walk_code(cli_run *run, const cli_code_view *view) {
+    cli_code_walk walk = {view};
+    cli_run_walk(run, CLI_CODE_OBJECTS, cli_code_walk_add, &walk);
+    cli_code_walk_end(run, &walk);
 }

@@ -16,6 +16,7 @@ typedef struct {
     gfxd_places places;
     gfxd_regions regions; /* those that -k selects */
     gfxd_links links;     /* if the view needs them */
+    const void *own;      /* what the view's `load` has added */
 } cli_code;
 
 typedef struct {
@@ -31,14 +32,27 @@ typedef struct {
     gfxd_region_options options;
     const void *context;
     bool needs_links;
-    const char *on_container; /* to be said of each file that is more than a code object; or NULL */
+    /* Fills the places and the regions in its own way, from the arena of the ELF file. May be NULL. */
+    void (*load)(cli_code *code, gfxd_error *err);
     /* These run on any thread, and their output comes in order. With -k, an object that has nothing selected
      * is passed over. `begin` may be NULL. */
     void (*begin)(const cli_code *code, gfxd_out *out);
+    void (*tabulate)(const cli_code *code, gfxd_out *out, gfxd_error *err); /* after `begin`; may be NULL */
     void (*list)(const cli_code_piece *piece, gfxd_out *out);
+    void (*end)(const cli_code *code); /* in turn; may be NULL */
 } cli_code_view;
 
 /* Walks the inputs, and returns when all is listed. */
 void cli_walk_code(cli_run *run, const cli_code_view *view);
+
+/* The same in steps, for a command that walks the inputs itself. */
+typedef struct {
+    const cli_code_view *view;
+    gfxd_lines *lines[GFXD_MAX_THREADS]; /* start from none */
+} cli_code_walk;
+
+/* Takes a code object, and a cli_code_walk for its context. */
+cli_image_visitor cli_code_walk_add;
+void cli_code_walk_end(cli_run *run, cli_code_walk *walk);
 
 #endif

@@ -3,7 +3,8 @@
 #include <gfxdump/gfxdump.h>
 #include <stdio.h>
 
-enum { RSRC3 = 44, RSRC1 = 48, RSRC2 = 52, PROPERTIES = 56, PRELOAD = 58, REGISTERS_END = 60 };
+enum { RSRC3 = GFXD_RSRC3_AT, RSRC1 = GFXD_RSRC1_AT, RSRC2 = GFXD_RSRC2_AT };
+enum { PROPERTIES = GFXD_PROPERTIES_AT, PRELOAD = GFXD_PRELOAD_AT, REGISTERS_END = PRELOAD + 2 };
 
 enum {
     ALL = GFXD_AMDGCN,

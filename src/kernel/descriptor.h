@@ -6,6 +6,14 @@
 #include "target/processor.h"
 
 enum { GFXD_DESCRIPTOR_SIZE = 64, GFXD_KERNEL_CODE_SIZE = 256, GFXD_DESCRIPTOR_MOST_FIELDS = 128 };
+/* The bytes at which its registers start. */
+enum {
+    GFXD_RSRC3_AT = 44,
+    GFXD_RSRC1_AT = 48,
+    GFXD_RSRC2_AT = 52,
+    GFXD_PROPERTIES_AT = 56,
+    GFXD_PRELOAD_AT = 58
+};
 
 typedef struct {
     const uint8_t *bytes;

@@ -74,3 +74,63 @@ void gfxd_descriptor_directives(const gfxd_descriptor *descriptor, unsigned wave
             object_to(out, field->name, "is set, and has no directive");
     }
 }
+
+static void append(gfxd_directives *out, const char *name, uint64_t value) {
+    out->items[out->count++] = (gfxd_directive){name, value};
+}
+
+/* The field does not say which special registers it counts, so all are taken for ordinary ones. */
+static void append_sgprs(const gfxd_descriptor *d, const gfxd_field *field, gfxd_feature xnack,
+                         gfxd_directives *out) {
+    enum { BLOCK = 8 };
+    append(out, "reserve_vcc", 0);
+    if (!(d->processor->family & GFXD_ARCHITECTED_SCRATCH))
+        append(out, "reserve_flat_scratch", 0);
+    append(out, "reserve_xnack_mask", xnack ? xnack == GFXD_FEATURE_ON : d->processor->family == GFXD_GFX125);
+    append(out, field->directive, BLOCK * (gfxd_field_value(d, field) + 1));
+}
+
+static bool is_left_out(const gfxd_descriptor *d, const gfxd_field *field) {
+    if (field->kind == GFXD_FIELD_DYNAMIC_STACK)
+        return d->version < 5;
+    if (!field->directive)
+        return field->offset != GFXD_RSRC3_AT &&
+               (field->offset != GFXD_RSRC1_AT || field->kind != GFXD_FIELD_PLAIN);
+    return field->kind == GFXD_FIELD_USER_SGPR_COUNT || field->offset == GFXD_PRELOAD_AT;
+}
+
+void gfxd_descriptor_disassemble(const gfxd_descriptor *descriptor, gfxd_feature xnack,
+                                 gfxd_directives *out) {
+    out->count = 0;
+    out->obstacle.text[0] = '\0';
+    const bool says_wave32 = gfxd_descriptor_value(descriptor, "enable_wavefront_size32");
+    const gfxd_field *postponed = NULL; /* to the end of its register */
+    for (const gfxd_field *field = NULL; (field = gfxd_descriptor_next_field(descriptor, field));) {
+        if (postponed && postponed->offset != field->offset) {
+            append(out, postponed->directive, gfxd_field_value(descriptor, postponed));
+            postponed = NULL;
+        }
+        if (is_left_out(descriptor, field))
+            continue;
+        if (strcmp(field->name, "wg_rr_en") == 0)
+            postponed = field;
+        else if (field->kind == GFXD_FIELD_SGPRS || field->kind == GFXD_FIELD_UNUSED_SGPRS)
+            append_sgprs(descriptor, field, xnack, out);
+        else if (field->kind == GFXD_FIELD_VGPRS && descriptor->processor->family == GFXD_GFX125 &&
+                 !says_wave32)
+            append(out, field->directive,
+                   gfxd_descriptor_reservation(descriptor).vgprs / 2); /* as if it had wave64 */
+        else if (!field->directive || (says_wave32 && strcmp(field->name, "shared_vgpr_count") == 0))
+            out->items[out->count++] =
+                (gfxd_directive){field->name, gfxd_field_value(descriptor, field), true};
+        else
+            out->items[out->count++] = directive_for(descriptor, field, out);
+    }
+    /* These are shown if they are set, even on a processor that lacks them. */
+    for (unsigned bit = 8 * GFXD_PRELOAD_AT; gfxd_descriptor_field_at(descriptor, bit);) {
+        const gfxd_field *field = gfxd_descriptor_field_at(descriptor, bit);
+        if (gfxd_field_value(descriptor, field))
+            append(out, field->directive, gfxd_field_value(descriptor, field));
+        bit += field->width;
+    }
+}

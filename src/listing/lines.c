@@ -122,3 +122,13 @@ gfxd_line gfxd_line_decode(gfxd_lines *lines, uint16_t context, const uint8_t *c
     }
     return line;
 }
+
+gfxd_line gfxd_line_again_leniently(gfxd_lines *lines, const gfxd_isa *isa, gfxd_reader code, size_t offset,
+                                    gfxd_warnings *warnings) {
+    gfxd_read_bytes(&code, offset);
+    gfxd_instruction instruction;
+    const char *end = gfxd_read_leniently(isa, code, &instruction, lines->text, warnings);
+    if (!end)
+        return format_data(lines, code.data + code.pos, gfxd_reader_left(&code));
+    return (gfxd_line){lines->text, facts_of(&instruction, 0, (size_t)(end - lines->text))};
+}

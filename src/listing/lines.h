@@ -3,7 +3,7 @@
 #ifndef GFXD_LISTING_LINES_H
 #define GFXD_LISTING_LINES_H
 
-#include "isa/instruction.h"
+#include "isa/lenient.h"
 
 enum {
     GFXD_LINE_BRANCHES = 1 << 0,     /* its last operand is a distance to branch by */
@@ -63,6 +63,11 @@ typedef struct {
 gfxd_line_cursor gfxd_lines_start(gfxd_lines *lines, const gfxd_isa *isa, gfxd_reader code);
 /* It takes the bytes and not the cursor, which can then stay in registers. */
 gfxd_line gfxd_line_decode(gfxd_lines *lines, uint16_t context, const uint8_t *code, size_t size);
+
+/* For the word at `offset`, which has been read as data: LLVM's line if it has one in spite of an illegal
+ * operand. */
+gfxd_line gfxd_line_again_leniently(gfxd_lines *lines, const gfxd_isa *isa, gfxd_reader code, size_t offset,
+                                    gfxd_warnings *warnings);
 
 /* The top bits give the encoding, and the low byte the source that may ask for a literal. */
 static GFXD_ALWAYS_INLINE uint32_t gfxd_line_look(uint32_t word) {

@@ -21,7 +21,9 @@ static int compare_sections(const void *left, const void *right) {
     return a->size != b->size ? gfxd_compare(a->size, b->size) : (a > b) - (a < b);
 }
 
-/* Leaves a mark in `named` for each section with a symbol at its start. */
+enum { AT_START = 1, BELOW_START = 2 };
+
+/* Leaves marks in `named` for each section with a symbol at or below its start. */
 static size_t copy_named(const gfxd_elf *elf, gfxd_symbols from, gfxd_symbol *to, size_t *named) {
     size_t count = 0;
     for (size_t i = 0; i < from.count; i++) {
@@ -30,17 +32,18 @@ static size_t copy_named(const gfxd_elf *elf, gfxd_symbols from, gfxd_symbol *to
             continue;
         const uint64_t start = elf->sections[symbol.section].address;
         symbol.value += elf->header.type == GFXD_ET_REL ? start : 0;
-        named[symbol.section] |= symbol.value == start;
+        named[symbol.section] |= symbol.value == start ? AT_START : symbol.value < start ? BELOW_START : 0;
         to[count++] = symbol;
     }
     return count;
 }
 
 bool gfxd_places_load(gfxd_places *places, gfxd_elf *elf, gfxd_error *err) {
-    return gfxd_places_make(places, elf, gfxd_elf_symbols(elf, err), err);
+    return gfxd_places_make(places, elf, gfxd_elf_symbols(elf, err), GFXD_LOADED_SECTIONS, err);
 }
 
-bool gfxd_places_make(gfxd_places *places, gfxd_elf *elf, gfxd_symbols table, gfxd_error *err) {
+bool gfxd_places_make(gfxd_places *places, gfxd_elf *elf, gfxd_symbols table, gfxd_places_reach reach,
+                      gfxd_error *err) {
     const size_t sections = elf->section_count;
     gfxd_symbol *symbols = gfxd_arena_alloc(&elf->arena, table.count + sections, sizeof *symbols, err);
     size_t *first = gfxd_arena_alloc(&elf->arena, sections + 2, sizeof *first, err);
@@ -53,10 +56,10 @@ bool gfxd_places_make(gfxd_places *places, gfxd_elf *elf, gfxd_symbols table, gf
     size_t count = copy_named(elf, table, symbols, first), loaded_count = 0;
     for (uint32_t i = 1; i < sections; i++) {
         const gfxd_section *section = &elf->sections[i];
-        if (!gfxd_is_loaded(section))
+        if (reach == GFXD_LOADED_SECTIONS && !gfxd_is_loaded(section))
             continue;
         loaded[loaded_count++] = section;
-        if (!first[i])
+        if (!(first[i] & AT_START) || (reach == GFXD_EVERY_SECTION && (first[i] & BELOW_START)))
             symbols[count++] =
                 (gfxd_symbol){section->name, section->address, .section = i, .type = GFXD_STT_SECTION};
     }
@@ -67,7 +70,7 @@ bool gfxd_places_make(gfxd_places *places, gfxd_elf *elf, gfxd_symbols table, gf
             i++;
         first[section] = i;
     }
-    *places = (gfxd_places){elf, symbols, first, loaded, loaded_count};
+    *places = (gfxd_places){elf, table, reach, symbols, first, loaded, loaded_count};
     return true;
 }
 
@@ -103,9 +106,7 @@ const gfxd_symbol *gfxd_symbol_around(gfxd_symbols symbols, uint64_t address) {
     return nearest && !nearest->size ? nearest : NULL;
 }
 
-uint32_t gfxd_places_section_before(const gfxd_places *places, uint32_t from, uint64_t address) {
-    if (places->elf->header.type == GFXD_ET_REL)
-        return from;
+size_t gfxd_places_sections_up_to(const gfxd_places *places, uint64_t address) {
     size_t low = 0, high = places->loaded_count;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
@@ -114,5 +115,12 @@ uint32_t gfxd_places_section_before(const gfxd_places *places, uint32_t from, ui
         else
             high = middle;
     }
-    return low ? (uint32_t)(places->by_address[low - 1] - places->elf->sections) : 0;
+    return low;
+}
+
+uint32_t gfxd_places_section_before(const gfxd_places *places, uint32_t from, uint64_t address) {
+    if (places->elf->header.type == GFXD_ET_REL)
+        return from;
+    const size_t count = gfxd_places_sections_up_to(places, address);
+    return count ? (uint32_t)(places->by_address[count - 1] - places->elf->sections) : 0;
 }

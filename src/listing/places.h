@@ -4,10 +4,17 @@
 
 #include "elf/elf.h"
 
-/* Each `value` is an address. Every section that is loaded has a symbol at its start: one of type
+typedef enum {
+    GFXD_LOADED_SECTIONS,
+    GFXD_EVERY_SECTION, /* as in LLVM, where a symbol below a section also hides any at its start */
+} gfxd_places_reach;
+
+/* Each `value` is an address. Every section within reach has a symbol at its start: one of type
  * GFXD_STT_SECTION, with the section's name, if the file has none there. */
 typedef struct {
     const gfxd_elf *elf;
+    gfxd_symbols table; /* that they were made from */
+    gfxd_places_reach reach;
     const gfxd_symbol *symbols; /* by section, address, name and type */
     const size_t *first;        /* for each section and one more: where its symbols start */
     const gfxd_section **by_address;
@@ -17,7 +24,8 @@ typedef struct {
 /* Lives in the arena of `elf`. Fails only for lack of memory; other errors leave what was readable. */
 bool gfxd_places_load(gfxd_places *places, gfxd_elf *elf, gfxd_error *err);
 /* The same from other symbols than the file's. */
-bool gfxd_places_make(gfxd_places *places, gfxd_elf *elf, gfxd_symbols table, gfxd_error *err);
+bool gfxd_places_make(gfxd_places *places, gfxd_elf *elf, gfxd_symbols table, gfxd_places_reach reach,
+                      gfxd_error *err);
 
 /* Section 0 holds the absolute and the undefined ones. */
 static inline gfxd_symbols gfxd_places_in(const gfxd_places *places, uint32_t section) {
@@ -32,6 +40,8 @@ const gfxd_symbol *gfxd_symbol_before(gfxd_symbols symbols, uint64_t address);
 /* The one whose size takes in `address`, or else the last before it if that has no size; or NULL. */
 const gfxd_symbol *gfxd_symbol_around(gfxd_symbols symbols, uint64_t address);
 
+/* How many of `by_address` start at or before `address`. */
+size_t gfxd_places_sections_up_to(const gfxd_places *places, uint64_t address);
 /* The last loaded section that starts at or before an address which code in section `from` has worked out,
  * or 0. In a relocatable object that is always `from`. */
 uint32_t gfxd_places_section_before(const gfxd_places *places, uint32_t from, uint64_t address);

@@ -113,7 +113,8 @@ static uint64_t header_size_of(const cutter *c, const gfxd_region *region) {
 }
 
 static void cut_section(cutter *c, const gfxd_section *section, gfxd_symbols symbols) {
-    const uint64_t size = gfxd_elf_section_range(c->elf, section).size;
+    const uint64_t size =
+        section->type == GFXD_SHT_NOBITS ? section->size : gfxd_elf_section_range(c->elf, section).size;
     gfxd_region *owner = NULL;
     for (size_t i = gfxd_symbols_below(symbols, section->address), next; i < symbols.count; i = next) {
         const uint64_t start = symbols.items[i].value - section->address;
@@ -141,7 +142,9 @@ static void cut_section(cutter *c, const gfxd_section *section, gfxd_symbols sym
     }
 }
 
-static bool holds_code(const gfxd_section *section) {
+bool gfxd_regions_cover(const gfxd_region_options *options, const gfxd_section *section) {
+    if (options->takes_section)
+        return options->takes_section(options->context, section) && section->size;
     return (section->flags & GFXD_SHF_EXECINSTR) && section->type != GFXD_SHT_NOBITS && section->size;
 }
 
@@ -163,7 +166,7 @@ static gfxd_places with_recovered(const cutter *c, gfxd_places places, gfxd_erro
         count += c->kernels.items[i].is_recovered;
     if (!count)
         return places;
-    const gfxd_symbols table = gfxd_elf_symbols(c->elf, err);
+    const gfxd_symbols table = places.table;
     gfxd_symbol *all = gfxd_arena_alloc(&c->elf->arena, table.count + count, sizeof *all, err);
     if (!all)
         return places;
@@ -172,32 +175,34 @@ static gfxd_places with_recovered(const cutter *c, gfxd_places places, gfxd_erro
     for (size_t i = 0; i < c->kernels.count; i++)
         if (c->kernels.items[i].is_recovered)
             all[count++] = *c->kernels.items[i].function;
-    gfxd_places_make(&places, c->elf, (gfxd_symbols){all, count}, err);
+    gfxd_places_make(&places, c->elf, (gfxd_symbols){all, count}, places.reach, err);
     return places;
 }
 
-static size_t count_places_in_code(const gfxd_places *places) {
+static size_t count_places_in_code(const cutter *c, const gfxd_places *places) {
     size_t count = 0;
     for (uint32_t i = 1; i < places->elf->section_count; i++)
-        count += holds_code(&places->elf->sections[i]) ? gfxd_places_in(places, i).count : 0;
+        count +=
+            gfxd_regions_cover(&c->options, &places->elf->sections[i]) ? gfxd_places_in(places, i).count : 0;
     return count;
 }
 
 gfxd_regions gfxd_regions_find(gfxd_elf *elf, const gfxd_places *places, gfxd_region_options options,
                                gfxd_error *err) {
     cutter c = {elf, options};
-    if (!count_places_in_code(places) || !choose_isa(&c, err))
+    if (!count_places_in_code(&c, places) || !choose_isa(&c, err))
         return c.regions;
     load_kernels(&c, err);
     /* LLVM's layout keeps to the symbols too, unless headers would then be read as code. */
     const bool is_modern = gfxd_elf_is_modern(&elf->header);
     const bool recovers = !is_modern || (options.whole_functions && !options.keeps_to_symbols);
     const gfxd_places all = recovers ? with_recovered(&c, *places, err) : *places;
-    c.regions.items = gfxd_arena_alloc(&elf->arena, count_places_in_code(&all), sizeof *c.regions.items, err);
+    c.regions.items =
+        gfxd_arena_alloc(&elf->arena, count_places_in_code(&c, &all), sizeof *c.regions.items, err);
     if (!c.regions.items)
         return c.regions;
     for (uint32_t i = 1; i < elf->section_count; i++)
-        if (holds_code(&elf->sections[i]))
+        if (gfxd_regions_cover(&options, &elf->sections[i]))
             cut_section(&c, &elf->sections[i], gfxd_places_in(&all, i));
     for (gfxd_region *r = c.regions.items; !is_modern && r < c.regions.items + c.regions.count; r++) {
         const uint64_t size = header_size_of(&c, r);

@@ -27,7 +27,13 @@ typedef struct {
     const char *processor; /* NULL for the one that the object names */
     unsigned wave_size;    /* 0 for what the descriptors or the metadata say */
     bool keeps_to_symbols; /* a kernel whose code has lost its symbol starts no function */
+    /* Chooses among all sections, even those without bytes. NULL takes the executable ones. */
+    bool (*takes_section)(const void *context, const gfxd_section *section);
+    const void *context;
 } gfxd_region_options;
+
+/* Whether the section is cut into regions. */
+bool gfxd_regions_cover(const gfxd_region_options *options, const gfxd_section *section);
 
 /* In file order, and living in the arena of `elf`. There are none, and an error, for an unknown processor. */
 gfxd_regions gfxd_regions_find(gfxd_elf *elf, const gfxd_places *places, gfxd_region_options options,

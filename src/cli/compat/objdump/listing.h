@@ -1,0 +1,10 @@
+/* Code in the layout of `llvm-objdump -d`. */
+#ifndef GFXD_CLI_COMPAT_OBJDUMP_LISTING_H
+#define GFXD_CLI_COMPAT_OBJDUMP_LISTING_H
+
+#include "cli/code_walk.h"
+
+/* The code's context is the request. With -r, `own` is its objdump_relocations. */
+void objdump_write_region(const cli_code_piece *piece, gfxd_out *out);
+
+#endif

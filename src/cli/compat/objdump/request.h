@@ -1,0 +1,60 @@
+/* What the flags of `objdump` ask for. */
+#ifndef GFXD_CLI_COMPAT_OBJDUMP_REQUEST_H
+#define GFXD_CLI_COMPAT_OBJDUMP_REQUEST_H
+
+#include "cli/options.h"
+#include "listing/regions.h"
+
+#include <stdatomic.h>
+
+typedef enum {
+    OBJDUMP_DISASSEMBLE,
+    OBJDUMP_DISASSEMBLE_ALL,
+    OBJDUMP_DISASSEMBLE_SYMBOLS,
+    OBJDUMP_SECTION_HEADERS,
+    OBJDUMP_SYMBOLS,
+    OBJDUMP_DYNAMIC_SYMBOLS,
+    OBJDUMP_RELOCATIONS,
+    OBJDUMP_CONTENTS,
+    OBJDUMP_OFFLOADING,
+    OBJDUMP_SECTION,
+    OBJDUMP_START_ADDRESS,
+    OBJDUMP_STOP_ADDRESS,
+    OBJDUMP_DEMANGLE,
+    OBJDUMP_ZEROES,
+    OBJDUMP_SYMBOLIZE,
+    OBJDUMP_ALL_SYMBOLS,
+    OBJDUMP_LMA,
+    OBJDUMP_NO_ADDRESSES,
+    OBJDUMP_NO_RAW,
+    OBJDUMP_HEX,
+    OBJDUMP_WIDE,
+    OBJDUMP_MCPU,
+    OBJDUMP_MATTR,
+    OBJDUMP_TRIPLE,
+    OBJDUMP_ARCH_NAME,
+    OBJDUMP_FLAG_COUNT
+} objdump_flag;
+
+typedef struct {
+    bool has[OBJDUMP_FLAG_COUNT]; /* OBJDUMP_DISASSEMBLE also where another flag implies it */
+    cli_strings sections, symbols;
+    uint64_t start, stop;
+    const char *arch_name;
+    gfxd_region_options code;
+    gfxd_feature xnack;
+    bool is_for_terminal;
+    atomic_bool *has_met_section; /* one that -j names */
+} objdump_request;
+
+bool objdump_is_among(cli_strings names, gfxd_text name);
+
+/* Whether -j lets it through. From any thread. */
+bool objdump_takes_section(const objdump_request *request, const gfxd_section *section);
+
+/* For symbols and relocations, unlike code, the range takes in its end. */
+static inline bool objdump_takes_address(const objdump_request *request, uint64_t address) {
+    return address >= request->start && address <= request->stop;
+}
+
+#endif
