@@ -112,6 +112,22 @@ class OtherNotes(support.TestCase):
         self.assertIn("unknown note (owner Other, type 32, 5 bytes)\n---\nbytes: |\n  01020304 05\n",
                       run("notes", path).stdout)
 
+    def test_each_malformed_note_says_what_and_where_before_its_bytes(self):
+        contents = [b"\x81\xa1k\xc1", b"short"]
+        cut = struct.pack("<III4s", 4, 99, 1, b"AMD") + b"left"
+        text = inputs.note_section(("AMDGPU", 32, contents[0]), ("AMD", 1, contents[1]), ("AMD", 11, b"name"))
+        path = support.assemble(text + inputs.byte_lines(cut), "gfx900")
+        data = path.read_bytes()
+        found = rows("notes", path, status=2)
+        self.assertEqual([row["bytes"] for row in found], [*(c.hex() for c in contents), None, cut.hex()])
+        self.assertRegex(found[0]["error"], f"at {data.index(contents[0]) + 3:#x}: .*0xc1")
+        self.assertRegex(found[1]["error"], f"at {data.index(contents[1]) + 4:#x}: .*data ends")
+        self.assertIsNone(found[2]["error"])
+        self.assertEqual(found[3]["error"], f"at {data.index(cut):#x}: a note ends after 4 of 99 bytes")
+        output = run("notes", path, status=2).stdout
+        for row in found[:2] + found[3:]:
+            self.assertIn(f"# malformed {row['error']}\n---\nbytes: |\n  {row['bytes'][:8]}", output)
+
     def test_a_short_record_does_not_hide_the_next_note(self):
         path = support.assemble(inputs.note_section(("AMD", 1, bytes(5)), ("AMD", 11, b"name")), "gfx900")
         self.assertEqual([row["value"] for row in rows("notes", path, status=2)], [None, "name"])

@@ -8,26 +8,43 @@
 #include "kernel/old_metadata.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
-enum { OWNER = CLI_ORIGIN_COUNT, TYPE, TYPE_NAME, SIZE, VALUE, BYTES, COLUMN_COUNT };
+enum { OWNER = CLI_ORIGIN_COUNT, TYPE, TYPE_NAME, SIZE, VALUE, BYTES, ERROR, COLUMN_COUNT };
 
 static const cli_column columns[COLUMN_COUNT] = {
     CLI_ORIGIN_COLUMNS, [OWNER] = {"owner"}, [TYPE] = {"type"},   [TYPE_NAME] = {"type_name"},
-    [SIZE] = {"size"},  [VALUE] = {"value"}, [BYTES] = {"bytes"},
+    [SIZE] = {"size"},  [VALUE] = {"value"}, [BYTES] = {"bytes"}, [ERROR] = {"error"},
 };
+
+/* A note, or without one the bytes that follow the last whole note. */
+typedef struct {
+    const gfxd_note *note;
+    gfxd_text bytes, value;
+    char fault[sizeof(gfxd_error) + 32]; /* empty if it is sound */
+} entry;
+
+static void describe_fault(entry *e, const gfxd_error *err) {
+    if (gfxd_failed(err) && err->offset != GFXD_NO_OFFSET)
+        (void)snprintf(e->fault, sizeof e->fault, "at 0x%" PRIx64 ": %s", err->offset, err->what);
+    else
+        (void)snprintf(e->fault, sizeof e->fault, "%s", err->what);
+}
 
 static void write_value(gfxd_out *out, const void *value) {
     cli_tree_json(out, *(const gfxd_text *)value);
 }
 
-static void write_row(const cli_job *job, gfxd_out *out, const gfxd_note *note, gfxd_text value) {
+static void write_row(const cli_job *job, gfxd_out *out, const entry *e) {
+    const gfxd_note *note = e->note;
     cli_cell cells[COLUMN_COUNT] = {
-        [OWNER] = cli_text(note->owner),
-        [TYPE] = cli_number(note->type),
-        [TYPE_NAME] = cli_string(gfxd_note_type_name(note)),
-        [SIZE] = cli_number(note->data.size),
-        [VALUE] = value.size ? cli_tree(write_value, &value) : cli_string(NULL),
-        [BYTES] = value.size ? cli_string(NULL) : cli_hex(note->data),
+        [OWNER] = note ? cli_text(note->owner) : cli_string(NULL),
+        [TYPE] = cli_number(note ? note->type : GFXD_UNKNOWN),
+        [TYPE_NAME] = cli_string(note ? gfxd_note_type_name(note) : NULL),
+        [SIZE] = cli_number(e->bytes.size),
+        [VALUE] = e->value.size ? cli_tree(write_value, &e->value) : cli_string(NULL),
+        [BYTES] = e->value.size ? cli_string(NULL) : cli_hex(e->bytes),
+        [ERROR] = cli_string(e->fault[0] ? e->fault : NULL),
     };
     cli_origin_fill(job->run, job->image, cells);
     cli_table_row(job->context, out, cells);
@@ -44,20 +61,39 @@ static void write_undecoded(gfxd_out *out, gfxd_text bytes) {
     gfxd_out_char(out, '\n');
 }
 
-static void write_document(const cli_job *job, gfxd_out *out, const gfxd_note *note, gfxd_text value) {
-    const bool color = job->run->console.color;
+static void write_title(gfxd_out *out, const gfxd_note *note) {
     const char *type_name = gfxd_note_type_name(note);
-    gfxd_out_string(out, color ? CLI_BOLD "# " : "# ");
-    cli_write_place(out, job->image);
     gfxd_out_format(out, ": %s (owner ", type_name ? type_name : "unknown note");
     gfxd_out_printable(out, note->owner);
-    gfxd_out_format(out, ", type %" PRIu32 ", %zu bytes)%s\n---\n", note->type, note->data.size,
-                    color ? CLI_PLAIN : "");
-    if (value.size)
-        cli_tree_yaml(out, value, color);
+    gfxd_out_format(out, ", type %" PRIu32 ", %zu bytes)", note->type, note->data.size);
+}
+
+static void write_document(const cli_job *job, gfxd_out *out, const entry *e) {
+    const bool color = job->run->console.color;
+    gfxd_out_string(out, color ? CLI_BOLD "# " : "# ");
+    cli_write_place(out, job->image);
+    if (e->note)
+        write_title(out, e->note);
     else
-        write_undecoded(out, note->data);
+        gfxd_out_format(out, ": %zu bytes that are no whole note", e->bytes.size);
+    if (e->fault[0]) {
+        gfxd_out_string(out, "\n# malformed ");
+        gfxd_out_printable(out, gfxd_text_of(e->fault));
+    }
+    gfxd_out_string(out, color ? CLI_PLAIN "\n---\n" : "\n---\n");
+    if (e->value.size)
+        cli_tree_yaml(out, e->value, color);
+    else
+        write_undecoded(out, e->bytes);
     gfxd_out_string(out, "...\n");
+}
+
+static void write_entry(cli_job *job, gfxd_out *out, const entry *e) {
+    if (job->run->options->format == CLI_TEXT)
+        write_document(job, out, e);
+    else
+        write_row(job, out, e);
+    job->found = true;
 }
 
 static bool is_selected(void *run, gfxd_text name) {
@@ -88,21 +124,25 @@ static bool is_selected_pipeline(cli_job *job) {
 
 static void show_notes(cli_job *job, gfxd_out *out) {
     const cli_options *options = job->run->options;
-    const gfxd_notes notes = gfxd_elf_notes(&job->elf, &job->err);
+    gfxd_error damage = {0};
+    const gfxd_notes notes = gfxd_elf_notes(&job->elf, &damage);
+    gfxd_pass_on(&job->err, &damage);
     const bool keeps_pipeline = options->kernels.count && is_selected_pipeline(job);
     for (size_t i = 0; i < notes.count; i++) {
         const gfxd_note *note = &notes.items[i];
-        gfxd_text value = gfxd_note_value(note, &job->elf.arena, &job->err);
-        if (options->kernels.count) {
-            value = selected_part(job, note, value, keeps_pipeline);
-            if (!value.size)
-                continue;
-        }
-        if (options->format == CLI_TEXT)
-            write_document(job, out, note, value);
-        else
-            write_row(job, out, note, value);
-        job->found = true;
+        gfxd_error fault = {0};
+        entry e = {note, note->data, gfxd_note_value(note, &job->elf.arena, &fault)};
+        gfxd_pass_on(&job->err, &fault);
+        describe_fault(&e, &fault);
+        if (options->kernels.count)
+            e.value = selected_part(job, note, e.value, keeps_pipeline);
+        if (e.value.size || !options->kernels.count)
+            write_entry(job, out, &e);
+    }
+    if (notes.rest.size && !options->kernels.count) {
+        entry e = {NULL, notes.rest};
+        describe_fault(&e, &damage);
+        write_entry(job, out, &e);
     }
 }
 
