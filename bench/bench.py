@@ -19,6 +19,7 @@ ROCSPARSE = DOWNLOADS / "librocsparse.so"
 KERNELS = Path(__file__).resolve().parent / "kernels.hip"
 GFX90A = "gfx90a:xnack-"
 OBJDUMP = "llvm-objdump-22"
+READELF = "llvm-readelf-22"
 KERNEL_KEYS = {
     "name": "name",
     "vgprs": "vgpr_count",
@@ -126,7 +127,7 @@ def small_rows(bench: Bench) -> Iterator[Result]:
 def kernels_rows(bench: Bench) -> Iterator[Result]:
     files = objects(bench, ROCSPARSE, GFX90A)
     ours: Command = (bench.gfxdump, "kernels", *files)
-    peer: Command = ("llvm-readelf-22", "-n", *files)
+    peer: Command = (READELF, "-n", *files)
     notes = output(peer)
     expected = zip(*(re.findall(rf"^  [- ] \.{key}: +(\S+)$", notes, re.M) for key in KERNEL_KEYS.values()))
     found = [tuple(str(row[key]) for key in KERNEL_KEYS)
@@ -134,7 +135,17 @@ def kernels_rows(bench: Bench) -> Iterator[Result]:
     require(bool(found) and sorted(found) == sorted(expected), "kernels")
     for cores in (1, 2):
         yield speed(f"kernels, rocSPARSE gfx90a, {cores} core{'s' * (cores > 1)}", on_cores(cores, ours),
-                    "llvm-readelf-22 -n", on_cores(1, peer), goal=10)
+                    f"{READELF} -n", on_cores(1, peer), goal=10)
+
+
+def readelf_rows(bench: Bench) -> Iterator[Result]:
+    files = objects(bench, ROCSPARSE, GFX90A)
+    for flag in ("-n", "-s"):
+        ours: Command = (bench.gfxdump, "readelf", flag, *files)
+        peer: Command = (READELF, flag, *files)
+        require(output(ours) == output(peer), f"readelf {flag}")
+        yield speed(f"readelf {flag}, rocSPARSE gfx90a, 1 core", on_cores(1, ours), f"{READELF} {flag}",
+                    on_cores(1, peer), goal=10)
 
 
 def list_rows(bench: Bench) -> Iterator[Result]:
@@ -211,6 +222,7 @@ ROWS: dict[str, Rows] = {
        for processor in ("gfx942", "gfx950", "gfx1100", "gfx1201")},
     "small": small_rows,
     "kernels": kernels_rows,
+    "readelf": readelf_rows,
     "list": list_rows,
     "check": check_rows,
     "disasm": disasm_rows,
