@@ -15,6 +15,7 @@ ROCRAND = downloads/librocrand.so
 HSA_RUNTIME = downloads/libhsa-runtime64.so
 OTHER_HOSTS = s390x arm64 i386
 ROCSPARSE = downloads/librocsparse.so
+HOST_LIBRARIES = $(foreach host,arm64 ppc64el riscv64 s390x,downloads/libc-$(host).so)
 C_FILES = $(shell find $(wildcard src tools tests include) -name '*.[ch]' | sort)
 STRICT = -DGFXDUMP_TESTS=ON -DGFXDUMP_WERROR=ON
 
@@ -39,7 +40,7 @@ demo:
 # TESTS chooses among them: make test TESTS="test_kernels test_notes.Metadata"
 test:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@$(MAKE) --silent $(ROCRAND) $(HSA_RUNTIME) downloads/hipcc
+	@$(MAKE) --silent $(ROCRAND) $(HSA_RUNTIME) $(HOST_LIBRARIES) downloads/hipcc
 	@for host in $(OTHER_HOSTS); do scripts/cross-build $$host $(BUILD) || exit; done
 	@$(call build,$(BUILD)/strict,$(STRICT))
 	@$(call build,$(BUILD)/sanitized,$(STRICT) -DGFXDUMP_SANITIZE=ON -DGFXDUMP_PORTABLE=ON)
@@ -87,6 +88,9 @@ downloads/hipcc:
 
 $(ROCSPARSE):
 	@scripts/get-library librocsparse0 $@
+
+downloads/libc-%.so:
+	@scripts/get-library libc6-$*-cross $@ libc.so.6
 
 clean:
 	rm -rf $(BUILD)

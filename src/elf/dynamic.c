@@ -79,10 +79,9 @@ gfxd_reader gfxd_elf_dynamic_strings(gfxd_elf *elf, const gfxd_dynamic *dynamic,
 
 /* The hash table has a chain for each symbol, and their number is its second word. */
 static uint64_t count_by_hash(const gfxd_elf *elf, gfxd_range hash, gfxd_error *err) {
-    const size_t width = elf->header.machine == GFXD_EM_S390 ? gfxd_elf_word_size(&elf->header) : 4;
-    uint8_t buffer[sizeof(uint64_t)];
-    gfxd_reader r = gfxd_range_read(gfxd_range_clip(hash, width, width), buffer, err);
-    return (uint32_t)gfxd_elf_read(&elf->header, &r, width);
+    uint8_t word[4];
+    gfxd_reader r = gfxd_range_read(gfxd_range_clip(hash, sizeof word, sizeof word), word, err);
+    return gfxd_elf_read(&elf->header, &r, sizeof word);
 }
 
 gfxd_symbols gfxd_elf_dynamic_symbols(gfxd_elf *elf, const gfxd_dynamic *dynamic, gfxd_error *err) {
@@ -95,10 +94,15 @@ gfxd_symbols gfxd_elf_dynamic_symbols(gfxd_elf *elf, const gfxd_dynamic *dynamic
     if (!rest.size)
         rest = gfxd_range_from(elf->range, section->offset);
     uint64_t size = section ? section->size : 0;
-    if (hash.size)
-        size = count_by_hash(elf, hash, err) * symbol_size;
-    else if (!section)
+    /* The linkers for s390 differ on the size of its words. */
+    const bool has_hash = hash.size && elf->header.machine != GFXD_EM_S390;
+    const uint64_t by_hash = has_hash ? count_by_hash(elf, hash, err) * symbol_size : 0;
+    if (has_hash && section && by_hash != size)
+        gfxd_fail(err, hash.offset, "the hash table and .dynsym differ on the number of symbols");
+    else if (!has_hash && !section)
         gfxd_fail(err, rest.offset, "neither a section nor DT_HASH says how many dynamic symbols there are");
+    if (has_hash && (by_hash <= rest.size || !section))
+        size = by_hash;
     if (size % symbol_size)
         gfxd_fail(err, rest.offset, "the dynamic symbols have %" PRIu64 " bytes, but each has %zu", size,
                   symbol_size);

@@ -41,6 +41,17 @@ static bool read_note(const gfxd_elf_header *header, gfxd_reader *r, size_t alig
     return true;
 }
 
+/* Some of AMD's tools pad notes to 4 bytes in a section that says 8. */
+static size_t padding_of(const gfxd_elf_header *header, gfxd_reader r, uint64_t stated_alignment) {
+    if (stated_alignment != 8)
+        return 4;
+    r.err = &(gfxd_error){0};
+    for (gfxd_note note; header->machine == GFXD_EM_AMDGPU && gfxd_reader_left(&r);)
+        if (!read_note(header, &r, 8, &note))
+            return 4;
+    return 8;
+}
+
 static void add_notes(gfxd_elf *elf, gfxd_range range, uint64_t stated_alignment, note_list *list,
                       gfxd_error *err) {
     if (range.size > list->bytes_left) {
@@ -48,9 +59,8 @@ static void add_notes(gfxd_elf *elf, gfxd_range range, uint64_t stated_alignment
         return;
     }
     list->bytes_left -= range.size;
-    /* AMD's notes are padded to 4 bytes whatever their section says. */
-    const size_t alignment = stated_alignment == 8 && elf->header.machine != GFXD_EM_AMDGPU ? 8 : 4;
     gfxd_reader r = gfxd_range_load(range, &elf->arena, err);
+    const size_t alignment = padding_of(&elf->header, r, stated_alignment);
     gfxd_note note = {0};
     while (gfxd_reader_left(&r)) {
         gfxd_reader start = r;

@@ -63,6 +63,7 @@ static const rule kernel[] = {
     {GFXD_TEXT(".language_version"), INTEGER, IS_LIST, 2},
     {GFXD_TEXT(".reqd_workgroup_size"), INTEGER, IS_LIST, 3},
     {GFXD_TEXT(".workgroup_size_hint"), INTEGER, IS_LIST, 3},
+    {GFXD_TEXT(".cluster_dims"), INTEGER, IS_LIST, 3},
     {GFXD_TEXT(".vec_type_hint"), STRING},
     {GFXD_TEXT(".device_enqueue_symbol"), STRING},
     {GFXD_TEXT(".uses_dynamic_stack"), TRUTH},

@@ -15,7 +15,8 @@ static tag_name name_of(const readelf_file *f, uint64_t tag) {
     if (known)
         (void)snprintf(name.text, sizeof name.text, "(%s)", known->name);
     else
-        (void)snprintf(name.text, sizeof name.text, "(<unknown:>0x%" PRIx64 ")", tag);
+        (void)snprintf(name.text, sizeof name.text, "(<unknown:>0x%" PRIx64 ")", /* a tag is signed */
+                       f->elf.header.is_64_bit ? tag : (uint64_t)(int32_t)tag);
     return name;
 }
 

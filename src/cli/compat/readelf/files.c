@@ -43,41 +43,37 @@ static bool on_image(void *context, gfxd_image *image) {
     return !cli_run_stopped(w->run);
 }
 
-static void walk_gpu_code(walk *w, gfxd_range range, bool is_path) {
-    gfxd_walk(range, w->name, is_path, &w->run->walk,
-              &(gfxd_visitor){NULL, on_image, on_problem, w, on_reference});
-}
-
 /* A member that is not ELF, such as a COFF object, may still hold GPU code. */
 static bool on_member(void *context, gfxd_image *image) {
     const walk *w = context;
     walk inner = {w->run, w->request, image->label};
     if (image->kind == GFXD_IMAGE_OTHER && !image->entry_id && !is_elf(image->range))
-        walk_gpu_code(&inner, image->range, false);
+        gfxd_walk(image->range, inner.name, false, &w->run->walk,
+                  &(gfxd_visitor){NULL, on_image, on_problem, &inner});
     return inner.found ? !cli_run_stopped(w->run) : on_image(context, image);
 }
 
 /* Returns whether the run goes on: as in LLVM, it ends at a named file that cannot be read. */
 static bool show_file(walk *w, cli_file *file) {
     cli_run *run = w->run;
-    const readelf_origin origin = {file->path};
     gfxd_error err = {0};
     run->file = file;
     w->name = file->path;
-    const gfxd_range range = cli_file_open(file, &err);
-    bool goes_on = true;
-    if (gfxd_failed(&err)) {
+    const bool is_named_whole = !file->searched && !file->image;
+    const gfxd_range range = is_named_whole ? cli_file_open(file, &err) : (gfxd_range){0};
+    bool goes_on = !gfxd_failed(&err);
+    if (!goes_on) {
         on_problem(w, &(gfxd_problem){.err = &err});
-        goes_on = false;
-    } else if (!file->searched && is_elf(range)) {
+    } else if (is_named_whole && is_elf(range)) {
         w->found++;
-        goes_on = readelf_submit(run, w->request, range, &origin, run->options->inputs.count > 1);
-    } else if (!file->searched && gfxd_is_static_library(range)) {
+        goes_on = readelf_submit(run, w->request, range, &(readelf_origin){file->path},
+                                 run->options->inputs.count > 1);
+    } else if (is_named_whole && gfxd_is_static_library(range)) {
         w->found++;
         gfxd_walk_static_library(range, file->path, !file->is_stream, &run->walk,
                                  &(gfxd_visitor){NULL, on_member, on_problem, w});
     } else {
-        walk_gpu_code(w, range, !file->is_stream);
+        cli_file_walk(file, run->walk, &(gfxd_visitor){NULL, on_image, on_problem, w, on_reference});
     }
     gfxd_source_release(range.source);
     return goes_on;
@@ -88,8 +84,9 @@ static bool show_input(cli_run *run, const readelf_request *request, size_t argu
     walk w = {run, request};
     const size_t first = *next;
     bool goes_on = true;
-    while (*next < run->files.count && run->files.items[*next].argument == argument && !cli_run_stopped(run))
-        goes_on = show_file(&w, &run->files.items[(*next)++]) || *next > first + 1;
+    cli_file *files = run->files.items;
+    for (; *next < run->files.count && files[*next].argument == argument && !cli_run_stopped(run); ++*next)
+        goes_on = show_file(&w, &files[*next]) || files[*next].searched || *next > first;
     /* A directory that was searched before has no files of its own. */
     if (w.found || (*next == first && first))
         return goes_on;

@@ -86,13 +86,16 @@ static void write_identity(gfxd_out *out, const gfxd_elf_header *h) {
 }
 
 /* A number that is too large for the header is in the first section. */
-static void write_escaped(gfxd_out *out, uint16_t stated, bool is_escape, const gfxd_section *first,
-                          uint64_t real) {
-    gfxd_out_decimal(out, stated);
-    if (is_escape && first)
-        gfxd_out_format(out, " (%" PRIu64 ")", real);
+static void write_escaped(const readelf_file *f, uint16_t stated, bool is_escape, uint64_t real) {
+    if (is_escape && f->lacks_sections) {
+        gfxd_out_string(f->out, READELF_LOST);
+        return;
+    }
+    gfxd_out_decimal(f->out, stated);
+    if (is_escape && f->elf.section_count)
+        gfxd_out_format(f->out, " (%" PRIu64 ")", real);
     else if (is_escape && stated)
-        gfxd_out_string(out, " (corrupt: out of range)");
+        gfxd_out_string(f->out, " (corrupt: out of range)");
 }
 
 void readelf_header(readelf_file *f) {
@@ -112,12 +115,13 @@ void readelf_header(readelf_file *f) {
         write_riscv_flags(out, h->flags);
     gfxd_out_format(line(out, "Size of this header:"), "%u (bytes)", h->size);
     gfxd_out_format(line(out, "Size of program headers:"), "%u (bytes)", h->segment_entry_size);
-    write_escaped(line(out, "Number of program headers:"), h->segment_count, h->segment_count == GFXD_PN_XNUM,
-                  first, first ? first->info : 0);
+    gfxd_out_decimal(line(out, "Number of program headers:"), h->segment_count);
+    if (h->segment_count == GFXD_PN_XNUM && first && first->info)
+        gfxd_out_format(out, " (%" PRIu32 ")", first->info);
     gfxd_out_format(line(out, "Size of section headers:"), "%u (bytes)", h->section_entry_size);
-    write_escaped(line(out, "Number of section headers:"), h->section_count, !h->section_count, first,
-                  f->elf.section_count);
-    write_escaped(line(out, "Section header string table index:"), h->names_section,
-                  h->names_section == GFXD_SHN_XINDEX, first, first ? first->link : 0);
+    line(out, "Number of section headers:");
+    write_escaped(f, h->section_count, !h->section_count, f->elf.section_count);
+    line(out, "Section header string table index:");
+    write_escaped(f, h->names_section, h->names_section == GFXD_SHN_XINDEX, first ? first->link : 0);
     gfxd_out_char(out, '\n');
 }

@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <limits.h>
-#include <stdio.h>
 
 static void write_interpreter(readelf_file *f, const gfxd_segment *segment) {
     gfxd_reader r =
@@ -95,7 +94,7 @@ static bool holds(const gfxd_segment *segment, const gfxd_section *s) {
            (!is_loaded || is_inside(s->address, s->size, segment->address, segment->memory_size));
 }
 
-/* Writes the line of the chosen sections, unless one has no name. */
+/* Ends the line with the chosen sections, unless one has no name. */
 static bool write_names(readelf_file *f, const char *start, const bool *states, bool chosen) {
     for (size_t i = 0; i < f->elf.section_count; i++)
         if (states[i] == chosen && !readelf_require_name(f, &f->elf.sections[i]))
@@ -124,9 +123,8 @@ void readelf_mapping(readelf_file *f) {
             in_this[k] = holds(&elf->segments[i], &elf->sections[k]);
             in_any[k] |= in_this[k];
         }
-        char start[32];
-        (void)snprintf(start, sizeof start, "   %02zu     ", i);
-        if (!write_names(f, start, in_this, true))
+        gfxd_out_format(f->out, "   %02zu     ", i);
+        if (!write_names(f, "", in_this, true))
             return;
     }
     if (count) /* the null section is in none, and adds a space */

@@ -68,7 +68,7 @@ static void show(void *argument, gfxd_out *out, unsigned worker) {
     }
     if (r->header)
         readelf_header(f);
-    for (size_t i = 0; i < GFXD_COUNT(views) && !gfxd_failed(&t->fatal) && !f->failed; i++) {
+    for (size_t i = 0; i < GFXD_COUNT(views) && !f->lacks_sections && !f->failed; i++) {
         if (views[i].is_wanted)
             views[i].show(f);
         readelf_keep_warning(f);
@@ -98,13 +98,15 @@ bool readelf_submit(cli_run *run, const readelf_request *request, gfxd_range ran
                     const readelf_origin *origin, bool has_heading) {
     gfxd_error err = {0};
     task *t = calloc(1, sizeof *t);
-    if (!t || !(t->name = name_of(origin))) {
+    char *name = t ? name_of(origin) : NULL;
+    if (!name) {
         gfxd_fail_no_memory(&err);
         readelf_say(run, origin, &err, false);
         free(t);
         return false;
     }
     t->run = run;
+    t->name = name;
     t->has_heading = has_heading;
     readelf_file *f = &t->file;
     f->request = request;
@@ -117,6 +119,7 @@ bool readelf_submit(cli_run *run, const readelf_request *request, gfxd_range ran
         return false;
     }
     const bool lacks_sections = f->elf.header.sections_offset && !f->elf.section_count && gfxd_failed(&err);
+    f->lacks_sections = lacks_sections;
     *(lacks_sections ? &t->fatal : &f->err) = err;
     readelf_keep_warning(f);
     cli_run_submit(run, (gfxd_task){show, finish, t});

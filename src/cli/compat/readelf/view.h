@@ -22,8 +22,9 @@ typedef struct {
     gfxd_elf elf;
     gfxd_out *out;
     bool is_terminal;
-    bool failed;    /* which makes the exit code 1, as a warning does not */
-    gfxd_error err; /* for the library; readelf_keep_warning empties it */
+    bool lacks_sections; /* their table cannot be read, so only the header is shown */
+    bool failed;         /* which makes the exit code 1, as a warning does not */
+    gfxd_error err;      /* for the library; readelf_keep_warning empties it */
     gfxd_error warnings[READELF_MOST_WARNINGS];
     size_t warning_count;
     bool has_more_warnings;

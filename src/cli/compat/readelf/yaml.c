@@ -72,8 +72,9 @@ static int compare_keys(gfxd_msgpack a, gfxd_msgpack b) {
         return rank(a.type) - rank(b.type);
     if (a.type == GFXD_MSGPACK_FLOAT32 || a.type == GFXD_MSGPACK_FLOAT64)
         return (cli_tree_float(a) > cli_tree_float(b)) - (cli_tree_float(a) < cli_tree_float(b));
-    const int order =
-        a.bytes ? memcmp(a.bytes, b.bytes, (size_t)(a.number < b.number ? a.number : b.number)) : 0;
+    const int order = a.bytes && b.bytes
+                          ? memcmp(a.bytes, b.bytes, (size_t)(a.number < b.number ? a.number : b.number))
+                          : 0;
     return order ? order : gfxd_compare(a.number, b.number);
 }
 

@@ -51,10 +51,9 @@ static bool is_one_of(const char *word, const char *const *words) {
     return *words;
 }
 
-static bool is_in_base(const char *word, const char *prefix, const char *digits) {
-    const size_t skipped = strlen(prefix);
-    return strncmp(word, prefix, skipped) == 0 && word[skipped] &&
-           !word[skipped + strspn(word + skipped, digits)];
+/* Whether it is "0", the letter, and some of those digits. */
+static bool is_in_base(const char *word, char letter, const char *digits) {
+    return word[0] == '0' && word[1] == letter && word[2] && !word[2 + strspn(word + 2, digits)];
 }
 
 static bool is_whole_float(const char *word) {
@@ -67,16 +66,16 @@ static bool is_whole_float(const char *word) {
 static bool needs_tag(const char *word) {
     const char *magnitude = word + (*word == '-');
     return strcmp(word, "true") == 0 || strcmp(word, "false") == 0 || is_whole_float(word) ||
-           is_in_base(magnitude, "0b", "01") || is_in_base(magnitude, "0B", "01") ||
-           is_in_base(magnitude, "0o", "01234567");
+           is_in_base(magnitude, 'b', "01") || is_in_base(magnitude, 'B', "01") ||
+           is_in_base(magnitude, 'o', "01234567");
 }
 
 /* Whether YAML 1.2 would read it as another type without quotes. */
 static bool is_reserved(const char *word) {
     static const char *const words[] = {"null",  "Null", "NULL", "true", "True", "TRUE", "false", "False",
                                         "FALSE", ".nan", ".NaN", ".NAN", ".inf", ".Inf", ".INF",  NULL};
-    return is_one_of(word, words) || is_in_base(word, "0o", "01234567") ||
-           is_in_base(word, "0x", "0123456789abcdefABCDEF") ||
+    return is_one_of(word, words) || is_in_base(word, 'o', "01234567") ||
+           is_in_base(word, 'x', "0123456789abcdefABCDEF") ||
            (!word[strspn(word, "0123456789.eE+-")] && is_whole_float(word));
 }
 
@@ -168,8 +167,8 @@ static char *put_quoted(char *at, gfxd_text text, quotes kind, bool is_terminal)
 static char *put_string(char *at, gfxd_text text, bool is_terminal) {
     quotes kind = quotes_for(text, is_terminal);
     if (could_be_typed(text)) {
-        char word[LONGEST_NUMBER];
-        *(char *)mempcpy(word, text.data, text.size) = '\0';
+        char word[LONGEST_NUMBER] = "";
+        memcpy(word, text.data, text.size);
         if (needs_tag(word))
             at = stpcpy(at, "!str ");
         if (kind == PLAIN && is_reserved(word))
