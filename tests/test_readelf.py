@@ -8,6 +8,7 @@ import shutil
 import containers
 import inputs
 import support
+import test_other_hosts
 from support import made_by, run, tool
 
 LLVM = "llvm-readelf-22"
@@ -97,13 +98,21 @@ class Toolchains(Comparison):
             made_by("rare.so", "yaml2obj-22", support.FIXTURES / "rare.yaml", f"-DBITS={bits}",
                     f"-DORDER={order}", extra)
             for bits in (32, 64) for order in ("LSB", "MSB")
-            for extra in ("-DMACHINE=AMDGPU", "-DTYPE=CORE", "-DSEGMENTS=0xffff", "-DTABLE=0")))
+            for extra in ("-DMACHINE=AMDGPU", "-DTYPE=CORE", "-DTABLE=0")))
 
     def test_extended_section_numbers(self):
         text = "".join(f'.section .s{i},"a"\n' + f"l{i}: .quad .s{i}\n" * (i > 65270) for i in range(65300))
         path = made_by("many.o", "llvm-mc-22", "-triple=x86_64", "-filetype=obj",
                        support.saved("many.s", text))
         self.assertRegex(self.same(["-hSsr"], path).stdout, r"section headers: +0 \(653\d\d\)")
+
+    def test_builds_for_other_hosts(self):
+        paths = [test_other_hosts.version_2(), inputs.code_object(),
+                 *(host_library(triple, "--pack-dyn-relocs=android+relr") for triple in HOSTS)]
+        expected = tool(LLVM, *EVERYTHING, *paths).stdout
+        for architecture in test_other_hosts.ARCHITECTURES:
+            done = test_other_hosts.run_on(architecture, "readelf", *EVERYTHING, *paths)
+            self.assert_same_lines(done.stdout, expected)
 
 
 class Flags(Comparison):
@@ -159,6 +168,10 @@ class Inputs(Comparison):
         done = self.same(["-hs"], "gnu.a", "bsd.a", "empty.a", "thin.a", cwd=self.folder)
         self.assertEqual(done.stderr.count("(notes.txt): nothing to show"), 3)
         self.assertIn("\nFile: gnu.a(a.o)\n", self.same(["-h"], "gnu.a", cwd=self.folder).stdout)
+
+    def test_bitcode_is_passed_over(self):
+        done = self.same(["-h"], host_object(HOSTS[0], "-emit-llvm"), host_object())
+        self.assertIn("not an ELF file", done.stderr)
 
     def test_standard_input(self):
         self.same(["-h"], "-", host_object(), input=host_library().read_bytes())

@@ -238,7 +238,10 @@ class Differences(Written):
     def test_each_listed_one(self):
         unpadded = struct.pack("<III4s", 4, 1, 3, b"GNU") + b"\xab"
         padded_to_4 = struct.pack("<III8s", 7, 4, 32, b"AMDGPU") + msgpack.packb({"a": 5})
+        one_segment = elf(X86_64, segments=[7])
+        in_first_section = inputs.patched(one_segment, len(one_segment) - 128 + 44, b"\1")
         cases = [
+            ("-l", inputs.patched(in_first_section, 56, b"\xff\xff"), "There are 1 program headers"),
             ("-h", elf(AMDGPU, flags=1, osabi=64), "0x1, xnack\n"),
             ("-h", elf(AMDGPU, flags=2, osabi=64), "0x2, trap handler\n"),
             ("-h", elf(RISCV, flags=6), "0x6, quad-float ABI\n"),

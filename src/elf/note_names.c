@@ -95,7 +95,7 @@ static const gfxd_host_note of_core_dumps[] = {
     {0x410, "NT_ARM_GCS (AArch64 Guarded Control Stack state)"},
     {0x46e62b7f, "NT_PRXFPREG (user_xfpregs structure)"},
     {0x53494749, "NT_SIGINFO (siginfo_t data)"},
-    {0x46494c45, "NT_FILE (mapped files)", GFXD_HOST_NOTE_MAPPED_FILES},
+    {GFXD_NT_FILE, "NT_FILE (mapped files)"},
 };
 
 static const gfxd_host_note *find(const gfxd_host_note *rows, size_t count, uint32_t type) {

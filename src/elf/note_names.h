@@ -4,6 +4,8 @@
 
 #include "elf/elf.h"
 
+enum { GFXD_NT_FILE = 0x46494c45 };
+
 typedef enum {
     GFXD_HOST_NOTE_BYTES,
     GFXD_HOST_NOTE_TEXT,
@@ -11,7 +13,6 @@ typedef enum {
     GFXD_HOST_NOTE_NUMBER,
     GFXD_HOST_NOTE_ABI_TAG,
     GFXD_HOST_NOTE_PROPERTIES,
-    GFXD_HOST_NOTE_MAPPED_FILES,
     GFXD_HOST_NOTE_FREEBSD_FEATURES,
     GFXD_HOST_NOTE_MEMORY_TAGGING,
 } gfxd_host_note_form;

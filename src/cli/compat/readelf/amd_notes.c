@@ -118,6 +118,7 @@ void readelf_amd_note(readelf_file *f, const gfxd_note *note) {
         write_value(f, note, type);
         gfxd_out_char(f->out, '\n');
     } else {
-        readelf_unknown_note(f, note);
+        readelf_unknown_type(f, note);
+        readelf_note_bytes(f, note);
     }
 }

@@ -15,8 +15,7 @@ static tag_name name_of(const readelf_file *f, uint64_t tag) {
     if (known)
         (void)snprintf(name.text, sizeof name.text, "(%s)", known->name);
     else
-        (void)snprintf(name.text, sizeof name.text, "(<unknown:>0x%" PRIx64 ")", /* a tag is signed */
-                       f->elf.header.is_64_bit ? tag : (uint64_t)(int32_t)tag);
+        (void)snprintf(name.text, sizeof name.text, "(<unknown:>0x%" PRIx64 ")", tag);
     return name;
 }
 
@@ -74,7 +73,8 @@ void readelf_dynamic(readelf_file *f) {
     const gfxd_reader strings = gfxd_elf_dynamic_strings(&f->elf, &table, &f->err);
     int width = 0;
     for (size_t i = 0; i < table.count; i++) {
-        const int size = (int)strlen(name_of(f, table.entries[i].tag).text);
+        const uint64_t tag = table.entries[i].tag; /* LLVM measures a 32-bit one with its sign extended */
+        const int size = (int)strlen(name_of(f, f->elf.header.is_64_bit ? tag : (uint64_t)(int32_t)tag).text);
         width = size > width ? size : width;
     }
     gfxd_out_format(f->out,

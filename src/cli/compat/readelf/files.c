@@ -7,14 +7,20 @@ typedef struct {
     cli_run *run;
     const readelf_request *request;
     const char *name; /* of what is being walked */
-    uint64_t found;   /* images and problems in this input */
+    uint64_t found;   /* images and errors in this input */
 } walk;
 
-static bool is_elf(gfxd_range range) {
-    uint8_t buffer[sizeof GFXD_ELF_MAGIC];
+static const gfxd_error not_elf = {GFXD_NO_OFFSET, "nothing to show: it is not an ELF file"};
+
+static bool has_magic(gfxd_range range, const char *magic) {
+    uint8_t buffer[4];
     gfxd_error unreadable = {0};
     gfxd_reader r = gfxd_range_head(range, buffer, sizeof buffer, &unreadable);
-    return gfxd_text_starts(gfxd_read_text(&r, r.size), GFXD_ELF_MAGIC);
+    return gfxd_text_starts(gfxd_read_text(&r, r.size), magic);
+}
+
+static bool is_elf(gfxd_range range) {
+    return has_magic(range, GFXD_ELF_MAGIC);
 }
 
 static void on_problem(void *context, const gfxd_problem *problem) {
@@ -38,8 +44,7 @@ static bool on_image(void *context, gfxd_image *image) {
     if (is_elf(image->range))
         readelf_submit(w->run, w->request, image->range, &origin, true);
     else if (!image->truncated)
-        readelf_say(w->run, &origin, &(gfxd_error){GFXD_NO_OFFSET, "nothing to show: it is not an ELF file"},
-                    true);
+        readelf_say(w->run, &origin, &not_elf, true);
     return !cli_run_stopped(w->run);
 }
 
@@ -72,6 +77,9 @@ static bool show_file(walk *w, cli_file *file) {
         w->found++;
         gfxd_walk_static_library(range, file->path, !file->is_stream, &run->walk,
                                  &(gfxd_visitor){NULL, on_member, on_problem, w});
+    } else if (is_named_whole && has_magic(range, "BC\xc0\xde")) { /* bitcode, which LLVM passes over too */
+        w->found++;
+        readelf_say(run, &(readelf_origin){file->path}, &not_elf, true);
     } else {
         cli_file_walk(file, run->walk, &(gfxd_visitor){NULL, on_image, on_problem, w, on_reference});
     }
@@ -91,7 +99,7 @@ static bool show_input(cli_run *run, const readelf_request *request, size_t argu
     if (w.found || (*next == first && first))
         return goes_on;
     readelf_say(run, &(readelf_origin){run->options->inputs.items[argument]},
-                &(gfxd_error){GFXD_NO_OFFSET, "not an ELF file, and no GPU code found in it"}, false);
+                &(gfxd_error){GFXD_NO_OFFSET, "not an ELF file, and no GPU code object is in it"}, false);
     return false;
 }
 

@@ -116,8 +116,6 @@ void readelf_header(readelf_file *f) {
     gfxd_out_format(line(out, "Size of this header:"), "%u (bytes)", h->size);
     gfxd_out_format(line(out, "Size of program headers:"), "%u (bytes)", h->segment_entry_size);
     gfxd_out_decimal(line(out, "Number of program headers:"), h->segment_count);
-    if (h->segment_count == GFXD_PN_XNUM && first && first->info)
-        gfxd_out_format(out, " (%" PRIu32 ")", first->info);
     gfxd_out_format(line(out, "Size of section headers:"), "%u (bytes)", h->section_entry_size);
     line(out, "Number of section headers:");
     write_escaped(f, h->section_count, !h->section_count, f->elf.section_count);

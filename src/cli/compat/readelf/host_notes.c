@@ -61,8 +61,8 @@ static void write_mapped_files(readelf_file *f, const gfxd_note *note, gfxd_read
         return;
     }
     const int digits = readelf_digits(f), width = digits + 4;
-    gfxd_out_format(f->out, "    Page size: %" PRIu64 "\n  %*s%*s%*s\n", page_size, width, "Start", width,
-                    "End", width, "Page Offset");
+    gfxd_out_format(f->out, "    Page size: %" PRIu64 "\n  %*s%*s  %*s\n", page_size, width, "Start", width,
+                    "End", width - 2, "Page Offset");
     for (const char *name = names.data; gfxd_reader_left(&places); name += strlen(name) + 1) {
         gfxd_out_string(f->out, "  ");
         for (int i = 0; i < WORDS; i++)
@@ -86,22 +86,21 @@ static void write_labelled(const readelf_file *f, const gfxd_host_note *type, gf
 
 void readelf_host_note(readelf_file *f, const gfxd_note *note, gfxd_text owner) {
     const gfxd_host_note *type = gfxd_host_note_of(&f->elf.header, owner, note->type);
-    if (!type) {
-        readelf_unknown_note(f, note);
-        return;
-    }
-    gfxd_out_format(f->out, "%s\n", type->title);
+    if (type)
+        gfxd_out_format(f->out, "%s\n", type->title);
+    else
+        readelf_unknown_type(f, note);
     gfxd_reader r = gfxd_text_reader(note->data, note->offset, &(gfxd_error){0});
-    const gfxd_host_note_form form = type->form;
+    const gfxd_host_note_form form = type ? type->form : GFXD_HOST_NOTE_BYTES;
     const bool is_number = form == GFXD_HOST_NOTE_NUMBER || form == GFXD_HOST_NOTE_FREEBSD_FEATURES;
-    if (form == GFXD_HOST_NOTE_BYTES || (is_number && r.size != sizeof(uint32_t)))
+    if (note->type == GFXD_NT_FILE && gfxd_text_is(owner, "CORE"))
+        write_mapped_files(f, note, &r);
+    else if (form == GFXD_HOST_NOTE_BYTES || (is_number && r.size != sizeof(uint32_t)))
         readelf_note_bytes(f, note);
     else if (form == GFXD_HOST_NOTE_ABI_TAG)
         write_abi_tag(f, note, &r);
     else if (form == GFXD_HOST_NOTE_PROPERTIES)
         readelf_properties(f, note);
-    else if (form == GFXD_HOST_NOTE_MAPPED_FILES)
-        write_mapped_files(f, note, &r);
     else if (form == GFXD_HOST_NOTE_FREEBSD_FEATURES)
         write_freebsd_features(f->out, read_number(f, &r));
     else if (form == GFXD_HOST_NOTE_MEMORY_TAGGING)

@@ -16,9 +16,8 @@ void readelf_note_bytes(const readelf_file *f, const gfxd_note *note) {
     gfxd_out_char(f->out, '\n');
 }
 
-void readelf_unknown_note(const readelf_file *f, const gfxd_note *note) {
+void readelf_unknown_type(const readelf_file *f, const gfxd_note *note) {
     gfxd_out_format(f->out, "Unknown note type: (0x%08" PRIx32 ")\n", note->type);
-    readelf_note_bytes(f, note);
 }
 
 void readelf_malformed_note(readelf_file *f, const gfxd_note *note, const char *fault) {
