@@ -81,7 +81,7 @@ def allow_debugging():
 
 def cached(name, key, make):
     """The path of an input that make(path) writes, once for each `key`. Builds side by side share them."""
-    folder = build_folder().parent / "fixtures" / hashlib.sha256(repr(key).encode()).hexdigest()[:16]
+    folder = ROOT / "build/fixtures" / hashlib.sha256(repr(key).encode()).hexdigest()[:16]
     folder.mkdir(parents=True, exist_ok=True)
     with open(folder / ".lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

@@ -223,8 +223,8 @@ class Options(Case):
         rules = [row["rule"] for row in found]
         self.assertEqual([row["rule"] for row in csv.DictReader(io.StringIO(output("--csv")))], rules)
         self.assertEqual(re.findall(r"^\w+\[(.*?)\] ", output(), re.M), rules)
-        self.assertRegex(output(),
-                         r'\Aerror\[descriptor-reserved-bits\] a,b:\{0\} 100%"\\x0a.co, gfx942, fill\n  COMPUTE')
+        self.assertRegex(
+            output(), r'\Aerror\[descriptor-reserved-bits\] a,b:\{0\} 100%"\\x0a.co, gfx942, fill\n  COMPUTE')
         self.assertRegex(output(), r"\n1 error, 2 warnings, 3 notes in 9 kernels of 2 images\n\Z")
         lines = output("--format", "github").splitlines()
         annotation = re.compile(r"::(?:error|warning|notice) file=[^,:]*,title=(.*?)::")

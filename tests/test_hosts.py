@@ -155,6 +155,15 @@ class OffloadBinaries(containers.TestCase):
             self.assertCountEqual([(row["target"], name in row["name"]) for row in rows("kernels", path)],
                                   [(target, True) for target in TARGETS])
 
+    def test_objdump_lists_them_in_coff_as_in_elf(self):
+        flags = ["-fgpu-rdc", "--offload-new-driver"]
+        elf, coff = (support.hip("second.hip", *TARGETS, flags=[*flags, *host])
+                     for host in ([], ["--target=x86_64-pc-windows-gnu"]))
+        expected = tool("llvm-objdump-22", "--offloading", elf).stdout
+        self.assertEqual(run("objdump", "--offloading", coff, cwd=self.folder).stdout.split("OFFLOADING")[1:],
+                         expected.split("OFFLOADING")[1:])
+        self.assertIn("gfx900", expected)
+
     def test_other_processors_images_are_listed_as_other(self):
         cubin = patched(payload("gfx900"), 18, struct.pack("<H", 190))
         path = self.path_of(offload_binaries(("a.cubin", cubin, "nvptx64-nvidia-cuda", "sm_80"),
@@ -225,6 +234,8 @@ class Embedded(containers.TestCase):
             return patched(path.read_bytes(), 18, struct.pack("<H", 0xaf5b))
 
         self.assert_holds(of_driver(in_data(payload("gfx900"))), held(bundle=None, targets=["gfx900"]))
+        address = support.assemble(inputs.note_section(("AMD", 4, bytes(range(8)))), "gfx803")
+        self.assertEqual([row["bytes"] for row in rows("notes", address)], [bytes(range(8)).hex()])
         self.assertIn("older than code objects", run(self.path_of(of_driver(in_data(b"x"))), status=1).stderr)
 
     def test_mesa_objects_with_no_machine(self):

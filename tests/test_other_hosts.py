@@ -49,17 +49,22 @@ class OtherHosts(support.TestCase):
     def test_a_version_note_reads_2_and_1(self):
         for architecture in ARCHITECTURES:
             self.assertIn("major: 2\nminor: 1\n", run_on(architecture, "notes", version_2()).stdout)
+            self.assertIn("[Major: 2, Minor: 1]", run_on(architecture, "readelf", "-n", version_2()).stdout)
 
     def test_our_own_commands(self):
         cut = support.saved("cut.so", inputs.library().read_bytes()[:30_000])
         paths = [*code_objects(), in_containers(), cut]
         for command in ("info", "list --json", "kernels --args", "kernels --sort vgprs --csv", "notes",
-                        "notes --json", "descriptors", "disasm", "disasm --json"):
+                        "notes --json", "descriptors", "disasm", "disasm --json",
+                        "check --device=gfx900,mi250"):
             self.assert_same_everywhere(*command.split(), *paths)
         self.assert_same_everywhere("disasm", "--asm", inputs.code_object())
 
     def test_the_stand_ins(self):
         self.assert_same_everywhere("objdump", "-d", *code_objects(), support.rocrand_objects()["gfx1030"])
+        hosts = [support.download(f"libc-{host}.so") for host in ("s390x", "arm64")]
+        self.assert_same_everywhere("objdump", "-DrtThsC", *code_objects())
+        self.assert_same_everywhere("readelf", "-hSlsrdnC", "-x.comment", *code_objects(), *hosts)
         self.assert_same_everywhere("roc-obj-ls", "-v", inputs.library(), in_containers())
 
     def test_extracted_files(self):

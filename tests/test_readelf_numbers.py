@@ -242,8 +242,6 @@ class Differences(Written):
         in_first_section = inputs.patched(one_segment, len(one_segment) - 128 + 44, b"\1")
         cases = [
             ("-l", inputs.patched(in_first_section, 56, b"\xff\xff"), "There are 1 program headers"),
-            ("-h", elf(AMDGPU, flags=1, osabi=64), "0x1, xnack\n"),
-            ("-h", elf(AMDGPU, flags=2, osabi=64), "0x2, trap handler\n"),
             ("-h", elf(RISCV, flags=6), "0x6, quad-float ABI\n"),
             ("-s", elf(X86_64, *symbols(symbol(size=2**63))), f" {2**63} "),
             ("-d", elf(X86_64, {"type": DYNAMIC, "data": words(0x70000001, 0)}), "(<unknown:>0x70000001)"),

@@ -53,6 +53,9 @@ typedef enum {
 /* Visits the images that -t selects, and reports the inputs' problems in order with the tasks' output. */
 void cli_run_walk(cli_run *run, cli_wanted wanted, cli_image_visitor *visit, void *context);
 
+/* Whether to read a file that the present one points to. One that a search has found is read by itself. */
+bool cli_run_follows(const cli_run *run, const char *path);
+
 /* From the starting thread, any number for each image. */
 static inline void cli_run_submit(cli_run *run, gfxd_task task) {
     gfxd_ordered_submit(run->pool, task);

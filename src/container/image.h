@@ -13,6 +13,13 @@
 
 enum { GFXD_MAX_ID_SIZE = 1000 };
 
+/* What an offload binary says of an image. The texts are parts of its entry id. */
+typedef struct {
+    bool is_there;
+    uint16_t kind;
+    uint16_t triple_start, triple_size, processor_start;
+} gfxd_declaration;
+
 struct gfxd_image {
     atomic_uint references;
     gfxd_range range;
@@ -24,6 +31,7 @@ struct gfxd_image {
     bool in_file;       /* `range` is a part of the input itself */
     bool compressed;
     bool is_from_kpack;
+    gfxd_declaration declared;
     bool is_text; /* source code or assembly, from a text bundle */
     const char *file;
     const char *member;   /* the way through archives; NULL outside any */

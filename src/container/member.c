@@ -48,6 +48,7 @@ void gfxd_member_name(gfxd_member *member, gfxd_text name, bool is_library, gfxd
 bool gfxd_member_enter(const gfxd_walker *walker, gfxd_member *member, const char *id) {
     member->is_entry = true;
     member->entry_id = id;
+    member->declared.is_there = false;
     member->target = gfxd_target_parse(gfxd_text_of(id));
     if (gfxd_is_host_id(id))
         return walker->options->yields_hosts && !walker->options->only_image;
@@ -113,6 +114,7 @@ void gfxd_walker_yield(gfxd_walker *walker, const gfxd_member *member, gfxd_imag
         .compressed = member->compressed,
         .is_text = member->is_text,
         .is_from_kpack = member->is_from_kpack,
+        .declared = member->declared,
         .file = walker->file,
         .member = member->name,
         .library_size = member->library_size,

@@ -56,8 +56,9 @@ static const char *language_of(uint64_t offload_kind) {
 }
 
 /* Spells the entry's triple and processor as a bundle's id would. */
-static void compose_id(gfxd_window *w, const header *h, gfxd_reader entry, char id[GFXD_MAX_ID_SIZE]) {
-    gfxd_read_bytes(&entry, 2);
+static gfxd_declaration compose_id(gfxd_window *w, const header *h, gfxd_reader entry,
+                                   char id[GFXD_MAX_ID_SIZE]) {
+    const uint16_t kind = (uint16_t)gfxd_read_le(&entry, 2);
     const char *language = language_of(gfxd_read_le(&entry, 2));
     gfxd_read_bytes(&entry, 4);
     const uint64_t strings = gfxd_read_le(&entry, 8), count = gfxd_read_le(&entry, 8);
@@ -81,6 +82,8 @@ static void compose_id(gfxd_window *w, const header *h, gfxd_reader entry, char 
     for (const char *c = triple; *c; c++)
         parts += *c == '-';
     (void)snprintf(id, GFXD_MAX_ID_SIZE, "%s-%s%s%s", language, triple, parts < 4 ? "--" : "-", arch);
+    return (gfxd_declaration){true, kind, (uint16_t)(strlen(language) + 1), (uint16_t)strlen(triple),
+                              (uint16_t)(strlen(id) - strlen(arch))};
 }
 
 static void walk_entry(gfxd_walker *walker, const gfxd_member *binary, gfxd_window *w, const header *h,
@@ -95,7 +98,7 @@ static void walk_entry(gfxd_walker *walker, const gfxd_member *binary, gfxd_wind
     gfxd_peek_le(&entry, IMAGE_AT, 8, &offset);
     gfxd_peek_le(&entry, IMAGE_AT + 8, 8, &size);
     char id[GFXD_MAX_ID_SIZE];
-    compose_id(w, h, entry, id);
+    const gfxd_declaration declared = compose_id(w, h, entry, id);
     if (size && offset < HEADER_SIZE)
         gfxd_fail(&err, entry.origin, "the image starts inside the offload binary's header");
     if (!gfxd_walker_check(walker, binary, &err) || (h->version > 1 && (flags & METADATA_ONLY)))
@@ -103,6 +106,7 @@ static void walk_entry(gfxd_walker *walker, const gfxd_member *binary, gfxd_wind
     gfxd_member image =
         gfxd_member_inside(binary, gfxd_range_slice(binary->range, offset, size, "the image", &err));
     const bool is_wanted = gfxd_member_enter(walker, &image, id);
+    image.declared = declared;
     image.truncated = binary->truncated; /* which has been said */
     image.truncated = !gfxd_walker_check(walker, &image, &err);
     if (is_wanted && (image.range.size || !image.truncated))

@@ -1,6 +1,7 @@
 #include "kernel/demangle.h"
 
 #include "base/text.h"
+#include "kernel/return_types.h"
 
 #define HAVE_DECL_BASENAME 1 /* or libiberty's header declares its own */
 #include <libiberty/demangle.h>
@@ -17,7 +18,8 @@ enum { OPTIONS = DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT };
 typedef struct {
     char *buffer;
     size_t size;
-    void *tree; /* if libiberty has allocated one */
+    bool is_whole; /* with the return types of the functions that local names are in */
+    void *tree;    /* if libiberty has allocated one */
     jmp_buf too_long;
 } collector;
 
@@ -51,6 +53,22 @@ static struct demangle_component *past_declarations(struct demangle_component *l
     return list;
 }
 
+static bool print_tree(collector *c, struct demangle_component *root) {
+    c->size = 0;
+    if (root && c->is_whole)
+        gfxd_restore_return_types(c->tree, root);
+    return root && cplus_demangle_print_callback(OPTIONS, root, collect, c);
+}
+
+static bool print_as_it_is(collector *c, const char *name) {
+    if (!c->is_whole || !strchr(name + strlen("_Z"), 'Z'))
+        return cplus_demangle_v3_callback(name, OPTIONS, collect, c);
+    const bool is_printed = print_tree(c, cplus_demangle_v3_components(name, OPTIONS, &c->tree));
+    free(c->tree);
+    c->tree = NULL;
+    return is_printed;
+}
+
 /* From version 18 on, clang writes "Tn TYPE" before a template argument whose type is dependent, as that of
  * an enable_if is. libiberty does not know the form, and back references may point into TYPE. So "Tn" is
  * parsed as a type that no GPU has, and that and TYPE are then taken out of the tree. */
@@ -69,8 +87,7 @@ static bool print_without_declarations(collector *c, const char *name) {
     for (struct demangle_component *node = c->tree; node <= root; node++)
         if (node->type == DEMANGLE_COMPONENT_TEMPLATE || node->type == DEMANGLE_COMPONENT_TEMPLATE_ARGLIST)
             node->u.s_binary.right = past_declarations(node->u.s_binary.right, &marker);
-    c->size = 0;
-    return cplus_demangle_print_callback(OPTIONS, root, collect, c);
+    return print_tree(c, root);
 }
 
 typedef enum { DEMANGLED, NOT_UNDERSTOOD, TOO_LONG } outcome;
@@ -78,7 +95,7 @@ typedef enum { DEMANGLED, NOT_UNDERSTOOD, TOO_LONG } outcome;
 static outcome print(collector *c, const char *name) {
     if (setjmp(c->too_long))
         return TOO_LONG;
-    if (cplus_demangle_v3_callback(name, OPTIONS, collect, c) || print_without_declarations(c, name))
+    if (print_as_it_is(c, name) || print_without_declarations(c, name))
         return DEMANGLED;
     return NOT_UNDERSTOOD;
 }
@@ -118,12 +135,21 @@ static bool hides_a_huge_tree(collector *c, gfxd_text name) {
     return swapped && demangle_into(c, trial) == TOO_LONG;
 }
 
-gfxd_text gfxd_demangle(gfxd_text name, char buffer[GFXD_DEMANGLED_MAX]) {
+static gfxd_text demangle(gfxd_text name, bool is_whole, char *buffer) {
     collector c;
+    c.is_whole = is_whole;
     c.buffer = buffer;
     if (!gfxd_text_starts(name, "_Z") || !fits_the_stack(name) || hides_a_huge_tree(&c, name) ||
         demangle_into(&c, name.data) != DEMANGLED)
         return name;
     buffer[c.size] = '\0';
     return (gfxd_text){buffer, c.size};
+}
+
+gfxd_text gfxd_demangle(gfxd_text name, char buffer[GFXD_DEMANGLED_MAX]) {
+    return demangle(name, false, buffer);
+}
+
+gfxd_text gfxd_demangle_whole(gfxd_text name, char buffer[GFXD_DEMANGLED_MAX]) {
+    return demangle(name, true, buffer);
 }

@@ -9,7 +9,9 @@ enum { GFXD_DEMANGLED_MAX = 64 << 10 };
 /* `name` has a NUL after it, and so has the result. That is in `buffer`, or is `name` itself if it is not
  * mangled or would cost too much to demangle. */
 gfxd_text gfxd_demangle(gfxd_text name, char buffer[GFXD_DEMANGLED_MAX]);
-/* The same in the spelling of LLVM's tools, for those that stand in for them. */
+/* The same, with the return type of a function that a static variable or a lambda is in. */
+gfxd_text gfxd_demangle_whole(gfxd_text name, char buffer[GFXD_DEMANGLED_MAX]);
+/* That in the spelling of LLVM's tools, for those that stand in for them. */
 gfxd_text gfxd_demangle_as_llvm(gfxd_text name, char buffer[GFXD_DEMANGLED_MAX]);
 
 #endif

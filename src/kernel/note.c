@@ -46,6 +46,7 @@ static const note_type types[] = {
     {AMD, GFXD_NT_CODE_OBJECT_VERSION, "NT_AMD_HSA_CODE_OBJECT_VERSION", RECORD, .fields = version},
     {AMD, GFXD_NT_HSAIL, "NT_AMD_HSA_HSAIL", RECORD, .fields = hsail},
     {AMD | AMDGPU, GFXD_NT_ISA_VERSION, "NT_AMD_HSA_ISA_VERSION", RECORD, .fields = isa},
+    {AMD, 4, "NT_AMD_HSA_PRODUCER", OPAQUE, .size = 8}, /* the OpenCL driver writes an address there */
     {AMD, 4, "NT_AMD_HSA_PRODUCER", RECORD, .fields = producer},
     {AMD, 5, "NT_AMD_HSA_PRODUCER_OPTIONS", RECORD, .fields = options},
     {AMD, 6, "NT_AMD_HSA_EXTENSION", OPAQUE},

@@ -93,7 +93,7 @@ gfxd_text gfxd_demangle_as_llvm(gfxd_text name, char buffer[GFXD_DEMANGLED_MAX])
     const size_t size = strcspn(name.data, "."), suffix_size = name.size - size;
     char ours[GFXD_DEMANGLED_MAX];
     *(char *)mempcpy(buffer, name.data, size) = '\0';
-    if (gfxd_demangle((gfxd_text){buffer, size}, ours).data != ours)
+    if (gfxd_demangle_whole((gfxd_text){buffer, size}, ours).data != ours)
         return name;
     respelling r = {ours, buffer, buffer + GFXD_DEMANGLED_MAX - STEP_ROOM - suffix_size};
     while (*r.from && r.to < r.end) {

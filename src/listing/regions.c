@@ -41,7 +41,8 @@ static bool choose_isa(cutter *c, gfxd_error *err) {
     const char *name = c->options.processor ? c->options.processor : known ? known->name : NULL;
     if (!name)
         return gfxd_fail(err, GFXD_NO_OFFSET,
-                         "cannot disassemble: the ELF header names no processor that we know (0x%02x)%s",
+                         "cannot disassemble: the ELF header names no processor that we know (0x%02x)%s; "
+                         "'objdump -d --mcpu' takes one",
                          c->elf->header.flags & 0xff,
                          gfxd_elf_is_modern(&c->elf->header) ? "" : ", and nor does a note");
     if (!c->options.processor && known->family == GFXD_R600)

@@ -41,7 +41,7 @@ static const cli_flag *find_flag(const cli_stand_in *tool, gfxd_text spelling, c
 }
 
 /* `joined` is the value that stands in the flag's own word, or NULL. */
-static char *take_value(parser *p, gfxd_text spelling, bool needs_one, char *joined) {
+static const char *take_value(parser *p, gfxd_text spelling, bool needs_one, const char *joined) {
     if (needs_one && !joined && p->next < p->end)
         return *p->next++;
     if (needs_one != (joined != NULL))
@@ -50,18 +50,18 @@ static char *take_value(parser *p, gfxd_text spelling, bool needs_one, char *joi
     return joined;
 }
 
-static void apply(parser *p, const cli_flag *flag, gfxd_text spelling, char *joined) {
+static void apply(parser *p, const cli_flag *flag, gfxd_text spelling, const char *joined) {
     if (!flag) {
         gfxd_fail(&p->err, GFXD_NO_OFFSET, "the flag '%.*s' is not supported", (int)spelling.size,
                   spelling.data);
         return;
     }
-    char *value = take_value(p, spelling, flag->value != NULL, joined);
+    const char *value = take_value(p, spelling, flag->value != NULL, joined);
     if (!gfxd_failed(&p->err))
         p->tool->apply(p->context, (size_t)(flag - p->tool->flags), value, &p->err);
 }
 
-static bool apply_shared(parser *p, gfxd_text spelling, char *joined) {
+static bool apply_shared(parser *p, gfxd_text spelling, const char *joined) {
     for (const cli_option_id *id = shared; id < shared + GFXD_COUNT(shared); id++) {
         if (!gfxd_text_is((gfxd_text){spelling.data + 2, spelling.size - 2}, cli_option_table[*id].name))
             continue;
@@ -74,9 +74,9 @@ static bool apply_shared(parser *p, gfxd_text spelling, char *joined) {
     return false;
 }
 
-static void parse_long(parser *p, char *word) {
+static void parse_long(parser *p, const char *word) {
     const gfxd_text spelling = {word, strcspn(word, "=")};
-    char *joined = word[spelling.size] ? word + spelling.size + 1 : NULL;
+    const char *joined = word[spelling.size] ? word + spelling.size + 1 : NULL;
     const cli_flag *flag = joined ? find_flag(p->tool, spelling, "=") : NULL;
     flag = flag ? flag : find_flag(p->tool, spelling, "");
     if (flag || !apply_shared(p, spelling, joined))
@@ -84,8 +84,8 @@ static void parse_long(parser *p, char *word) {
 }
 
 /* Letters may be joined, and the first that takes a value takes the rest. */
-static void parse_letters(parser *p, char *word) {
-    for (char *at = word + 1; *at && !gfxd_failed(&p->err); at++) {
+static void parse_letters(parser *p, const char *word) {
+    for (const char *at = word + 1; *at && !gfxd_failed(&p->err); at++) {
         const gfxd_text spelling = {(const char[]){'-', *at}, 2};
         const cli_flag *flag = find_flag(p->tool, spelling, "");
         const bool takes_rest = flag && flag->value && at[1];
@@ -127,7 +127,7 @@ void cli_stand_in_refuse(const char *name, const char *cause) {
 
 static int execute(parser *p) {
     for (bool are_all_inputs = false; p->next < p->end && !gfxd_failed(&p->err);) {
-        char *word = *p->next++;
+        const char *word = *p->next++;
         if (are_all_inputs || word[0] != '-' || !word[1])
             p->options.inputs.items[p->options.inputs.count++] = word;
         else if (strcmp(word, "--") == 0)

@@ -16,7 +16,7 @@ typedef struct {
     const cli_flag *flags;
     size_t count;
     /* `index` is the flag's in the table. `value` is NULL for a flag without one, and lasts for the run. */
-    void (*apply)(void *context, size_t index, char *value, gfxd_error *err);
+    void (*apply)(void *context, size_t index, const char *value, gfxd_error *err);
     /* Once all flags are sound. Returns the exit code. */
     int (*run)(void *context, cli_options *options);
     int usage_exit;

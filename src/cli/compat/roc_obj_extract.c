@@ -152,7 +152,7 @@ static const char *uri_in(char *line) {
     return strtok_r(strncmp(line, MARK, strlen(MARK)) == 0 ? strchr(line, '\xbf') + 1 : line, "\r\n", &rest);
 }
 
-static void apply(void *context, size_t flag, char *value, gfxd_error *err) {
+static void apply(void *context, size_t flag, const char *value, gfxd_error *err) {
     (void)err;
     extraction *x = context;
     x->is_verbose |= flag == VERBOSE;

@@ -83,7 +83,7 @@ static void list_image(cli_run *run, gfxd_image *image, void *context) {
     gfxd_out_char(out, '\n');
 }
 
-static void apply(void *context, size_t flag, char *value, gfxd_error *err) {
+static void apply(void *context, size_t flag, const char *value, gfxd_error *err) {
     (void)flag, (void)value, (void)err;
     ((listing *)context)->is_verbose = true;
 }

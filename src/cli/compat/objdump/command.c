@@ -59,6 +59,12 @@ static void append(command *c, cli_strings *list, const char *item, gfxd_error *
     }
 }
 
+/* NULL without memory. */
+static char *copy(command *c, const char *text, gfxd_error *err) {
+    char *room = gfxd_arena_alloc(&c->arena, strlen(text) + 1, 1, err);
+    return room ? memcpy(room, text, strlen(text) + 1) : NULL;
+}
+
 /* Decimal, or with a prefix: 0x, 0b, and 0o or 0. */
 static uint64_t parse_address(size_t flag, const char *text, gfxd_error *err) {
     const int letter = text[0] == '0' ? tolower((unsigned char)text[1]) : 0;
@@ -87,17 +93,17 @@ static void choose_feature(command *c, const char *feature) {
         gfxd_fail(&c->unknown_feature, GFXD_NO_OFFSET, "--mattr: the feature '%s' is not supported", feature);
 }
 
-static void apply(void *context, size_t flag, char *value, gfxd_error *err) {
+static void apply(void *context, size_t flag, const char *value, gfxd_error *err) {
     command *c = context;
     objdump_request *request = &c->request;
     request->has[flag] = true;
     switch (flag) {
     case OBJDUMP_DISASSEMBLE_SYMBOLS:
-        for (const char *name; (name = strtok_r(value, ",", &value));)
+        for (char *rest = copy(c, value, err), *name; rest && (name = strtok_r(rest, ",", &rest));)
             append(c, &request->symbols, name, err);
         break;
     case OBJDUMP_MATTR:
-        for (const char *name; (name = strtok_r(value, ", \r\n", &value));)
+        for (char *rest = copy(c, value, err), *name; rest && (name = strtok_r(rest, ", \r\n", &rest));)
             choose_feature(c, name);
         break;
     case OBJDUMP_SECTION:
@@ -110,7 +116,7 @@ static void apply(void *context, size_t flag, char *value, gfxd_error *err) {
         request->stop = parse_address(flag, value, err);
         break;
     case OBJDUMP_MCPU:
-        c->processor = *value ? value : NULL;
+        c->processor = *value ? copy(c, value, err) : NULL;
         break;
     case OBJDUMP_TRIPLE:
         c->triple = *value ? value : NULL;

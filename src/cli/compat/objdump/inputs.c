@@ -42,10 +42,9 @@ static bool on_image(void *context, gfxd_image *image) {
         cli_code_walk_add(in->run, image, in->code);
     } else if (!image->truncated) {
         gfxd_error err = {0};
-        const bool is_damaged = image->kind == GFXD_IMAGE_OTHER && !image->is_text &&
-                                image->target.processor && image->range.size;
+        const bool is_damaged = gfxd_image_is_spoilt(image);
         if (is_damaged)
-            gfxd_fail(&err, image->range.offset, "the image is no code object (damaged file?)");
+            gfxd_fail(&err, image->range.offset, GFXD_NO_CODE_OBJECT);
         else
             gfxd_fail(&err, GFXD_NO_OFFSET, "nothing to show: the image is %s, and no code object",
                       image->kind == GFXD_IMAGE_OTHER ? "of another kind"
@@ -104,11 +103,8 @@ static bool show_outside(input *in, const objdump_object *object) {
     return false;
 }
 
-/* A file that a search of directories has found is read by itself, and so counts once. */
 static bool follows(void *context, const char *path) {
-    const cli_run *run = ((const input *)context)->run;
-    struct stat status;
-    return !run->file->searched || stat(path, &status) != 0 || !cli_files_include(&run->files, &status);
+    return cli_run_follows(((const input *)context)->run, path);
 }
 
 /* A member of a static library is taken as a file of its own. */

@@ -14,8 +14,6 @@ typedef struct {
     cli_run *run;
     const objdump_request *request;
     const objdump_object *object;
-    gfxd_range binaries;                 /* from the offload binary that is being walked on */
-    uint64_t in_binary;                  /* how many of its images have been */
     uint64_t image_number;               /* of the next in any offload binary */
     uint64_t first_bundle, bundle_count; /* the number of this section's first, and of the next section's */
     uint64_t seen, selected;
@@ -36,28 +34,6 @@ static bool selects(offloading *o, const gfxd_image *image) {
     return is_selected;
 }
 
-/* What its entry declares, which need not be what it holds. */
-static const char *declared_kind(offloading *o, const gfxd_image *image) {
-    enum { SIZE_AT = 8, ENTRY_SIZE = 40 };
-    static const char *const names[] = {"<none>", "elf", "llvm ir", "cubin", "fatbinary", "ptx", "spir-v"};
-    gfxd_error damage = {0}; /* which the walk reports */
-    uint8_t buffer[16];
-    for (;; o->in_binary = 0) {
-        gfxd_reader r =
-            gfxd_range_head(gfxd_range_from(o->binaries, SIZE_AT), buffer, sizeof buffer, &damage);
-        const uint64_t size = gfxd_read_le(&r, 8), entries = gfxd_read_le(&r, 8);
-        if (gfxd_failed(&damage))
-            return names[0];
-        if (size && image->range.offset - o->binaries.offset < size) {
-            r = gfxd_range_head(gfxd_range_from(o->binaries, entries + ENTRY_SIZE * o->in_binary++), buffer,
-                                2, &damage);
-            const uint64_t kind = gfxd_read_le(&r, 2);
-            return names[kind < GFXD_COUNT(names) ? kind : 0];
-        }
-        o->binaries = gfxd_range_from(o->binaries, size ? size : SIZE_AT);
-    }
-}
-
 static void write_field(const offloading *o, const char *label, const char *start, const char *end) {
     gfxd_out *out = &o->run->console.out;
     gfxd_out_format(out, "%-16s", label);
@@ -65,26 +41,19 @@ static void write_field(const offloading *o, const char *label, const char *star
     gfxd_out_char(out, '\n');
 }
 
-/* The id is the producer, the triple and the processor. A short triple has one more dash after it. */
-static bool list_image(void *context, gfxd_image *image) {
-    enum { TRIPLE_PARTS = 4 };
-    offloading *o = context;
-    const char *kind = declared_kind(o, image);
+static void list_image(offloading *o, const gfxd_image *image) {
+    static const char *const kinds[] = {"<none>", "elf", "llvm ir", "cubin", "fatbinary", "ptx", "spir-v"};
+    const gfxd_declaration declared = image->declared;
     const uint64_t number = o->image_number++;
     if (!selects(o, image))
-        return true;
-    const char *id = image->entry_id, *end = strchr(id, '\0'), *producer_end = strchrnul(id, '-');
-    const char *triple = producer_end + (producer_end < end), *triple_end = producer_end;
-    for (unsigned part = 0; part < TRIPLE_PARTS && triple_end < end; part++)
-        triple_end = strchrnul(triple_end + 1, '-');
-    for (const char *at = triple; (at = strstr(at, "--")); at++)
-        triple_end = at;
+        return;
+    const char *id = image->entry_id, *triple = id + declared.triple_start;
+    const char *kind = kinds[declared.kind < GFXD_COUNT(kinds) ? declared.kind : 0];
     gfxd_out_format(&o->run->console.out, "\nOFFLOADING IMAGE [%" PRIu64 "]:\n", number);
     write_field(o, "kind", kind, strchr(kind, '\0'));
-    write_field(o, "arch", triple_end + strspn(triple_end, "-"), end);
-    write_field(o, "triple", triple, triple_end);
-    write_field(o, "producer", id, producer_end);
-    return true;
+    write_field(o, "arch", id + declared.processor_start, strchr(id, '\0'));
+    write_field(o, "triple", triple, triple + declared.triple_size);
+    write_field(o, "producer", id, triple - 1);
 }
 
 /* A member's files go to the current folder. Nothing in its name or in an id can lead elsewhere. */
@@ -101,9 +70,12 @@ static bool compose_path(const offloading *o, const gfxd_image *image, uint64_t 
     return true;
 }
 
-static bool extract_image(void *context, gfxd_image *image) {
+/* The images of offload binaries are listed, and the entries of bundles are written. */
+static bool on_image(void *context, gfxd_image *image) {
     offloading *o = context;
-    if (!image->entry_id)
+    if (image->declared.is_there)
+        list_image(o, image);
+    if (image->declared.is_there || !image->entry_id)
         return true;
     const uint64_t bundle = o->first_bundle + (image->bundle == GFXD_UNKNOWN ? 0 : image->bundle);
     o->bundle_count = bundle + 1;
@@ -137,14 +109,12 @@ static void report(void *context, const gfxd_problem *problem) {
     (problem->is_warning ? objdump_warn : objdump_report)(o->run, &where, problem->err);
 }
 
-static void walk(offloading *o, gfxd_range range, bool is_path, gfxd_image_visitor *visit) {
+static void walk(offloading *o, gfxd_range range, bool is_path) {
     gfxd_walk_options options = o->run->walk;
     options.yields_hosts = options.verifies_hashes = true;
-    o->binaries = range;
-    o->in_binary = 0;
     o->first_bundle = o->bundle_count;
     if (!cli_run_stopped(o->run))
-        gfxd_walk(range, o->object->file, is_path, &options, &(gfxd_visitor){NULL, visit, report, o});
+        gfxd_walk(range, o->object->file, is_path, &options, &(gfxd_visitor){NULL, on_image, report, o});
 }
 
 static bool starts_with(gfxd_range range, const char *magic) {
@@ -159,13 +129,13 @@ static void walk_sections(offloading *o, const gfxd_elf *elf) {
     for (size_t i = 0; i < elf->section_count; i++) {
         const gfxd_range range = gfxd_elf_section_range(elf, &elf->sections[i]);
         if (starts_with(range, GFXD_OFFLOAD_MAGIC))
-            walk(o, range, false, list_image);
+            walk(o, range, false);
     }
     for (size_t i = 0; i < elf->section_count; i++) {
         const gfxd_range range = gfxd_elf_section_range(elf, &elf->sections[i]);
         if (elf->sections[i].type != GFXD_SHT_STRTAB &&
             (starts_with(range, GFXD_BUNDLE_MAGIC) || starts_with(range, GFXD_COMPRESSED_MAGIC)))
-            walk(o, range, false, extract_image);
+            walk(o, range, false);
     }
 }
 
@@ -175,8 +145,7 @@ uint64_t objdump_offload(cli_run *run, const objdump_request *request, const obj
     if (elf)
         walk_sections(&o, elf);
     else
-        walk(&o, object->range, !object->member && !run->file->is_stream,
-             starts_with(object->range, GFXD_OFFLOAD_MAGIC) ? list_image : extract_image);
+        walk(&o, object->range, !object->member && !run->file->is_stream);
     gfxd_error warning = {0};
     if (o.seen && !o.selected && request->arch_name)
         gfxd_fail(&warning, GFXD_NO_OFFSET, "--arch-name=%s selects none of %s", request->arch_name,

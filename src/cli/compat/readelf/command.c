@@ -56,7 +56,7 @@ static void add_section(choices *c, cli_strings *list, const char *name, gfxd_er
     }
 }
 
-static void apply(void *context, size_t flag, char *value, gfxd_error *err) {
+static void apply(void *context, size_t flag, const char *value, gfxd_error *err) {
     choices *c = context;
     readelf_request *r = &c->request;
     r->header |= flag == HEADER || flag == HEADERS;

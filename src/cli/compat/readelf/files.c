@@ -30,11 +30,8 @@ static void on_problem(void *context, const gfxd_problem *problem) {
                 problem->is_warning);
 }
 
-/* What a file in a directory points to is not read if the search finds it too. */
 static bool on_reference(void *context, const char *path) {
-    const cli_run *run = ((const walk *)context)->run;
-    struct stat status;
-    return !(run->file->searched && stat(path, &status) == 0 && cli_files_include(&run->files, &status));
+    return cli_run_follows(((const walk *)context)->run, path);
 }
 
 static bool on_image(void *context, gfxd_image *image) {

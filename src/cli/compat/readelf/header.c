@@ -17,17 +17,10 @@ static void write_feature(gfxd_out *out, const char *name, uint32_t setting) {
 }
 
 static void write_amdgpu_flags(gfxd_out *out, const gfxd_elf_header *header) {
-    enum { V2 = 0, V4 = 2, V6 = 4, V2_XNACK = 1, V2_TRAP_HANDLER = 2 };
+    enum { V4 = 2, V6 = 4 };
     const uint32_t flags = header->flags, generic = header->abi_version == V6 ? flags >> 24 : 0;
     if (header->abi_version > V6)
         return;
-    /* These bits came before there were processors in the flags. No R600 object is 64-bit or for HSA. */
-    if (header->is_64_bit && header->osabi == GFXD_OSABI_HSA && header->abi_version == V2 &&
-        flags <= (V2_XNACK | V2_TRAP_HANDLER)) {
-        write_feature(out, "xnack", flags & V2_XNACK);
-        write_feature(out, "trap handler", (flags & V2_TRAP_HANDLER) != 0);
-        return;
-    }
     const gfxd_processor *processor = gfxd_processor_by_id(flags & 0xff);
     const bool is_named = processor && !is_unknown_to_llvm(processor->id);
     if (is_named)
