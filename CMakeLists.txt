@@ -45,6 +45,7 @@ require(yaml yaml.h libyaml-dev libyaml-devel)
 require(zstd zstd.h libzstd-dev libzstd-devel)
 require(z zlib.h zlib1g-dev zlib-devel)
 require(md md5.h libmd-dev libmd-devel)
+require(json-c json-c/json_tokener.h libjson-c-dev json-c-devel)
 set(archive_LIBRARY ${CMAKE_DL_LIBS}) # it is loaded when a package is met, so only its header is needed
 require(archive archive.h libarchive-dev libarchive-devel)
 
@@ -61,8 +62,8 @@ target_link_libraries(gfxdump PRIVATE ${required_libraries} Threads::Threads)
 add_executable(gfxdump-cli ${program_sources})
 set_target_properties(gfxdump-cli PROPERTIES OUTPUT_NAME gfxdump)
 target_include_directories(gfxdump-cli PRIVATE src)
-target_include_directories(gfxdump-cli SYSTEM PRIVATE ${iberty_INCLUDE_DIR})
-target_link_libraries(gfxdump-cli PRIVATE gfxdump ${iberty_LIBRARY} Threads::Threads)
+target_include_directories(gfxdump-cli SYSTEM PRIVATE ${iberty_INCLUDE_DIR} ${json-c_INCLUDE_DIR})
+target_link_libraries(gfxdump-cli PRIVATE gfxdump ${iberty_LIBRARY} ${json-c_LIBRARY} Threads::Threads)
 
 if(GFXDUMP_TESTS)
   file(GLOB test_sources CONFIGURE_DEPENDS tests/*.c)

@@ -104,6 +104,16 @@ const cli_command cli_command_table[] = {
                  "  gfxdump disasm --color always kernel.co | less -R\n"
                  "  gfxdump disasm --asm kernel.co > kernel.s\n",
      .kernels_are_functions = true},
+    {"diff", "what changed for each kernel between two inputs, OLD and NEW",
+     COMMON | TAKES(FAIL_ON) | TAKES(CODE) | TAKES(FORMAT) | TAKES(BLOCK_SIZE) | TAKES(DYNAMIC_LDS), cli_diff,
+     .details =
+         "Either may be a baseline, which is the output of 'kernels --json'. Kernels are matched by target\n"
+         "and name, and the worst come first. --fail-on also takes agprs, sgprs and lds, and each figure\n"
+         "may have an allowance, as in vgprs=4 or size=5%. --format markdown fits a pull request comment.\n",
+     .examples = "  gfxdump diff old/libapp.so new/libapp.so\n"
+                 "  gfxdump diff --fail-on spills,occupancy,size=5% baseline.json build/\n"
+                 "  gfxdump diff --code -t gfx942 -k gemm old.co new.co\n",
+     .formats = 1U << CLI_MARKDOWN},
     {"roc-obj-ls", "the flags and the output of roc-obj-ls", .run_raw = cli_roc_obj_ls},
     {"roc-obj-extract", "the flags and the files of roc-obj-extract", .run_raw = cli_roc_obj_extract},
     {"objdump", "the flags and the output of llvm-objdump", .run_raw = cli_objdump},

@@ -8,7 +8,8 @@
 /* The properties come in the order of gfxd_kernel_property. */
 enum { NAME = CLI_ORIGIN_COUNT, DEMANGLED, FIRST_PROPERTY };
 enum { OCCUPANCY = FIRST_PROPERTY + GFXD_KERNEL_PROPERTY_COUNT };
-enum { WAVES = OCCUPANCY, COMPILER_WAVES, LIMITER, BLOCK_SIZE, BLOCK_SOURCE, NEXT_STEP, ARGS, COLUMN_COUNT };
+enum { WAVES = OCCUPANCY, COMPILER_WAVES, LIMITER, BLOCK_SIZE, BLOCK_SOURCE, DYNAMIC_LDS, NEXT_STEP };
+enum { ARGS = NEXT_STEP + 1, COLUMN_COUNT };
 
 #define PROPERTY(name) (FIRST_PROPERTY + GFXD_KERNEL_##name)
 
@@ -34,6 +35,7 @@ static const cli_column columns[COLUMN_COUNT] = {
     [LIMITER] = {"limiter", "LIMIT", .group = "occupancy"},
     [BLOCK_SIZE] = {"block_size", "BLOCK", CLI_COUNT, .group = "occupancy"},
     [BLOCK_SOURCE] = {"block_size_source", .group = "occupancy"},
+    [DYNAMIC_LDS] = {"dynamic_lds", .group = "occupancy"},
     [NEXT_STEP] = {"next_step", .group = "occupancy"},
     [ARGS] = {"args"},
 };
@@ -58,33 +60,58 @@ void cli_kernel_table_init(cli_table *table, cli_run *run) {
         CLI_END,
     };
     cli_table_init(table, run,
-                   (cli_layout){"kernels", columns, run->options->args ? COLUMN_COUNT : ARGS, shown});
+                   (cli_layout){CLI_KERNELS_ARRAY, columns, run->options->args ? COLUMN_COUNT : ARGS, shown});
 }
 
-static void fill_occupancy(const cli_options *options, const gfxd_kernel *kernel,
-                           cli_cell cells[COLUMN_COUNT]) {
-    static const gfxd_text limiters[][2] = {
-        [GFXD_LIMITED_BY_NOTHING] = {GFXD_TEXT("none"), GFXD_TEXT("none")},
-        [GFXD_LIMITED_BY_VGPRS] = {GFXD_TEXT("vgprs"), GFXD_TEXT("VGPRs")},
-        [GFXD_LIMITED_BY_LDS] = {GFXD_TEXT("lds"), GFXD_TEXT("LDS")},
-        [GFXD_LIMITED_BY_SGPRS] = {GFXD_TEXT("sgprs"), GFXD_TEXT("SGPRs")},
-        [GFXD_LIMITED_BY_SLOTS] = {GFXD_TEXT("workgroup-slots"), GFXD_TEXT("slots")},
-        [GFXD_LIMITED_BY_BLOCK_SIZE] = {GFXD_TEXT("block-size"), GFXD_TEXT("block")},
+static const char *const block_sources[] = {[GFXD_BLOCK_AS_ASKED] = "option",
+                                            [GFXD_BLOCK_AS_REQUIRED] = "required",
+                                            [GFXD_BLOCK_AT_MOST] = "maximum"};
+
+gfxd_stated_occupancy cli_kernel_occupancy(const gfxd_kernel *kernel, gfxd_launch launch, bool as_text) {
+    static const char *const limiters[][2] = {
+        [GFXD_LIMITED_BY_NOTHING] = {"none", "none"},
+        [GFXD_LIMITED_BY_VGPRS] = {"vgprs", "VGPRs"},
+        [GFXD_LIMITED_BY_LDS] = {"lds", "LDS"},
+        [GFXD_LIMITED_BY_SGPRS] = {"sgprs", "SGPRs"},
+        [GFXD_LIMITED_BY_SLOTS] = {"workgroup-slots", "slots"},
+        [GFXD_LIMITED_BY_BLOCK_SIZE] = {"block-size", "block"},
     };
-    static const gfxd_text sources[] = {[GFXD_BLOCK_AS_ASKED] = GFXD_TEXT("option"),
-                                        [GFXD_BLOCK_AS_REQUIRED] = GFXD_TEXT("required"),
-                                        [GFXD_BLOCK_AT_MOST] = GFXD_TEXT("maximum")};
-    const gfxd_occupancy o = gfxd_occupancy_of(kernel, options->launch);
-    for (size_t i = OCCUPANCY; i < ARGS; i++)
-        cli_set_number(&cells[i], GFXD_UNKNOWN);
+    const gfxd_occupancy o = gfxd_occupancy_of(kernel, launch);
     if (o.quarters == GFXD_UNKNOWN)
-        return;
-    cells[WAVES].kind = CLI_CELL_QUARTERS;
-    cells[WAVES].number = o.quarters;
-    cli_set_number(&cells[COMPILER_WAVES], o.compiler_waves);
-    cells[LIMITER] = cli_text(limiters[o.limiter][options->format == CLI_TEXT]);
-    cli_set_number(&cells[BLOCK_SIZE], o.block_size);
-    cells[BLOCK_SOURCE] = cli_text(sources[o.block_source]);
+        return (gfxd_stated_occupancy){GFXD_UNKNOWN, GFXD_UNKNOWN, GFXD_UNKNOWN, GFXD_UNKNOWN};
+    return (gfxd_stated_occupancy){o.quarters,
+                                   o.compiler_waves,
+                                   o.block_size,
+                                   launch.dynamic_lds,
+                                   limiters[o.limiter][as_text],
+                                   block_sources[o.block_source]};
+}
+
+gfxd_launch cli_stated_launch(const gfxd_stated_occupancy *o) {
+    const bool was_asked =
+        o->block_source && strcmp(o->block_source, block_sources[GFXD_BLOCK_AS_ASKED]) == 0;
+    return (gfxd_launch){was_asked && o->block_size != GFXD_UNKNOWN ? o->block_size : 0,
+                         o->dynamic_lds != GFXD_UNKNOWN ? o->dynamic_lds : 0};
+}
+
+static void fill_figures(cli_cell cells[COLUMN_COUNT], const uint64_t value[GFXD_KERNEL_PROPERTY_COUNT],
+                         const gfxd_stated_occupancy *o) {
+    for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
+        cli_set_number(&cells[FIRST_PROPERTY + i], value[i]);
+    const uint64_t dynamic_stack = value[GFXD_KERNEL_DYNAMIC_STACK];
+    if (dynamic_stack != GFXD_UNKNOWN) {
+        cells[PROPERTY(DYNAMIC_STACK)] = cli_bool(dynamic_stack);
+        cells[PROPERTY(SCRATCH_BYTES)].mark = dynamic_stack ? '+' : '\0';
+    }
+    cli_set_number(&cells[WAVES], o->quarters);
+    if (o->quarters != GFXD_UNKNOWN)
+        cells[WAVES].kind = CLI_CELL_QUARTERS;
+    cli_set_number(&cells[COMPILER_WAVES], o->compiler_waves);
+    cells[LIMITER] = cli_string(o->limiter);
+    cli_set_number(&cells[BLOCK_SIZE], o->block_size);
+    cells[BLOCK_SOURCE] = cli_string(o->block_source);
+    cli_set_number(&cells[DYNAMIC_LDS], o->dynamic_lds);
+    cells[NEXT_STEP] = cli_string(o->next_step);
 }
 
 static void fill(const cli_options *options, cli_cell cells[COLUMN_COUNT], const cli_kernel_row *row,
@@ -93,15 +120,57 @@ static void fill(const cli_options *options, cli_cell cells[COLUMN_COUNT], const
     memcpy(cells, row->origin, CLI_ORIGIN_COUNT * sizeof *cells);
     cells[NAME] = cli_text(kernel->name);
     cells[DEMANGLED] = cli_text(demangled);
-    for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
-        cli_set_number(&cells[FIRST_PROPERTY + i], kernel->value[i]);
-    const uint64_t dynamic_stack = kernel->value[GFXD_KERNEL_DYNAMIC_STACK];
-    if (dynamic_stack != GFXD_UNKNOWN) {
-        cells[PROPERTY(DYNAMIC_STACK)] = cli_bool(dynamic_stack);
-        cells[PROPERTY(SCRATCH_BYTES)].mark = dynamic_stack ? '+' : '\0';
-    }
-    fill_occupancy(options, kernel, cells);
+    const gfxd_stated_occupancy o =
+        cli_kernel_occupancy(kernel, options->launch, options->format == CLI_TEXT);
+    fill_figures(cells, kernel->value, &o);
     cells[ARGS] = kernel->metadata.size ? cli_tree(cli_arguments_json, kernel) : cli_string(NULL);
+}
+
+void cli_kernel_record_json(gfxd_out *out, const void *record) {
+    const gfxd_record *r = record;
+    char buffer[GFXD_DEMANGLED_MAX];
+    cli_cell cells[COLUMN_COUNT] = {
+        [CLI_FILE_AT] = cli_string(r->unit->file),
+        [CLI_MEMBER_AT] = cli_string(r->unit->member),
+        [CLI_BUNDLE_AT] = cli_number(r->unit->bundle),
+        [CLI_TARGET_AT] = cli_string(r->unit->target),
+        [NAME] = cli_text(r->name->text),
+        [DEMANGLED] = cli_text(gfxd_demangle(r->name->text, buffer)),
+    };
+    fill_figures(cells, r->value, &r->occupancy);
+    cli_write_object(out, columns, ARGS, cells);
+}
+
+void cli_kernel_row_read(cli_cell_reader *read, void *context, cli_stored_row *row) {
+    gfxd_stated_occupancy *o = &row->record.occupancy;
+    const char **const texts[COLUMN_COUNT] = {
+        [CLI_FILE_AT] = &row->unit.file,
+        [CLI_MEMBER_AT] = &row->unit.member,
+        [CLI_TARGET_AT] = &row->unit.target,
+        [NAME] = &row->name,
+        [LIMITER] = &o->limiter,
+        [BLOCK_SOURCE] = &o->block_source,
+        [NEXT_STEP] = &o->next_step,
+    };
+    uint64_t *numbers[COLUMN_COUNT] = {
+        [CLI_BUNDLE_AT] = &row->unit.bundle,   [WAVES] = &o->quarters,
+        [COMPILER_WAVES] = &o->compiler_waves, [BLOCK_SIZE] = &o->block_size,
+        [DYNAMIC_LDS] = &o->dynamic_lds,
+    };
+    for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
+        numbers[FIRST_PROPERTY + i] = &row->record.value[i];
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        cli_cell cell = {.kind = texts[i]                       ? CLI_CELL_TEXT
+                                 : i == WAVES                   ? CLI_CELL_QUARTERS
+                                 : i == PROPERTY(DYNAMIC_STACK) ? CLI_CELL_BOOL
+                                                                : CLI_CELL_NUMBER};
+        if (texts[i] || numbers[i])
+            read(context, &columns[i], i == NAME || i == CLI_TARGET_AT, &cell);
+        if (texts[i])
+            *texts[i] = cell.kind == CLI_CELL_NULL ? NULL : cell.text.data;
+        else if (numbers[i])
+            *numbers[i] = cell.kind == CLI_CELL_NULL ? GFXD_UNKNOWN : cell.number;
+    }
 }
 
 void cli_kernel_row_measure(cli_table *table, const cli_kernel_row *row) {

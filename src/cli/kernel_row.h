@@ -2,8 +2,10 @@
 #ifndef GFXD_CLI_KERNEL_ROW_H
 #define GFXD_CLI_KERNEL_ROW_H
 
+#include "analysis/inventory.h"
 #include "cli/origin.h"
-#include "kernel/kernel.h"
+
+#define CLI_KERNELS_ARRAY "kernels"
 
 /* Of its kernel, only the name, the values, the footprint and the arguments are used, so it can outlive its
  * ELF file. */
@@ -16,6 +18,24 @@ typedef struct {
 void cli_kernel_table_init(cli_table *table, cli_run *run);
 void cli_kernel_row_measure(cli_table *table, const cli_kernel_row *row);
 void cli_kernel_row_write(const cli_table *table, gfxd_out *out, const cli_kernel_row *row);
+
+/* Without the next step. `as_text` chooses the words for people. */
+gfxd_stated_occupancy cli_kernel_occupancy(const gfxd_kernel *kernel, gfxd_launch launch, bool as_text);
+/* The options that it was worked out for. */
+gfxd_launch cli_stated_launch(const gfxd_stated_occupancy *occupancy);
+/* For cli_tree: the row of a gfxd_record. */
+void cli_kernel_record_json(gfxd_out *out, const void *record);
+
+typedef struct {
+    const char *name;
+    gfxd_unit unit;
+    gfxd_record record; /* only its figures */
+} cli_stored_row;
+
+/* Gives `cell` the column's value, which is to be of the cell's kind, or else makes the cell null. */
+typedef void cli_cell_reader(void *context, const cli_column *column, bool is_required, cli_cell *cell);
+/* The reverse of writing a row as JSON. */
+void cli_kernel_row_read(cli_cell_reader *read, void *context, cli_stored_row *row);
 
 /* What rows are sorted by: a column, or the sum of two. */
 typedef struct {

@@ -1,0 +1,134 @@
+#include "analysis/comparison.h"
+
+#include "base/number.h"
+
+#include <stdlib.h>
+
+uint64_t gfxd_measure_of(const gfxd_comparison *comparison, gfxd_measure_id id, const gfxd_record *record) {
+    const gfxd_stated_occupancy *o = &record->occupancy;
+    if (id == GFXD_MEASURE_PRESENCE)
+        return 1;
+    if (id != GFXD_MEASURE_OCCUPANCY)
+        return record->value[gfxd_measures[id].property];
+    if (!comparison->by_compiler_waves)
+        return o->quarters;
+    return o->compiler_waves == GFXD_UNKNOWN ? GFXD_UNKNOWN : GFXD_QUARTERS * o->compiler_waves;
+}
+
+static void add_to_sums(gfxd_comparison *c, gfxd_side side, const gfxd_record *record) {
+    for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
+        const uint64_t value = gfxd_measure_of(c, id, record);
+        uint64_t *sum = &c->measures[id].sum[side];
+        if (value != GFXD_UNKNOWN)
+            *sum = (*sum == GFXD_UNKNOWN ? 0 : *sum) + value;
+    }
+}
+
+static void note_difference(gfxd_comparison *c, gfxd_change *change, gfxd_measure_id id, uint64_t before,
+                            uint64_t after) {
+    gfxd_measure_tally *tally = &c->measures[id];
+    change->differing |= 1U << id;
+    if (before == GFXD_UNKNOWN || after == GFXD_UNKNOWN) {
+        tally->one_sided++;
+        return;
+    }
+    if (!gfxd_measures[id].gate)
+        return;
+    const uint64_t extent = after > before ? after - before : before - after;
+    const bool is_worse = (after > before) != gfxd_measures[id].more_is_better;
+    const gfxd_verdict verdict = is_worse ? GFXD_WORSE : GFXD_BETTER;
+    if (change->verdict != GFXD_WORSE && change->verdict != verdict) {
+        change->verdict = verdict;
+        change->gravity = id;
+        change->extent = extent;
+    }
+    tally->worse += is_worse;
+    tally->better += !is_worse;
+    change->worse |= (unsigned)is_worse << id;
+    if (is_worse && gfxd_gates_trip(&c->gates, id, before, extent)) {
+        change->tripped |= 1U << id;
+        tally->tripped++;
+    }
+}
+
+static gfxd_change judge(gfxd_comparison *c, gfxd_pair pair) {
+    const gfxd_record *old = pair.of[GFXD_OLD], *new = pair.of[GFXD_NEW];
+    gfxd_change change = {pair, .verdict = GFXD_DIFFERENT};
+    if (!old || !new) {
+        note_difference(c, &change, GFXD_MEASURE_PRESENCE, old != NULL, new != NULL);
+        change.verdict = old ? GFXD_REMOVED : GFXD_ADDED;
+    } else {
+        for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
+            const uint64_t before = gfxd_measure_of(c, id, old), after = gfxd_measure_of(c, id, new);
+            if (before != after)
+                note_difference(c, &change, id, before, after);
+        }
+        change.code_differs = old->code_hash != new->code_hash;
+        if (!change.differing && !change.code_differs)
+            change.verdict = GFXD_UNCHANGED;
+    }
+    if (!change.worse)
+        change.gravity += GFXD_MEASURE_COUNT * (unsigned)change.verdict;
+    return change;
+}
+
+static int compare_changes(const void *left, const void *right) {
+    const gfxd_change *a = left, *b = right;
+    int order = !a->tripped - !b->tripped;
+    if (!order)
+        order = gfxd_compare(a->gravity, b->gravity);
+    if (!order)
+        order = gfxd_compare(b->extent, a->extent);
+    if (!order)
+        order = strcmp(gfxd_pair_latest(&a->pair)->stable_name->text.data,
+                       gfxd_pair_latest(&b->pair)->stable_name->text.data);
+    if (!order)
+        order = strcmp(a->target->id ? a->target->id : "", b->target->id ? b->target->id : "");
+    return order ? order : gfxd_compare(a->position, b->position);
+}
+
+static gfxd_target_tally *tally_of(gfxd_comparison *c, gfxd_intern_table *known, const char *id,
+                                   gfxd_arena *arena, gfxd_error *err) {
+    gfxd_interned *entry = gfxd_intern(known, gfxd_text_of(id ? id : ""), arena, err);
+    if (!entry || entry->value)
+        return entry ? entry->value : NULL;
+    gfxd_target_tally *tally = gfxd_arena_alloc(arena, 1, sizeof *tally, err);
+    const gfxd_target_tally **all = (const gfxd_target_tally **)gfxd_arena_grow(
+        arena, (void *)c->targets, c->target_count, sizeof *all, err);
+    if (!tally || !all)
+        return NULL;
+    *tally = (gfxd_target_tally){id};
+    all[c->target_count++] = tally;
+    c->targets = all;
+    return entry->value = tally;
+}
+
+bool gfxd_compare_pairs(gfxd_comparison *c, gfxd_pairs pairs, gfxd_arena *arena, gfxd_error *err) {
+    gfxd_intern_table targets = {0};
+    c->changes = gfxd_arena_alloc(arena, pairs.count, sizeof *c->changes, err);
+    for (size_t i = 0; c->changes && i < pairs.count; i++) {
+        const gfxd_pair pair = pairs.items[i];
+        gfxd_target_tally *target = tally_of(c, &targets, gfxd_pair_latest(&pair)->unit->target, arena, err);
+        if (!target)
+            return false;
+        for (gfxd_side side = GFXD_OLD; side < GFXD_SIDES; side++) {
+            if (!pair.of[side])
+                continue;
+            const bool is_first = !c->measures[GFXD_MEASURE_PRESENCE].sum[side];
+            for (size_t id = 0; is_first && id < GFXD_MEASURE_COUNT; id++)
+                c->measures[id].sum[side] = GFXD_UNKNOWN;
+            add_to_sums(c, side, pair.of[side]);
+            target->kernels[side]++;
+        }
+        gfxd_change change = judge(c, pair);
+        change.target = target;
+        change.position = i;
+        c->verdicts[change.verdict]++;
+        c->tripped_count += change.tripped != 0;
+        if (change.verdict != GFXD_UNCHANGED)
+            c->changes[c->change_count++] = change;
+    }
+    if (c->changes)
+        qsort(c->changes, c->change_count, sizeof *c->changes, compare_changes);
+    return c->changes != NULL;
+}

@@ -1,0 +1,61 @@
+/* What differs between paired kernels, the worst first, and the totals. */
+#ifndef GFXD_ANALYSIS_COMPARISON_H
+#define GFXD_ANALYSIS_COMPARISON_H
+
+#include "analysis/measures.h"
+#include "analysis/pairing.h"
+
+typedef enum {
+    GFXD_WORSE, /* in any measure, whatever the others do */
+    GFXD_REMOVED,
+    GFXD_DIFFERENT, /* but neither worse nor better */
+    GFXD_ADDED,
+    GFXD_BETTER,
+    GFXD_UNCHANGED,
+    GFXD_VERDICT_COUNT
+} gfxd_verdict;
+
+typedef struct {
+    const char *id; /* NULL if it is unknown */
+    size_t kernels[GFXD_SIDES];
+} gfxd_target_tally;
+
+typedef struct {
+    gfxd_pair pair;
+    const gfxd_target_tally *target;
+    gfxd_verdict verdict;
+    gfxd_measure_set differing, worse, tripped;
+    bool code_differs;
+    unsigned gravity; /* 0 is the worst */
+    uint64_t extent;  /* of the difference in its gravest measure */
+    size_t position;
+} gfxd_change;
+
+typedef struct {
+    uint64_t sum[GFXD_SIDES]; /* of the known values; GFXD_UNKNOWN if there are kernels but no such values */
+    size_t worse, better, tripped;
+    size_t one_sided; /* pairs in which only one kernel has a known value */
+} gfxd_measure_tally;
+
+typedef struct {
+    gfxd_gates gates;
+    bool by_compiler_waves; /* the sides' occupancy is for different launches */
+    /* gfxd_compare_pairs fills in the rest, which starts as zeros. */
+    gfxd_change *changes;
+    size_t change_count, tripped_count;
+    size_t verdicts[GFXD_VERDICT_COUNT];
+    gfxd_measure_tally measures[GFXD_MEASURE_COUNT];
+    const gfxd_target_tally **targets; /* in the order of the input */
+    size_t target_count;
+} gfxd_comparison;
+
+/* GFXD_UNKNOWN if the file does not say. Occupancy is in quarters. */
+uint64_t gfxd_measure_of(const gfxd_comparison *comparison, gfxd_measure_id id, const gfxd_record *record);
+/* Fails for lack of memory. */
+bool gfxd_compare_pairs(gfxd_comparison *comparison, gfxd_pairs pairs, gfxd_arena *arena, gfxd_error *err);
+
+static inline bool gfxd_is_on_one_side(const gfxd_target_tally *target) {
+    return !target->kernels[GFXD_OLD] || !target->kernels[GFXD_NEW];
+}
+
+#endif

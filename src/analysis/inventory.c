@@ -1,0 +1,64 @@
+#include "analysis/inventory.h"
+
+#include <ctype.h>
+
+static const char *kept_word(gfxd_inventory *inventory, const char *word, gfxd_error *err) {
+    const gfxd_interned *kept =
+        word ? gfxd_intern(&inventory->words, gfxd_text_of(word), &inventory->arena, err) : NULL;
+    return kept ? kept->text.data : NULL;
+}
+
+const gfxd_unit *gfxd_inventory_unit(gfxd_inventory *inventory, gfxd_side side, gfxd_unit model,
+                                     gfxd_error *err) {
+    model.file = kept_word(inventory, model.file, err);
+    model.member = kept_word(inventory, model.member, err);
+    model.target = kept_word(inventory, model.target, err);
+    const uint64_t key[] = {side, (uintptr_t)model.file, (uintptr_t)model.member, (uintptr_t)model.target,
+                            model.bundle};
+    gfxd_interned *entry =
+        gfxd_intern(&inventory->units, (gfxd_text){(const char *)key, sizeof key}, &inventory->arena, err);
+    if (!entry || entry->value)
+        return entry ? entry->value : NULL;
+    model.number = entry->number;
+    gfxd_unit *unit = gfxd_arena_alloc(&inventory->arena, 1, sizeof *unit, err);
+    if (unit)
+        *unit = model;
+    return entry->value = unit;
+}
+
+gfxd_record *gfxd_inventory_add(gfxd_inventory *inventory, gfxd_side side, gfxd_text name,
+                                const gfxd_record *model, gfxd_error *err) {
+    gfxd_record *record = gfxd_arena_alloc(&inventory->arena, 1, sizeof *record, err);
+    if (!record)
+        return NULL;
+    *record = *model;
+    record->next = NULL;
+    record->stable_name = record->name = gfxd_intern(&inventory->names, name, &inventory->arena, err);
+    const gfxd_text stable = gfxd_stable_name(name);
+    if (stable.size != name.size)
+        record->stable_name = gfxd_intern(&inventory->names, stable, &inventory->arena, err);
+    if (!record->name || !record->stable_name)
+        return NULL;
+    gfxd_stated_occupancy *o = &record->occupancy;
+    o->limiter = kept_word(inventory, o->limiter, err);
+    o->block_source = kept_word(inventory, o->block_source, err);
+    o->next_step = kept_word(inventory, o->next_step, err);
+
+    gfxd_record *last = inventory->sides[side].last;
+    *(last ? &last->next : &inventory->sides[side].first) = record;
+    inventory->sides[side].count++;
+    return inventory->sides[side].last = record;
+}
+
+gfxd_text gfxd_stable_name(gfxd_text name) {
+    /* From -fgpu-rdc for kernels and for variables, from ThinLTO, and from -funique-internal-linkage-names.
+     */
+    static const char *const marks[] = {".intern.", ".static.", ".llvm.", ".__uniq."};
+    gfxd_text start = name;
+    while (start.size && isxdigit((unsigned char)start.data[start.size - 1]))
+        start.size--;
+    for (size_t i = 0; i < GFXD_COUNT(marks) && start.size < name.size; i++)
+        if (gfxd_text_ends(start, marks[i]))
+            return (gfxd_text){start.data, start.size - strlen(marks[i])};
+    return name;
+}

@@ -1,0 +1,54 @@
+/* The kernels of two builds, with all that is needed to compare them after their files are closed. */
+#ifndef GFXD_ANALYSIS_INVENTORY_H
+#define GFXD_ANALYSIS_INVENTORY_H
+
+#include "analysis/intern.h"
+#include "analysis/occupancy.h"
+
+typedef enum { GFXD_OLD, GFXD_NEW, GFXD_SIDES } gfxd_side;
+
+/* Where a kernel is: one code object, and so as a rule one translation unit. What is unknown is NULL. */
+typedef struct {
+    const char *file, *member, *target;
+    uint64_t bundle;
+    size_t number; /* among those of both sides */
+} gfxd_unit;
+
+/* What is unknown is GFXD_UNKNOWN or NULL. The words are only carried along. */
+typedef struct {
+    uint64_t quarters, compiler_waves, block_size, dynamic_lds;
+    const char *limiter, *block_source, *next_step;
+} gfxd_stated_occupancy;
+
+typedef struct gfxd_record {
+    struct gfxd_record *next; /* on its side */
+    const gfxd_unit *unit;
+    gfxd_interned *name, *stable_name;
+    uint64_t value[GFXD_KERNEL_PROPERTY_COUNT];
+    gfxd_stated_occupancy occupancy;
+    uint64_t image, index;           /* which code object of the walk, from 1, and which of its kernels */
+    uint64_t code_hash;              /* of its text; 0 unless that has been read */
+    uint64_t text_offset, text_size; /* where the caller has put the text */
+    bool is_wanted;                  /* by the next reading of code */
+} gfxd_record;
+
+/* Start from a zeroed one, and free its arena. Equal strings in it are the same pointer. */
+typedef struct {
+    gfxd_arena arena;
+    gfxd_intern_table names, words, units;
+    struct {
+        gfxd_record *first, *last;
+        size_t count;
+    } sides[GFXD_SIDES];
+} gfxd_inventory;
+
+/* Each copies what it is given, and gives NULL and an error if there is no memory. */
+const gfxd_unit *gfxd_inventory_unit(gfxd_inventory *inventory, gfxd_side side, gfxd_unit model,
+                                     gfxd_error *err);
+gfxd_record *gfxd_inventory_add(gfxd_inventory *inventory, gfxd_side side, gfxd_text name,
+                                const gfxd_record *model, gfxd_error *err);
+
+/* Without the hash that a compiler adds to an internal name, which differs from one build to the next. */
+gfxd_text gfxd_stable_name(gfxd_text name);
+
+#endif

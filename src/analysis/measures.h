@@ -1,0 +1,57 @@
+/* The figures by which two builds of a kernel are compared, and the limits that --fail-on sets on them. */
+#ifndef GFXD_ANALYSIS_MEASURES_H
+#define GFXD_ANALYSIS_MEASURES_H
+
+#include "analysis/inventory.h"
+
+/* The gravest first. */
+typedef enum {
+    GFXD_MEASURE_VGPR_SPILLS,
+    GFXD_MEASURE_SGPR_SPILLS,
+    GFXD_MEASURE_DYNAMIC_STACK,
+    GFXD_MEASURE_SCRATCH,
+    GFXD_MEASURE_OCCUPANCY,
+    GFXD_MEASURE_PRESENCE, /* 1 for every kernel, so it is what a removed one loses */
+    GFXD_MEASURE_VGPRS,
+    GFXD_MEASURE_AGPRS,
+    GFXD_MEASURE_LDS,
+    GFXD_MEASURE_SGPRS,
+    GFXD_MEASURE_CODE,
+    GFXD_MEASURE_KERNARG,
+    GFXD_MEASURE_WAVE_SIZE,
+    GFXD_MEASURE_MAX_WORKGROUP,
+    GFXD_MEASURE_COUNT
+} gfxd_measure_id;
+
+typedef struct {
+    const char *label;
+    gfxd_kernel_property property; /* unless it is occupancy or presence */
+    const char *gate;              /* its name in --fail-on; NULL if it is never better or worse */
+    bool is_summed;                /* its total over all kernels means something */
+    bool is_bytes, more_is_better;
+} gfxd_measure;
+
+extern const gfxd_measure gfxd_measures[GFXD_MEASURE_COUNT];
+
+/* A bit for each gfxd_measure_id. */
+typedef unsigned gfxd_measure_set;
+
+/* Start from a zeroed one. */
+typedef struct {
+    gfxd_measure_set chosen;
+    struct {
+        double amount; /* by which it may get worse */
+        bool is_percent;
+    } allowed[GFXD_MEASURE_COUNT];
+} gfxd_gates;
+
+/* `text` is a gate's name, alone or as in "size=5%" or "vgprs=4". */
+bool gfxd_gates_add(gfxd_gates *gates, const char *text, gfxd_error *err);
+/* For a measure that was `before` and has got worse by `loss`. Occupancy is in quarters. */
+bool gfxd_gates_trip(const gfxd_gates *gates, gfxd_measure_id id, uint64_t before, uint64_t loss);
+/* The measures that share a gate with that one. */
+gfxd_measure_set gfxd_gate_measures(gfxd_measure_id id);
+/* Takes the first gate's measures out of the set and gives its name; NULL at the end. */
+const char *gfxd_next_gate(gfxd_measure_set *set);
+
+#endif

@@ -1,0 +1,91 @@
+/* `diff`: both sides are read into one inventory, then paired, compared and written. */
+#include "cli/diff/diff.h"
+
+#include "cli/commands.h"
+
+static bool parse_usage(const cli_options *options, gfxd_gates *gates, gfxd_error *err) {
+    const cli_strings inputs = options->inputs;
+    if (inputs.count != GFXD_SIDES)
+        return gfxd_fail(err, GFXD_NO_OFFSET, "'diff' needs two inputs, OLD and NEW, but got %zu",
+                         inputs.count);
+    if (strcmp(inputs.items[GFXD_OLD], "-") == 0 && strcmp(inputs.items[GFXD_NEW], "-") == 0)
+        return gfxd_fail(err, GFXD_NO_OFFSET, "only one of OLD and NEW can be standard input");
+    for (size_t i = 0; i < options->fail_on.count; i++)
+        gfxd_gates_add(gates, options->fail_on.items[i], err);
+    return !gfxd_failed(err);
+}
+
+/* Kernels that -k leaves out are paired too, since they tell which translation unit is which. */
+static gfxd_pairs selected_pairs(cli_diff_state *diff) {
+    const gfxd_pairs all = gfxd_pair_kernels(&diff->inventory, &diff->err);
+    gfxd_pairs selected = {all.items, 0};
+    for (size_t i = 0; i < all.count; i++)
+        if (cli_diff_selects(diff, gfxd_pair_latest(&all.items[i])))
+            selected.items[selected.count++] = all.items[i];
+    return selected;
+}
+
+/* Returns false if there was nothing to compare. */
+static bool compare(cli_diff_state *diff) {
+    const cli_diff_side *old = &diff->sides[GFXD_OLD], *new = &diff->sides[GFXD_NEW];
+    const bool has_kernels = diff->inventory.sides[GFXD_OLD].count || diff->inventory.sides[GFXD_NEW].count;
+    if (old->is_unreadable || new->is_unreadable || gfxd_failed(&diff->err))
+        return false;
+    if (!has_kernels && (!diff->run->images_taken || !old->has_code || !new->has_code))
+        return false;
+    if (!cli_diff_select_kernels(diff))
+        return false;
+    if (diff->options->shows_code)
+        cli_diff_hash_code(diff);
+    if (!gfxd_compare_pairs(&diff->comparison, selected_pairs(diff), &diff->inventory.arena, &diff->err))
+        return false;
+    if (diff->options->shows_code)
+        cli_diff_keep_code(diff);
+    return true;
+}
+
+static void say_gates(const gfxd_comparison *c) {
+    for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
+        const gfxd_measure *measure = &gfxd_measures[id];
+        const size_t unknown = c->measures[id].one_sided, tripped = c->measures[id].tripped;
+        if (unknown && (c->gates.chosen >> id & 1))
+            cli_say("--fail-on %s cannot judge %zu kernel%s: only one side gives the %s", measure->gate,
+                    unknown, unknown == 1 ? "" : "s", measure->label);
+        if (tripped)
+            cli_say("--fail-on %s: %zu kernel%s %s%s", measure->gate, tripped, tripped == 1 ? "" : "s",
+                    id == GFXD_MEASURE_PRESENCE ? "removed" : "got worse in ",
+                    id == GFXD_MEASURE_PRESENCE ? "" : measure->label);
+    }
+}
+
+int cli_diff(const cli_options *options) {
+    cli_diff_state diff = {options, *options};
+    if (!parse_usage(options, &diff.comparison.gates, &diff.err)) {
+        cli_say("%s; see 'gfxdump diff --help'", diff.err.what);
+        return CLI_EXIT_TROUBLE;
+    }
+    diff.walking.inputs.count = diff.walking.kernels.count = 0;
+    diff.run = cli_run_start(&diff.walking);
+    if (!diff.run)
+        return CLI_EXIT_TROUBLE;
+    cli_diff_read_sides(&diff);
+    const bool compared = compare(&diff);
+    if (options->format == CLI_JSON || options->format == CLI_CSV)
+        cli_diff_as_rows(&diff);
+    else if (compared)
+        (options->format == CLI_MARKDOWN ? cli_diff_as_markdown : cli_diff_as_text)(&diff);
+    if (gfxd_failed(&diff.err))
+        cli_run_fail(diff.run, "%s", diff.err.what);
+    cli_console_make_way(&diff.run->console);
+    say_gates(&diff.comparison);
+
+    bool passes = compared && !diff.comparison.tripped_count;
+    for (size_t i = 0; i < GFXD_SIDES; i++) {
+        passes &= diff.sides[i].has_code;
+        cli_files_free(&diff.sides[i].files);
+    }
+    gfxd_source_release(diff.texts);
+    gfxd_arena_free(&diff.inventory.arena);
+    const int status = cli_run_end(diff.run);
+    return status == CLI_EXIT_DONE && !passes ? CLI_EXIT_NO : status;
+}

@@ -1,0 +1,120 @@
+#include "cli/diff/wording.h"
+
+#include "base/escape.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+const cli_verdict_words cli_verdicts[GFXD_VERDICT_COUNT] = {
+    [GFXD_WORSE] = {"worse", "changed", CLI_RED},     [GFXD_REMOVED] = {"removed", "removed", CLI_YELLOW},
+    [GFXD_DIFFERENT] = {"different", "changed"},      [GFXD_ADDED] = {"added", "added"},
+    [GFXD_BETTER] = {"better", "changed", CLI_GREEN}, [GFXD_UNCHANGED] = {"unchanged"},
+};
+
+const char *const cli_total_headings[CLI_TOTAL_CELLS] = {"TOTAL", "OLD", "NEW", "WORSE", "BETTER"};
+
+cli_amount cli_diff_figure(gfxd_measure_id id, uint64_t value) {
+    cli_amount amount = {"unknown"};
+    if (value == GFXD_UNKNOWN)
+        return amount;
+    if (id == GFXD_MEASURE_DYNAMIC_STACK)
+        return value ? (cli_amount){"yes"} : (cli_amount){"no"};
+    if (id == GFXD_MEASURE_OCCUPANCY)
+        (void)snprintf(amount.text, sizeof amount.text, "%g", (double)value / GFXD_QUARTERS);
+    else
+        (void)snprintf(amount.text, sizeof amount.text, "%" PRIu64 "%s", value,
+                       gfxd_measures[id].is_bytes ? " B" : "");
+    return amount;
+}
+
+static void write_own_figures(const gfxd_comparison *c, const gfxd_record *record, gfxd_out *out) {
+    static const gfxd_measure_set left_out =
+        1U << GFXD_MEASURE_PRESENCE | 1U << GFXD_MEASURE_SGPRS | 1U << GFXD_MEASURE_AGPRS;
+    const char *comma = "";
+    for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
+        const uint64_t value = gfxd_measure_of(c, id, record);
+        if (!gfxd_measures[id].gate || (left_out >> id & 1) || !value || value == GFXD_UNKNOWN)
+            continue;
+        gfxd_out_format(out, "%s%s %s", comma, gfxd_measures[id].label, cli_diff_figure(id, value).text);
+        comma = ", ";
+    }
+    gfxd_out_string(out, *comma ? "" : "no figures");
+}
+
+void cli_diff_write_figures(const cli_diff_state *diff, const gfxd_change *change, cli_diff_style style,
+                            gfxd_out *out) {
+    const gfxd_comparison *c = &diff->comparison;
+    const gfxd_record *old = change->pair.of[GFXD_OLD], *new = change->pair.of[GFXD_NEW];
+    if (!old || !new) {
+        write_own_figures(c, gfxd_pair_latest(&change->pair), out);
+        return;
+    }
+    const char *comma = "";
+    for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
+        if (!(change->differing >> id & 1))
+            continue;
+        const uint64_t before = gfxd_measure_of(c, id, old), after = gfxd_measure_of(c, id, new);
+        const bool is_worse = change->worse >> id & 1;
+        gfxd_out_format(out, "%s%s%s %s %s %s", comma, is_worse ? style.on : "", gfxd_measures[id].label,
+                        cli_diff_figure(id, before).text, style.arrow, cli_diff_figure(id, after).text);
+        if (id == GFXD_MEASURE_CODE && before && before != GFXD_UNKNOWN && after != GFXD_UNKNOWN)
+            gfxd_out_format(out, " (%+.1f%%)", 100 * ((double)after - (double)before) / (double)before);
+        gfxd_out_string(out, is_worse ? style.off : "");
+        comma = ", ";
+    }
+    gfxd_out_string(out, *comma ? "" : "the same figures, other instructions");
+}
+
+void cli_diff_write_gates(gfxd_measure_set set, gfxd_out *out) {
+    const char *comma = "";
+    for (const char *gate; (gate = gfxd_next_gate(&set)); comma = ", ")
+        gfxd_out_format(out, "%s%s", comma, gate);
+}
+
+void cli_diff_write_counts(const cli_diff_state *diff, gfxd_out *out) {
+    const gfxd_comparison *c = &diff->comparison;
+    if (!c->change_count) {
+        gfxd_out_format(out, "no changes in the figures%s of ",
+                        diff->options->shows_code ? " or the code" : "");
+        cli_write_count(out, c->verdicts[GFXD_UNCHANGED], "kernel");
+        return;
+    }
+    const char *comma = "";
+    for (size_t i = 0; i < GFXD_VERDICT_COUNT; i++)
+        if (c->verdicts[i]) {
+            gfxd_out_format(out, "%s%zu %s", comma, c->verdicts[i], cli_verdicts[i].word);
+            comma = ", ";
+        }
+}
+
+bool cli_diff_total(const cli_diff_state *diff, gfxd_measure_id id, cli_amount cells[CLI_TOTAL_CELLS]) {
+    const gfxd_measure *measure = &gfxd_measures[id];
+    const gfxd_measure_tally *tally = &diff->comparison.measures[id];
+    const size_t counts[] = {tally->worse, tally->better};
+    (void)snprintf(cells[0].text, sizeof cells->text, "%s", measure->label);
+    for (size_t i = 0; i < GFXD_SIDES; i++) {
+        cells[1 + i] = measure->is_summed ? cli_diff_figure(id, tally->sum[i]) : (cli_amount){""};
+        cells[3 + i] = id == GFXD_MEASURE_PRESENCE ? (cli_amount){""}
+                                                   : cli_diff_figure(GFXD_MEASURE_PRESENCE, counts[i]);
+    }
+    return tally->worse || tally->better ||
+           (measure->is_summed && tally->sum[GFXD_OLD] != tally->sum[GFXD_NEW]);
+}
+
+bool cli_diff_needs_place(const cli_diff_state *diff, const gfxd_change *change) {
+    const gfxd_unit *unit = gfxd_pair_latest(&change->pair)->unit;
+    const gfxd_side side = change->pair.of[GFXD_NEW] ? GFXD_NEW : GFXD_OLD;
+    const bool has_several_files =
+        diff->inventory.sides[side].first->unit->file != diff->inventory.sides[side].last->unit->file;
+    return unit->file && (change->pair.name_repeats || unit->member || has_several_files);
+}
+
+void cli_diff_write_place(const gfxd_unit *unit, gfxd_out *out) {
+    gfxd_out_printable(out, gfxd_text_of(unit->file ? unit->file : "unknown"));
+    if (unit->member) {
+        gfxd_out_string(out, GFXD_MEMBER_SEPARATOR);
+        gfxd_out_printable(out, gfxd_text_of(unit->member));
+    }
+    if (unit->bundle != GFXD_UNKNOWN)
+        gfxd_out_format(out, ", bundle %" PRIu64, unit->bundle);
+}
