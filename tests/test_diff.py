@@ -123,6 +123,7 @@ class Changes(support.TestCase):
                  (["--fail-on=size=-5%", good, good], 2, "needs an amount"),
                  (["--fail-on=removed=2", good, good], 2, "takes no amount"),
                  (["--code", baseline(good), good], 2, "holds no instructions"),
+                 ([written(), written()], 1, "neither baseline has any kernels"),
                  (["-t", "gfx900", baseline(good), good], 1, f"no target matches 'gfx900'.*{TARGET}"),
                  (["-k", "absent", baseline(good), good], 1, "no kernel matches 'absent'")]
         for args, status, message in cases:
@@ -173,6 +174,10 @@ class RepeatedNames(support.TestCase):
     def test_kernels_that_all_improve_are_not_crossed(self):
         old, new = written({"vgprs": 10}, {"vgprs": 20}), written({"vgprs": 11}, {"vgprs": 5})
         self.assertEqual(summary("--fail-on=vgprs", old, new, key="vgprs"), [("k", 20, 11), ("k", 10, 5)])
+
+    def test_the_nearest_of_many_is_the_one_that_stayed(self):
+        found = summary(written(*({"lds_bytes": 16 * n} for n in range(300))), written({"lds_bytes": 3999}))
+        self.assertEqual([row for row in found if row[2]], [("k", 4000, 3999)])
 
     def test_the_hash_in_an_internal_name_is_no_difference(self):
         old, new = (support.made_by("rdc.o", "clang-22", "--target=amdgcn-amd-amdhsa", f"-mcpu={TARGET}",

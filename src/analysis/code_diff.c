@@ -92,9 +92,11 @@ static bool is_end(const differ *d, position at) {
 /* Moves past one line, and gives its sign. */
 static char step(const differ *d, position *at) {
     const bool has_old = at->old < d->old.count;
-    const char sign = has_old && d->matches[at->old] == GFXD_UNMATCHED ? '-'
-                      : has_old && d->matches[at->old] == at->new      ? ' '
-                                                                       : '+';
+    char sign = '+';
+    if (has_old && d->matches[at->old] == GFXD_UNMATCHED)
+        sign = '-';
+    else if (has_old && d->matches[at->old] == at->new)
+        sign = ' ';
     at->old += sign != '+';
     at->new += sign != '-';
     return sign;

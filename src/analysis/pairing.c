@@ -118,14 +118,15 @@ static void take(pairer *p, candidate *one, candidate *other) {
 /* The smallest goes with the smallest, and so on. The nearest would not do: where all have shrunk, it can
  * pair a small old one with a large new one. Nearness only chooses which of the longer side are left over. */
 static void pair_by_rank(pairer *p, group g) {
+    enum { TRIES = 32 };
     candidate *const sides[] = {g.items, g.items + g.count[GFXD_OLD]};
     const size_t longer = g.count[GFXD_NEW] > g.count[GFXD_OLD], count = g.count[!longer];
     candidate *many = sides[longer], *few = sides[!longer];
     size_t spare = g.count[longer] - count;
     for (size_t i = 0; i < count; i++) {
-        enum { MOST_TRIED = 64 };
+        const size_t most_tried = TRIES * (1 + g.count[longer] / count); /* which keeps the time linear */
         size_t best = 0;
-        for (size_t skip = 1; skip <= spare && skip < MOST_TRIED; skip++)
+        for (size_t skip = 1; skip <= spare && skip < most_tried; skip++)
             if (distance(&few[i], &many[skip]) < distance(&few[i], &many[best]))
                 best = skip;
         take(p, &few[i], &many[best]);

@@ -31,6 +31,8 @@ static bool compare(cli_diff_state *diff) {
     const bool has_kernels = diff->inventory.sides[GFXD_OLD].count || diff->inventory.sides[GFXD_NEW].count;
     if (old->is_unreadable || new->is_unreadable || gfxd_failed(&diff->err))
         return false;
+    if (!diff->run->images_seen && old->is_baseline && new->is_baseline)
+        cli_say("neither baseline has any kernels");
     if (!has_kernels && (!diff->run->images_taken || !old->has_code || !new->has_code))
         return false;
     if (!cli_diff_select_kernels(diff))

@@ -36,7 +36,7 @@ static inline const char *cli_diff_name_of(const cli_diff_side *side) {
 /* Reads both sides into the inventory, and says what is wrong with them. */
 void cli_diff_read_sides(cli_diff_state *diff);
 /* Does nothing unless the side's file looks like JSON. */
-void cli_diff_read_baseline(cli_diff_state *diff, gfxd_side side);
+void cli_diff_read_baseline(cli_diff_state *diff, gfxd_side which);
 
 /* Applies -k. Returns false, after a message, if it selects nothing. */
 bool cli_diff_select_kernels(cli_diff_state *diff);

@@ -83,9 +83,8 @@ void cli_diff_as_rows(cli_diff_state *diff) {
         write_row(diff, &table, &c->changes[i], out);
     if (table.format != CLI_JSON)
         return;
-    gfxd_out_flush(out);
-    diff->run->console.skip = 0; /* the first row's comma, if there was no row */
-    gfxd_out_format(out, "%s], \"totals\": ", c->change_count ? "\n" : "");
+    cli_run_rows_end(diff->run);
+    gfxd_out_string(out, ", \"totals\": ");
     write_totals(c, out);
     gfxd_out_string(out, "}\n");
 }
