@@ -150,5 +150,5 @@ class NextStep(support.TestCase):
         for args in ([alone], ["-k", "first", both]):
             self.assertRegex(
                 run("kernels", *args).stdout,
-                r" 256 +4 +VGPRs +first\n  next step: 3 fewer VGPRs give 5 waves\n\Z")
+                r" 256 +4 +VGPRs +4 +first\n  next step: 3 fewer VGPRs give 5 waves\n\Z")
         self.assertNotIn("next step", run("kernels", both).stdout)
