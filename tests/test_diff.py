@@ -179,6 +179,11 @@ class RepeatedNames(support.TestCase):
         found = summary(written(*({"lds_bytes": 16 * n} for n in range(300))), written({"lds_bytes": 3999}))
         self.assertEqual([row for row in found if row[2]], [("k", 4000, 3999)])
 
+    def test_a_hash_that_stays_tells_kernels_apart(self):
+        old, new = (written({"name": "k.intern.a1", "lds_bytes": a}, {"name": "k.intern.b2", "lds_bytes": b})
+                    for a, b in ((1, 2), (2, 1)))
+        self.assertEqual(summary(old, new), [("k.intern.a1", 1, 2), ("k.intern.b2", 2, 1)])
+
     def test_the_hash_in_an_internal_name_is_no_difference(self):
         old, new = (support.made_by("rdc.o", "clang-22", "--target=amdgcn-amd-amdhsa", f"-mcpu={TARGET}",
                                     "-c", "-nogpulib", "-x", "ir", support.hip_code_object(

@@ -35,7 +35,7 @@ typedef struct {
 } pairer;
 
 /* What the kernels that a round may pair have in common, beside a part of their path. */
-enum { KIN = 1, NEIGHBOURS = 2, INTERFACE = 4, FIGURES = 8 };
+enum { KIN = 1, NEIGHBOURS = 2, INTERFACE = 4, FIGURES = 8, WHOLE_NAME = 16 };
 
 typedef struct {
     unsigned shared;
@@ -70,6 +70,8 @@ static uint64_t key_of(const pairer *p, const candidate *c, unsigned shared, uin
     static const unsigned interface = 1U << GFXD_KERNEL_KERNARG_BYTES | 1U << GFXD_KERNEL_WAVE_SIZE |
                                       1U << GFXD_KERNEL_MAX_WORKGROUP_SIZE | 1U << GFXD_KERNEL_LDS_BYTES;
     const gfxd_record *r = c->record;
+    if (shared & WHOLE_NAME)
+        key = gfxd_hash_number(key, r->name->hash);
     if (shared & KIN)
         key = gfxd_hash_number(key, kin_key(p, c));
     if (shared & NEIGHBOURS)
@@ -172,9 +174,11 @@ static void pair_group(pairer *p, group g) {
     };
     const size_t first = p->pairs.count;
     const bool repeats = g.count[GFXD_OLD] > 1 || g.count[GFXD_NEW] > 1;
-    /* Together these outweigh a path: the translation unit has moved to another library. */
-    if (repeats)
+    if (repeats) {
+        play_round(p, &g, (round_rule){WHOLE_NAME, .needs_one_each = true}, 0);
+        /* Together these outweigh a path: the translation unit has moved to another library. */
         play_round(p, &g, (round_rule){KIN | FIGURES}, 0);
+    }
     for (size_t names = GFXD_LONGEST_PATH_END + 1; names--;)
         for (size_t i = 0; i < GFXD_COUNT(rules) && has_both_sides(g) && !is_one_each(g); i++)
             play_round(p, &g, rules[i], names);
