@@ -110,14 +110,14 @@ class Metadata(Case):
     def test_what_is_missing(self):
         self.assert_finds(by_hand())
         cases = [(lambda metadata, kernel: b"", "no metadata note"),
-                 (lambda metadata, kernel: metadata.pop("amdhsa.version"), "lacks amdhsa.version"),
-                 (lambda metadata, kernel: metadata.pop("amdhsa.kernels"), "lacks amdhsa.kernels"),
+                 (lambda metadata, kernel: metadata.pop("amdhsa.version"), "amdhsa.version is missing"),
+                 (lambda metadata, kernel: metadata.pop("amdhsa.kernels"), "amdhsa.kernels is missing"),
                  (lambda metadata, kernel: metadata["amdhsa.kernels"].clear(), "does not name it"),
                  (lambda metadata, kernel: metadata["amdhsa.kernels"].append({**kernel, ".symbol": "x.kd"}),
                   "symbol is not there"),
-                 (lambda metadata, kernel: kernel.pop(".vgpr_count"), "lacks .vgpr_count"),
-                 (lambda metadata, kernel: kernel.pop(".symbol"), "lacks .symbol"),
-                 (lambda metadata, kernel: kernel[".args"][1].pop(".size"), "argument 1 lacks .size")]
+                 (lambda metadata, kernel: kernel.pop(".vgpr_count"), ".vgpr_count is missing"),
+                 (lambda metadata, kernel: kernel.pop(".symbol"), ".symbol is missing"),
+                 (lambda metadata, kernel: kernel[".args"][1].pop(".size"), "argument 1, .size is missing")]
         for change, message in cases:
             self.assert_finds(by_hand(change), "metadata-missing", message=message)
         self.assert_finds(by_hand(lambda metadata, kernel: metadata.pop("amdhsa.target")),
@@ -125,14 +125,20 @@ class Metadata(Case):
 
     def test_what_is_malformed(self):
         cases = [(lambda metadata, kernel: b"\x81\xc1", "MessagePack"),
-                 (lambda metadata, kernel: b"\x90", "is not a map"),
-                 (setting(".sgpr_count", "8"), ".sgpr_count is not a count"),
+                 (lambda metadata, kernel: b"\x90", "the document has the wrong type"),
+                 (setting(".sgpr_count", "8"), ".sgpr_count has the wrong type"),
                  (setting(".uses_dynamic_stack", "no"), ".uses_dynamic_stack"),
-                 (setting(".args", [7]), "argument 0 is not a map"),
+                 (setting(".args", [7]), "argument 0, .args has the wrong type"),
+                 (setting(".args", [{".offset": 0, ".size": 8, ".value_kind": "?"}]), "unknown value"),
                  (setting(".kernarg_segment_align", 12), "is 12 and not a power of two"),
                  (setting(".max_flat_workgroup_size", 0), "not from 1 to 1024")]
         for change, message in cases:
             self.assert_finds(by_hand(change), "metadata-malformed", message=message)
+
+    def test_what_other_producers_may_write(self):
+        later = [{".offset": 0, ".size": 8, ".value_kind": "hidden_of_a_later_version"}]
+        for key, value in ((".args", later), (".workgroup_processor_mode", False), (".language", "Mojo")):
+            self.assert_finds(by_hand(setting(key, value)))
 
     def test_arguments_outside_the_segment(self):
         for size, message in ((15, "argument 1 has 8 bytes at offset 8, .* of 15$"),

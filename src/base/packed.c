@@ -99,7 +99,8 @@ gfxd_text gfxd_packed_inside(gfxd_text value, gfxd_msgpack_type type) {
 }
 
 static gfxd_text get(gfxd_text map, gfxd_msgpack wanted) {
-    for (gfxd_text pairs = gfxd_packed_inside(map, GFXD_MSGPACK_MAP); pairs.size;) {
+    gfxd_text pairs = gfxd_packed_inside(map, GFXD_MSGPACK_MAP);
+    for (uint64_t left = gfxd_packed_item(map).number; left && pairs.size; left--) {
         const gfxd_msgpack key = take(&pairs, true);
         const gfxd_text value = gfxd_packed_next(&pairs);
         if (key.type == wanted.type && key.number == wanted.number &&

@@ -84,6 +84,10 @@ enum { REMEMBERED = 64 };
 /* Kernels in a row have much the same arguments, so what was sound at a place in a list is remembered. */
 typedef struct {
     gfxd_reader r;
+    gfxd_schema_visitor *visit;
+    void *context;
+    gfxd_schema_fault place; /* the kernel and the argument that are being read */
+    size_t faults;
     gfxd_text sound_arguments[REMEMBERED];
 } checker;
 
@@ -94,8 +98,20 @@ static bool is_choice(const char *choices, gfxd_text text) {
     return false;
 }
 
-static bool refuse(const checker *c, size_t pos, const rule *broken, const char *fault) {
-    return gfxd_fail(c->r.err, c->r.origin + pos, "in the metadata, %s %s", broken->key.data, fault);
+/* This and the functions after it return whether to go on. */
+static bool refuse(checker *c, size_t pos, const rule *broken, gfxd_schema_fault fault) {
+    fault.key = broken->key.data;
+    fault.offset = c->r.origin + pos;
+    fault.kernel = c->place.kernel;
+    fault.argument = c->place.argument;
+    c->faults++;
+    return c->visit(c->context, &fault);
+}
+
+static bool refuse_value(checker *c, size_t start, const rule *broken, const char *what, bool is_harmless) {
+    c->r.pos = start;
+    return gfxd_msgpack_skip(&c->r, 1) &&
+           refuse(c, start, broken, (gfxd_schema_fault){.what = what, .is_harmless = is_harmless});
 }
 
 static bool check_value(checker *c, const rule *r);
@@ -113,18 +129,25 @@ static bool check_keys(checker *c, size_t start, uint64_t count, const rule *key
             return false;
     }
     for (const rule *r = keys; r->key.data; r++)
-        if ((r->flags & REQUIRED) && !(seen >> (r - keys) & 1))
-            return refuse(c, start, r, "is missing");
+        if ((r->flags & REQUIRED) && !(seen >> (r - keys) & 1) &&
+            !refuse(c, start, r, (gfxd_schema_fault){.what = "is missing", true}))
+            return false;
     return true;
+}
+
+static bool is_number(gfxd_msgpack_type type) {
+    return type == INTEGER || type == TRUTH;
 }
 
 static bool check_item(checker *c, const rule *r) {
     const size_t start = c->r.pos;
     const gfxd_msgpack item = gfxd_msgpack_read(&c->r);
     if ((item.type == GFXD_MSGPACK_NEGATIVE ? INTEGER : item.type) != r->type)
-        return refuse(c, start, r, "has the wrong type");
+        return refuse_value(c, start, r, "has the wrong type",
+                            !(r->flags & REQUIRED) && is_number(item.type) && is_number(r->type));
     if (r->choices && !is_choice(r->choices, gfxd_msgpack_text(item)))
-        return refuse(c, start, r, "has an unknown value");
+        return refuse_value(c, start, r, "has an unknown value",
+                            r->choices != kinds || gfxd_text_starts(gfxd_msgpack_text(item), "hidden_"));
     return !r->keys || check_keys(c, start, item.number, r->keys);
 }
 
@@ -132,9 +155,10 @@ static bool check_argument(checker *c, const rule *r, gfxd_text *sound) {
     gfxd_reader start = c->r;
     if (sound->size && gfxd_skip_repeat(&c->r, *sound))
         return true;
-    const bool is_sound = check_item(c, r);
-    *sound = gfxd_read_text(&start, c->r.pos - start.pos);
-    return is_sound;
+    const size_t before = c->faults;
+    const bool goes_on = check_item(c, r);
+    *sound = gfxd_read_text(&start, c->faults == before ? c->r.pos - start.pos : 0);
+    return goes_on;
 }
 
 static bool check_value(checker *c, const rule *r) {
@@ -143,17 +167,36 @@ static bool check_value(checker *c, const rule *r) {
     const size_t start = c->r.pos;
     const gfxd_msgpack list = gfxd_msgpack_read(&c->r);
     if (list.type != GFXD_MSGPACK_ARRAY)
-        return refuse(c, start, r, "is not a list");
+        return refuse_value(c, start, r, "is not a list", false);
     if (r->length && list.number != r->length)
-        return refuse(c, start, r, "has the wrong length");
-    for (uint64_t i = 0; i < list.number; i++)
-        if (!(r->keys == argument ? check_argument(c, r, &c->sound_arguments[i % REMEMBERED])
-                                  : check_item(c, r)))
-            return false;
-    return true;
+        return refuse_value(c, start, r, "has the wrong length", false);
+    const gfxd_schema_fault outer = c->place;
+    bool goes_on = true;
+    for (uint64_t i = 0; i < list.number && goes_on; i++) {
+        gfxd_reader rest = c->r;
+        if (r->keys == kernel)
+            c->place.kernel = gfxd_read_text(&rest, gfxd_reader_left(&rest));
+        c->place.argument = r->keys == argument ? i + 1 : outer.argument;
+        goes_on = r->keys == argument ? check_argument(c, r, &c->sound_arguments[i % REMEMBERED])
+                                      : check_item(c, r);
+    }
+    c->place = outer;
+    return goes_on;
+}
+
+static bool walk(gfxd_reader r, gfxd_schema_visitor *visit, void *context) {
+    static const rule root = {GFXD_TEXT("the document"), GFXD_MSGPACK_MAP, .keys = document};
+    return check_item(&(checker){r, visit, context}, &root);
+}
+
+void gfxd_schema_faults(gfxd_reader r, gfxd_schema_visitor *visit, void *context) {
+    walk(r, visit, context);
+}
+
+static bool fail(void *err, const gfxd_schema_fault *fault) {
+    return gfxd_fail(err, fault->offset, "in the metadata, %s %s", fault->key, fault->what);
 }
 
 bool gfxd_check_schema(gfxd_reader r) {
-    static const rule root = {GFXD_TEXT("the document"), GFXD_MSGPACK_MAP, .keys = document};
-    return check_item(&(checker){r}, &root);
+    return walk(r, fail, r.err);
 }

@@ -4,7 +4,21 @@
 
 #include "base/text.h"
 
-/* `r` holds one sound value. The error names the first fault. Unknown keys are none. */
+typedef struct {
+    const char *key, *what; /* as in ".size" and "is missing" */
+    bool is_missing;
+    bool is_harmless; /* LLVM refuses it, but another producer may well mean it */
+    uint64_t offset;
+    gfxd_text kernel;  /* starts with the map of the kernel that it is in; else empty */
+    uint64_t argument; /* that it is in, from 1; else 0 */
+} gfxd_schema_fault;
+
+/* Returns whether to go on. */
+typedef bool gfxd_schema_visitor(void *context, const gfxd_schema_fault *fault);
+
+/* For both, `r` holds one sound value. Unknown keys are no fault. */
+void gfxd_schema_faults(gfxd_reader r, gfxd_schema_visitor *visit, void *context);
+/* The error names the first fault. */
 bool gfxd_check_schema(gfxd_reader r);
 
 /* Skips these bytes if they come next. As no value is the start of another, that is the same value again. */
