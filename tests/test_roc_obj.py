@@ -81,7 +81,7 @@ class Extraction(support.TestCase):
         data = inputs.library().read_bytes()
         _, offset, size = inputs.images(data)[0]
         uri = f"file://{inputs.library()}#offset={offset:#x}&size={size:#x}"
-        run("roc-obj-extract", "-o", self.folder, input=f"\ufeff{uri}\r\n\r\n".encode())
+        run("roc-obj-extract", "-o", self.folder, input=f"\ufeff{uri}&size=0\r{uri}\r\n\r\n".encode())
         self.assertEqual(contents(self.folder),
                          {f"libtwo.so-offset{offset:#x}-size{size:#x}.co": data[offset:offset + size]})
 

@@ -28,13 +28,14 @@ bool gfxd_is_text_bundle(gfxd_range range, gfxd_reader head) {
     return skip_start(&head);
 }
 
-/* Without its end, of either kind. */
+/* Without its end, of either kind, or spaces before that. */
 static gfxd_text read_line(gfxd_reader *r) {
     const gfxd_text rest = rest_of(*r);
     const char *end = memchr(rest.data, '\n', rest.size);
     gfxd_text line = gfxd_read_text(r, end ? (size_t)(end - rest.data) : rest.size);
     skip(r, "\n");
-    line.size -= gfxd_text_ends(line, "\r");
+    while (gfxd_text_ends(line, "\r") || gfxd_text_ends(line, " "))
+        line.size--;
     return line;
 }
 
@@ -64,9 +65,10 @@ void gfxd_walk_text_bundle(gfxd_walker *walker, const gfxd_member *member) {
         }
         gfxd_error cut = {0};
         r.err = &cut;
-        const size_t id_start = r.pos;
         const gfxd_text id = read_line(&r);
-        const size_t start = r.pos, size = read_entry(&r, id, start - id_start - id.size > 1);
+        uint64_t line_end = 0;
+        const bool has_crlf = gfxd_peek_le(&r, r.pos - 2, 2, &line_end) && line_end == ('\n' << 8 | '\r');
+        const size_t start = r.pos, size = read_entry(&r, id, has_crlf);
         gfxd_member entry = gfxd_member_inside(&bundle, gfxd_range_clip(bundle.range, start, size));
         const bool is_wanted = gfxd_member_enter(walker, &entry, gfxd_text_copy(id, &arena, &err).data);
         entry.is_text = true;

@@ -147,9 +147,8 @@ static bool extract_uri(extraction *x, cli_options options, const char *uri) {
 /* A list may come with a byte order mark and any line ends. */
 #define MARK "\xef\xbb\xbf"
 
-static const char *uri_in(char *line) {
-    char *rest = NULL;
-    return strtok_r(strncmp(line, MARK, strlen(MARK)) == 0 ? strchr(line, '\xbf') + 1 : line, "\r\n", &rest);
+static char *after_mark(char *line) {
+    return strncmp(line, MARK, strlen(MARK)) == 0 ? strchr(line, '\xbf') + 1 : line;
 }
 
 static void apply(void *context, size_t flag, const char *value, gfxd_error *err) {
@@ -174,9 +173,8 @@ static int execute(void *context, cli_options *options) {
     char *line = NULL;
     size_t capacity = 0;
     while (!isatty(STDIN_FILENO) && getline(&line, &capacity, stdin) > 0) {
-        const char *uri = uri_in(line);
-        count += uri != NULL;
-        failures += uri && !extract_uri(x, *options, uri);
+        for (char *rest = after_mark(line), *uri; (uri = strtok_r(rest, "\r\n", &rest)); count++)
+            failures += !extract_uri(x, *options, uri);
     }
     free(line);
     if (x->folder >= 0)
