@@ -121,12 +121,13 @@ static void take(pairer *p, candidate *one, candidate *other) {
  * pair a small old one with a large new one. Nearness only chooses which of the longer side are left over. */
 static void pair_by_rank(pairer *p, group g) {
     enum { TRIES = 32 };
-    candidate *const sides[] = {g.items, g.items + g.count[GFXD_OLD]};
-    const size_t longer = g.count[GFXD_NEW] > g.count[GFXD_OLD], count = g.count[!longer];
-    candidate *many = sides[longer], *few = sides[!longer];
-    size_t spare = g.count[longer] - count;
+    candidate *const old = g.items, *const new = g.items + g.count[GFXD_OLD];
+    const bool has_more_new = g.count[GFXD_NEW] > g.count[GFXD_OLD];
+    const size_t count = has_more_new ? g.count[GFXD_OLD] : g.count[GFXD_NEW], longer = size_of(g) - count;
+    candidate *many = has_more_new ? new : old, *few = has_more_new ? old : new;
+    size_t spare = longer - count;
     for (size_t i = 0; i < count; i++) {
-        const size_t most_tried = TRIES * (1 + g.count[longer] / count); /* which keeps the time linear */
+        const size_t most_tried = TRIES * (1 + longer / count); /* which keeps the time linear */
         size_t best = 0;
         for (size_t skip = 1; skip <= spare && skip < most_tried; skip++)
             if (distance(&few[i], &many[skip]) < distance(&few[i], &many[best]))
