@@ -15,7 +15,7 @@ enum { OPERAND = 1, FIRST_LONG = 256 };
 typedef struct {
     const cli_command *command; /* NULL until one is named */
     cli_options options;
-    unsigned given; /* a bit for each option */
+    uint64_t given; /* a bit for each option */
     gfxd_arena arena;
     gfxd_error err;
 } parser;
@@ -160,14 +160,34 @@ static cli_color_mode parse_color(parser *p, const char *text) {
     return CLI_COLOR_AUTO;
 }
 
+/* NULL for an option that is no plain switch. */
+static bool *switch_of(cli_options *options, cli_option_id id) {
+    bool *const switches[CLI_OPTION_COUNT] = {
+        [CLI_OPTION_ARGS] = &options->args,
+        [CLI_OPTION_STRICT] = &options->is_strict,
+        [CLI_OPTION_CODE] = &options->shows_code,
+        [CLI_OPTION_ASM] = &options->as_assembly,
+        [CLI_OPTION_MIX] = &options->shows_mix,
+        [CLI_OPTION_LINES] = &options->shows_lines,
+        [CLI_OPTION_SOURCE] = &options->shows_source,
+        [CLI_OPTION_LIVE] = &options->shows_live,
+        [CLI_OPTION_COUNT_HITS] = &options->counts_hits,
+        [CLI_OPTION_LIST_HITS] = &options->lists_hits,
+    };
+    return switches[id];
+}
+
 static void apply(parser *p, cli_option_id id, const char *value) {
     cli_options *options = &p->options;
-    p->given |= 1U << id;
+    p->given |= UINT64_C(1) << id;
     if (id == CLI_OPTION_KERNEL)
         value = trimmed(p, gfxd_text_of(value));
     if (cli_option_table[id].value && !*value)
         gfxd_fail(&p->err, GFXD_NO_OFFSET, "--%s needs a value, but got an empty one",
                   cli_option_table[id].name);
+    bool *const is_on = switch_of(options, id);
+    if (is_on)
+        *is_on = true;
     switch (id) {
     case CLI_OPTION_OUTPUT:
         options->output = value;
@@ -184,9 +204,6 @@ static void apply(parser *p, cli_option_id id, const char *value) {
     case CLI_OPTION_TOP:
         options->top = parse_count(id, value, &p->err);
         break;
-    case CLI_OPTION_ARGS:
-        options->args = true;
-        break;
     case CLI_OPTION_BLOCK_SIZE:
         options->launch.block_size = parse_block_size(p, value);
         break;
@@ -202,14 +219,13 @@ static void apply(parser *p, cli_option_id id, const char *value) {
     case CLI_OPTION_FAIL_ON:
         add_list(p, id, &options->fail_on, value);
         break;
-    case CLI_OPTION_STRICT:
-        options->is_strict = true;
+    case CLI_OPTION_PATH_MAP:
+        append(p, &options->path_maps, value);
+        if (!strchr(value, '='))
+            gfxd_fail(&p->err, GFXD_NO_OFFSET, "--path-map needs OLD=NEW, not '%s'", value);
         break;
-    case CLI_OPTION_CODE:
-        options->shows_code = true;
-        break;
-    case CLI_OPTION_ASM:
-        options->as_assembly = true;
+    case CLI_OPTION_LOAD_BASE:
+        options->load_base = value;
         break;
     case CLI_OPTION_WAVE_SIZE:
         options->wave_size = strcmp(value, "32") == 0 ? 32 : 64;

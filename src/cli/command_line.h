@@ -20,6 +20,14 @@ typedef enum {
     CLI_OPTION_FAIL_ON,
     CLI_OPTION_CODE,
     CLI_OPTION_FORMAT,
+    CLI_OPTION_MIX,
+    CLI_OPTION_LINES,
+    CLI_OPTION_SOURCE,
+    CLI_OPTION_PATH_MAP,
+    CLI_OPTION_LIVE,
+    CLI_OPTION_LOAD_BASE,
+    CLI_OPTION_COUNT_HITS,
+    CLI_OPTION_LIST_HITS,
     CLI_OPTION_ASM,
     CLI_OPTION_WAVE_SIZE,
     CLI_OPTION_JSON,
@@ -45,7 +53,7 @@ typedef struct {
 
 typedef struct {
     const char *name, *summary;
-    unsigned options; /* a bit for each cli_option_id that it takes */
+    uint64_t options; /* a bit for each cli_option_id that it takes */
     int (*run)(const cli_options *options);
     int (*run_raw)(int argc, char **argv); /* instead, for a stand-in for another tool */
     const char *details, *examples;

@@ -20,6 +20,16 @@ const cli_option cli_option_table[CLI_OPTION_COUNT] = {
                             "exit 1 on: spills, scratch, occupancy, vgprs, size=5%, removed"},
     [CLI_OPTION_CODE] = {0, "code", NULL, "also show how the instructions differ"},
     [CLI_OPTION_FORMAT] = {0, "format", "NAME", "text, json, csv, or one that the command's help names"},
+    [CLI_OPTION_MIX] = {0, "mix", NULL,
+                        "count instructions by class, for each kernel and its innermost loops"},
+    [CLI_OPTION_LINES] = {0, "lines", NULL, "show the source file and line of the instructions"},
+    [CLI_OPTION_SOURCE] = {0, "source", NULL, "show the source text too"},
+    [CLI_OPTION_PATH_MAP] = {0, "path-map", "OLD=NEW",
+                             "look for sources under NEW where their paths start with OLD"},
+    [CLI_OPTION_LIVE] = {0, "live", NULL, "show the live registers at each instruction, and their peak"},
+    [CLI_OPTION_LOAD_BASE] = {0, "load-base", "N", "the address at which the code object was loaded"},
+    [CLI_OPTION_COUNT_HITS] = {'c', "count", NULL, "only count the hits in each function"},
+    [CLI_OPTION_LIST_HITS] = {'l', "list", NULL, "only name the functions that have a hit"},
     [CLI_OPTION_ASM] = {0, "asm", NULL, "write one code object as source that llvm-mc assembles again"},
     [CLI_OPTION_WAVE_SIZE] = {0, "wave-size", "N",
                               "read RDNA code as 32 or 64 lanes, whatever its kernels say"},
@@ -37,13 +47,12 @@ const cli_option cli_option_table[CLI_OPTION_COUNT] = {
     [CLI_OPTION_VERSION] = {0, "version", NULL, "show the version"},
 };
 
-#define TAKES(option) (1U << CLI_OPTION_##option)
+#define TAKES(option) (UINT64_C(1) << CLI_OPTION_##option)
 
-enum {
-    COMMON = TAKES(TARGET) | TAKES(KERNEL) | TAKES(JSON) | TAKES(CSV) | TAKES(THREADS) | TAKES(COLOR) |
-             TAKES(SCAN) | TAKES(VERIFY) | TAKES(MAX_DEPTH) | TAKES(MAX_SIZE) | TAKES(MAX_EXPANSION) |
-             TAKES(HELP) | TAKES(VERSION),
-};
+#define COMMON                                                                                               \
+    (TAKES(TARGET) | TAKES(KERNEL) | TAKES(JSON) | TAKES(CSV) | TAKES(THREADS) | TAKES(COLOR) |              \
+     TAKES(SCAN) | TAKES(VERIFY) | TAKES(MAX_DEPTH) | TAKES(MAX_SIZE) | TAKES(MAX_EXPANSION) | TAKES(HELP) | \
+     TAKES(VERSION))
 
 const cli_command cli_command_table[] = {
     {"info", "what is in here: targets, objects, kernels and bytes (the default)", COMMON, cli_info,

@@ -8,7 +8,7 @@ static const char inputs_help[] =
     "\nAn INPUT is a library, program, object, bundle, code object, archive or package; a directory to\n"
     "search; - for standard input; or a URI such as file:///lib/a.so#offset=4096&size=512.\n";
 
-static void write_options(gfxd_out *out, unsigned taken) {
+static void write_options(gfxd_out *out, uint64_t taken) {
     gfxd_out_string(out, "\nOptions:\n");
     for (unsigned id = 0; id < CLI_OPTION_COUNT; id++) {
         const cli_option *option = &cli_option_table[id];

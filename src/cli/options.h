@@ -36,6 +36,9 @@ typedef struct {
     gfxd_launch launch;
     cli_strings devices, ignored, fail_on; /* split at commas, and trimmed */
     bool is_strict, shows_code;
+    cli_strings path_maps; /* each as OLD=NEW */
+    const char *load_base; /* as it was given, or NULL */
+    bool shows_mix, shows_lines, shows_source, shows_live, counts_hits, lists_hits;
     bool args;
     bool as_assembly;
     bool kernels_are_functions; /* -k may name any function, not only a kernel */

@@ -30,8 +30,8 @@
     X(read_set_format)                                                                                       \
     X(read_set_options)                                                                                      \
     X(read_set_seek_callback)                                                                                \
-    X(read_support_filter_by_code) X(read_support_format_by_code) X(read_support_format_zip_seekable)        \
-        X(read_support_format_zip_streamable)
+    X(read_support_filter_by_code)                                                                           \
+    X(read_support_format_by_code) X(read_support_format_zip_seekable) X(read_support_format_zip_streamable)
 
 /* Its functions, without "archive_" in front. */
 typedef struct {
