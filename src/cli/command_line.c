@@ -254,7 +254,7 @@ static void add_operand(parser *p, const char *word) {
     else if (command)
         p->command = command;
     else if (!p->command && !p->options.inputs.count && strcmp(word, "help") == 0)
-        p->given |= 1U << CLI_OPTION_HELP;
+        p->given |= UINT64_C(1) << CLI_OPTION_HELP;
     else
         append(p, &p->options.inputs, word);
 }
