@@ -115,6 +115,15 @@ def corpus_rows(what: str, corpus: Callable[[Bench], tuple[Path, ...]]) -> Rows:
     return rows
 
 
+def grep_rows(bench: Bench) -> Iterator[Result]:
+    files, pattern = objects(bench, ROCSPARSE, GFX90A), "v_mfma|(scratch|buffer)_store"
+    ours: Command = (bench.gfxdump, "grep", pattern, *files)
+    peer: Command = ("bash", "-c", f"{words((OBJDUMP, '-d', *files))} | {words(('grep', '-E', pattern))}")
+    found = [row["text"] for row in json.loads(output((*ours, "--json")))["matches"]]
+    require(bool(found) and found == re.findall(r"^\t(.*?) *//", output(peer), re.M), "grep")
+    yield speed("grep, rocSPARSE gfx90a, 1 core", on_cores(1, ours), f"{OBJDUMP} -d | grep", peer, goal=30)
+
+
 def small_rows(bench: Bench) -> Iterator[Result]:
     """The object of median size among those under 64 KiB."""
     sizes = sorted((path.stat().st_size, path) for path in objects(bench, ROCSPARSE, GFX90A))
@@ -222,6 +231,7 @@ ROWS: dict[str, Rows] = {
     **{processor: corpus_rows(f"our kernels, {processor}", functools.partial(compiled, processor=processor))
        for processor in ("gfx942", "gfx950", "gfx1100", "gfx1201")},
     "small": small_rows,
+    "grep": grep_rows,
     "kernels": kernels_rows,
     "readelf": readelf_rows,
     "list": list_rows,

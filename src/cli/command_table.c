@@ -123,6 +123,13 @@ const cli_command cli_command_table[] = {
                  "  gfxdump diff --fail-on spills,occupancy,size=5% baseline.json build/\n"
                  "  gfxdump diff --code -t gfx942 -k gemm old.co new.co\n",
      .formats = 1U << CLI_MARKDOWN},
+    {"grep", "the instructions that match a PATTERN, which comes before the inputs",
+     COMMON | TAKES(COUNT_HITS) | TAKES(LIST_HITS) | TAKES(WAVE_SIZE), cli_grep,
+     .details = "The pattern is an extended regular expression, as for grep -E. It is matched against each\n"
+                "instruction's text from the mnemonic on. Here -k selects among all functions.\n",
+     .examples = "  gfxdump grep -l v_fma_f64 librocrand.so\n"
+                 "  gfxdump grep -c -t gfx1030 '^ds_read' librocrand.so\n",
+     .kernels_are_functions = true},
     {"roc-obj-ls", "the flags and the output of roc-obj-ls", .run_raw = cli_roc_obj_ls},
     {"roc-obj-extract", "the flags and the files of roc-obj-extract", .run_raw = cli_roc_obj_extract},
     {"objdump", "the flags and the output of llvm-objdump", .run_raw = cli_objdump},

@@ -1,0 +1,172 @@
+/* `grep`: a function's instructions are gathered as lines of text, and searched many at a time. */
+#include "cli/code_walk.h"
+#include "cli/commands.h"
+#include "cli/origin.h"
+#include "cli/pattern.h"
+#include "kernel/demangle.h"
+
+#include <stdatomic.h>
+
+enum { KERNEL = CLI_ORIGIN_COUNT, DEMANGLED, IS_KERNEL, SHARED_COUNT };
+enum { ADDRESS = SHARED_COUNT, TEXT, HIT_COLUMN_COUNT };
+enum { COUNT = SHARED_COUNT, COUNT_COLUMN_COUNT };
+
+#define SHARED_COLUMNS                                                                                       \
+    CLI_ORIGIN_COLUMNS, [KERNEL] = {"kernel"}, [DEMANGLED] = {"demangled", "FUNCTION", CLI_NAME},            \
+                        [IS_KERNEL] = {"is_kernel"}
+
+static const cli_column hit_columns[HIT_COLUMN_COUNT] = {SHARED_COLUMNS, [ADDRESS] = {"address"},
+                                                         [TEXT] = {"text"}};
+static const cli_column count_columns[COUNT_COLUMN_COUNT] = {SHARED_COLUMNS,
+                                                             [COUNT] = {"count", "HITS", CLI_COUNT, 6}};
+
+typedef struct {
+    cli_table table;
+    cli_pattern *pattern;
+    atomic_bool *has_hit;
+} search;
+
+enum { BATCH_LINES = 512, BATCH_BYTES = 24 << 10 };
+
+typedef struct {
+    const search *s;
+    const cli_code_piece *piece;
+    gfxd_out *out;
+    uint64_t hits;
+    cli_cell cells[HIT_COLUMN_COUNT];
+    size_t next_line;            /* where to look for the next hit */
+    size_t offsets[BATCH_LINES]; /* in the region */
+    uint16_t starts[BATCH_LINES + 1];
+    char text[BATCH_BYTES + GFXD_MAX_TEXT + 1];
+    char name[GFXD_DEMANGLED_MAX];
+} function_search;
+
+static bool shows_each_hit(const cli_options *options) {
+    return !options->counts_hits && !options->lists_hits;
+}
+
+static void begin_function(function_search *f) {
+    const cli_code *code = f->piece->code;
+    const gfxd_region *region = f->piece->region;
+    cli_origin_fill(code->run, code->image, f->cells);
+    f->cells[KERNEL] = cli_text(region->symbol->name);
+    f->cells[DEMANGLED] = cli_text(gfxd_demangle(region->symbol->name, f->name));
+    f->cells[IS_KERNEL] = cli_bool(region->kernel != NULL);
+    atomic_store(f->s->has_hit, true);
+    if (f->s->table.format != CLI_TEXT || !shows_each_hit(code->run->options))
+        return;
+    cli_write_place(f->out, code->image);
+    gfxd_out_string(f->out, ": ");
+    cli_write_colored(code->run, f->out, CLI_BOLD, f->cells[DEMANGLED].text);
+    gfxd_out_char(f->out, '\n');
+}
+
+static void on_hit(void *context, size_t start) {
+    function_search *f = context;
+    if (!f->hits++)
+        begin_function(f);
+    if (!shows_each_hit(f->piece->code->run->options))
+        return;
+    while (f->starts[f->next_line] < start)
+        f->next_line++;
+    const uint64_t address = f->piece->region->symbol->value + f->offsets[f->next_line];
+    const gfxd_text text = {f->text + start, f->starts[f->next_line + 1] - start - 1};
+    if (f->s->table.format != CLI_TEXT) {
+        f->cells[ADDRESS] = cli_number(address);
+        f->cells[TEXT] = cli_text(text);
+        cli_table_row(&f->s->table, f->out, f->cells);
+        return;
+    }
+    gfxd_out_string(f->out, "  ");
+    gfxd_out_hex(f->out, address, 4);
+    gfxd_out_string(f->out, "  ");
+    gfxd_out_write(f->out, text.data, text.size + 1);
+}
+
+/* Without the padding at its end. Other code past its stated size is that of functions with no symbol. */
+static size_t code_size(const cli_code_piece *piece) {
+    static const uint32_t nop = 0xbf800000, code_end = 0xbf9f0000;
+    size_t size = (size_t)piece->region->size;
+    uint64_t word = 0;
+    while (size >= 4 && size - 4 >= piece->region->symbol->size &&
+           gfxd_peek_le(&piece->bytes, size - 4, 4, &word) && (!word || word == nop || word == code_end))
+        size -= 4;
+    return size;
+}
+
+static void search_function(const cli_code_piece *piece, gfxd_out *out) {
+    const cli_options *options = piece->code->run->options;
+    if (gfxd_is_data_symbol(piece->region->symbol))
+        return;
+    function_search f;
+    f.s = piece->code->context;
+    f.piece = piece;
+    f.out = out;
+    f.hits = 0;
+    const size_t size = code_size(piece);
+    gfxd_line_cursor cursor = gfxd_lines_start(piece->lines, piece->region->isa, piece->bytes);
+    cursor.code.pos = piece->region->header_size;
+    while (cursor.code.pos < size && !(f.hits && !options->counts_hits && options->lists_hits)) {
+        size_t count = 0, used = 0;
+        for (; cursor.code.pos < size && count < BATCH_LINES && used < BATCH_BYTES; count++) {
+            f.offsets[count] = cursor.code.pos;
+            f.starts[count] = (uint16_t)used;
+            const gfxd_line line = gfxd_line_next(&cursor);
+            memcpy(f.text + used, line.text, GFXD_LINE_BLOCK);
+            if (GFXD_UNLIKELY(line.is.length > GFXD_LINE_BLOCK))
+                memcpy(f.text + used, line.text, line.is.length);
+            used += line.is.length;
+            f.text[used++] = '\n';
+        }
+        f.starts[count] = (uint16_t)used;
+        f.next_line = 0;
+        cli_pattern_search(f.s->pattern, (gfxd_text){f.text, used}, on_hit, &f, piece->err);
+    }
+    f.cells[COUNT] = cli_number(f.hits);
+    if (f.hits && !shows_each_hit(options))
+        cli_table_row(&f.s->table, out, f.cells);
+}
+
+static cli_layout layout_for(const cli_options *options) {
+    static const int counted[] = {CLI_FILE_AT, CLI_TARGET_AT, COUNT, DEMANGLED, CLI_END};
+    static const int listed[] = {CLI_FILE_AT, CLI_TARGET_AT, DEMANGLED, CLI_END};
+    if (options->counts_hits)
+        return (cli_layout){"functions", count_columns, COUNT_COLUMN_COUNT, counted};
+    return options->lists_hits ? (cli_layout){"functions", count_columns, SHARED_COUNT, listed}
+                               : (cli_layout){"matches", hit_columns, HIT_COLUMN_COUNT, NULL};
+}
+
+static int run_search(const cli_options *options, cli_pattern *pattern, const char *text) {
+    cli_run *run = cli_run_start(options);
+    if (!run)
+        return CLI_EXIT_TROUBLE;
+    atomic_bool has_hit = false;
+    search s = {.pattern = pattern, .has_hit = &has_hit};
+    cli_table_init(&s.table, run, layout_for(options));
+    cli_table_begin(&s.table);
+    cli_walk_code(run, &(cli_code_view){{.whole_functions = true, .wave_size = options->wave_size},
+                                        &s,
+                                        .list = search_function});
+    cli_table_end(&s.table);
+    const int status = cli_run_end(run);
+    if (status != CLI_EXIT_DONE || atomic_load(&has_hit))
+        return status;
+    cli_say("no instruction matches '%s'", text);
+    return CLI_EXIT_NO;
+}
+
+int cli_grep(const cli_options *options) {
+    gfxd_error err = {0};
+    cli_options searched = *options;
+    const char *text = *searched.inputs.items++;
+    if (!--searched.inputs.count)
+        gfxd_fail(&err, GFXD_NO_OFFSET, "'grep' needs a pattern, and then an input");
+    cli_pattern *pattern = searched.inputs.count ? cli_pattern_compile(text, &err) : NULL;
+    if (!pattern) {
+        cli_say("%s; see 'gfxdump grep --help'", err.what);
+        return CLI_EXIT_TROUBLE;
+    }
+    const int status = run_search(&searched, pattern, text);
+    cli_pattern_free(pattern);
+    return status;
+}
