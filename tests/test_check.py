@@ -82,6 +82,9 @@ class Descriptors(Case):
                  ("gfx900", (RSRC1, 6, 4, 15), "register-limit", "128 SGPRs"),
                  ("gfx942", (0, 0, 32, 65_540), "lds-limit", "65540 bytes .* 65536"),
                  ("gfx600", (0, 0, 32, 40_000), "lds-limit", "32768"),
+                 ("gfx1030", (RSRC3, 0, 4, 3), "descriptor-invalid-value", "0 in a wave32 kernel"),
+                 ("gfx1250", (56, 10, 1, 0), "descriptor-invalid-value", "no wave64"),
+                 ("gfx1100", (RSRC3, 31, 1, 1), "descriptor-invalid-value", "compute kernel"),
                  ("gfx900", (16, 0, 64, -64), "descriptor-entry", "outside the code"),
                  ("gfx900", (16, 2, 1, 1), "descriptor-entry", "multiple of 256")]
         for processor, change, rule, message in cases:
@@ -97,8 +100,29 @@ class Descriptors(Case):
         self.assert_finds(with_descriptor("gfx950", (0, 0, 32, 160 << 10))[0], severity="error")
         self.assert_finds(with_descriptor("gfx1030", (RSRC1, 6, 4, 5))[0])
 
+    def test_preloading_from_past_the_arguments(self):
+        for first, rules in ((0, []), (400, ["descriptor-invalid-value"])):
+            data, _ = with_descriptor("gfx942", (58, 0, 7, 1), (58, 7, 9, first), (RSRC2, 1, 5, 8))
+            self.assert_finds(data, *rules, message="past the kernarg", severity="error")
+
+    def test_alignment_and_entries_before_and_after_linking(self):
+        text = inputs.kernel_text("k", {"next_free_vgpr": 4, "next_free_sgpr": 8})
+        for old, new, message in (("k: s_endpgm", "s_nop 0\nk: s_endpgm", "not a multiple of 256"),
+                                  (".p2align 6", ".p2align 6\n.long 0", "4, which is not a multiple of 64")):
+            unlinked = support.assemble(text.replace(old, new), "gfx900")
+            rule = "descriptor-entry" if "256" in message else "descriptor-alignment"
+            for path in (unlinked, support.link(unlinked)):
+                (row,) = [row for row in rows("check", path, status=1) if row["rule"] != "metadata-missing"]
+                self.assertEqual((row["rule"], message in row["message"]), (rule, True))
+        data = support.assemble(text, "gfx900").read_bytes()
+        at = re.search(rb"\x10\0{7}\x05\0{3}", data).start()
+        for offset, value, message in ((8, b"\x03", "no relocation"), (18, b"\x01", "outside the code")):
+            found = rows("check", self.path_of(patched(data, at + offset, value)), status=1)
+            self.assertIn(message, found[-1]["message"])
+
     def test_the_bundle_s_id(self):
-        for listed, own, rule in (("gfx906", "gfx900", "bundle-id-mismatch"),
+        for listed, own, rule in (("gfx1300", "gfx900", "bundle-id-mismatch"),
+                                  ("gfx906", "gfx900", "bundle-id-mismatch"),
                                   ("gfx90a:xnack+", "gfx90a:xnack-", "bundle-id-mismatch"),
                                   ("gfx90a", "gfx90a:xnack-", "bundle-id-mismatch"),
                                   ("gfx90a:xnack-", "gfx90a", "bundle-id-narrower")):
@@ -115,6 +139,7 @@ class Metadata(Case):
                  (lambda metadata, kernel: metadata["amdhsa.kernels"].clear(), "does not name it"),
                  (lambda metadata, kernel: metadata["amdhsa.kernels"].append({**kernel, ".symbol": "x.kd"}),
                   "symbol is not there"),
+                 (setting(".symbol", "x.kd"), "symbol is not there"),
                  (lambda metadata, kernel: kernel.pop(".vgpr_count"), ".vgpr_count is missing"),
                  (lambda metadata, kernel: kernel.pop(".symbol"), ".symbol is missing"),
                  (lambda metadata, kernel: kernel[".args"][1].pop(".size"), "argument 1, .size is missing")]
@@ -130,6 +155,8 @@ class Metadata(Case):
                  (setting(".uses_dynamic_stack", "no"), ".uses_dynamic_stack"),
                  (setting(".args", [7]), "argument 0, .args has the wrong type"),
                  (setting(".args", [{".offset": 0, ".size": 8, ".value_kind": "?"}]), "unknown value"),
+                 (lambda metadata, kernel: metadata.update({"amdhsa.version": [9, 0]}), "starts with 9"),
+                 (setting(".reqd_workgroup_size", [32, 32, 1]), "is 1024 and not within"),
                  (setting(".kernarg_segment_align", 12), "is 12 and not a power of two"),
                  (setting(".max_flat_workgroup_size", 0), "not from 1 to 1024")]
         for change, message in cases:
@@ -149,9 +176,13 @@ class Metadata(Case):
     def test_where_it_disagrees_with_the_descriptor(self):
         for key, value, reserved in ((".group_segment_fixed_size", 64, 0), (".kernarg_segment_size", 24, 16),
                                      (".wavefront_size", 32, 64), (".vgpr_count", 5, 4),
-                                     (".sgpr_count", 17, 16)):
+                                     (".sgpr_count", 17, 16), (".agpr_count", 200, 4)):
             self.assert_finds(by_hand(setting(key, value)), "metadata-mismatch",
                               message=f"{key} is {value} .* {reserved}$")
+        self.assert_finds(by_hand(lambda metadata, kernel: metadata.update({"amdhsa.target": "gfx90a"})),
+                          "metadata-mismatch", message="is gfx90a .* says gfx900$")
+        self.assert_finds(with_descriptor("gfx1030", (RSRC1, 29, 1, 0))[0], "metadata-mismatch",
+                          message="processor_mode is 1 .* 0$")
 
 
 class Code(Case):
@@ -180,6 +211,18 @@ class Code(Case):
             self.assertEqual({(row["kernel"], row["rule"]) for row in rows("check", path)}, expected)
             seen |= {rule for _, rule in expected}
         self.assertEqual(seen, set(keys))
+
+    def test_a_dynamic_stack_in_version_4(self):
+        path = support.hip_code_object("kernels.hip", "gfx900", ["-mcode-object-version=4"])
+        self.assertIn("dynamic-stack", [row["rule"] for row in rows("check", "-k", "recurse", path)])
+
+    def test_an_empty_kernel_does_not_take_the_code_after_it(self):
+        source = support.saved("empty.cl", "kernel void none() { __builtin_unreachable(); }\n"
+                                           "kernel void some(global int *p) { *p = 1; }\n")
+        linked = support.link(support.opencl(source, "gfx942"))
+        for path in (linked, support.link(support.opencl(source, "gfx942"), flags=["-s"])):
+            self.assertEqual([row["code_bytes"] for row in rows("kernels", "-k", "none", path)], [0])
+            self.assert_finds(path)
 
     def test_what_cannot_be_checked_is_said(self):
         self.assert_finds(support.hip("second.hip", "gfx900", flags=["-fgpu-rdc"]), "not-checked",

@@ -54,8 +54,9 @@ def compiled_directives(processor):
 
 def raw_descriptors(processor, descriptors):
     text = "".join(f".type k{i}.kd,@object\n.size k{i}.kd,64\nk{i}.kd:\n{inputs.byte_lines(data)}"
+                   f".reloc k{i}.kd+16, R_AMDGPU_REL64, entry+16\n"
                    for i, data in enumerate(descriptors))
-    return support.assemble(".rodata\n.p2align 6\n" + text, processor)
+    return support.assemble(".p2align 8\nentry: s_endpgm\n.rodata\n.p2align 6\n" + text, processor)
 
 
 def sound_descriptor(processor):

@@ -79,6 +79,16 @@ class Choice(containers.TestCase):
             (row,) = about_devices(checked("gfx1031", self.path_of(inputs.bundle(entries)), status=1))
             self.assertIn(message, row["message"])
 
+    def test_code_for_graphics_drivers_and_code_yet_to_be_linked(self):
+        for osabi in (b"\x41", b"\x42"):
+            (row,) = about_devices(checked("gfx1030", self.path_of(patched(payload("gfx1030"), 7, osabi))))
+            self.assertRegex(row["message"], "will not load .* graphics driver")
+        for path in (support.opencl("resources.cl", "gfx900"),
+                     support.hip("second.hip", "gfx900", flags=["-fgpu-rdc"])):
+            found = checked("gfx900", path, status=0)
+            self.assertEqual([row["rule"] for row in about_devices(found)], ["device-unlinked"])
+            self.assertEqual([(row["loads"], row["linked"]) for row in found["devices"]], [(True, False)])
+
     def test_names_of_devices(self):
         names = "MI300X, Radeon RX 7900 XTX,GFX90A:XNACK+,mi250:sramecc-,amdgcn-amd-amdhsa--gfx1030\r\ngfx942"
         found = checked(names, self.path_of(fat_binary()))
@@ -102,6 +112,31 @@ class Libraries(containers.TestCase):
         self.assertEqual((row["rule"], row["severity"], row["bundle"], row["kernel"], row["missing_kernels"]),
                          ("device-unsupported", "error", 1, "fill", ["fill"]))
         self.assertRegex(row["message"], "has only gfx1030. --offload-arch=gfx90a would .* missing: fill$")
+
+    def test_units_of_the_new_driver_that_a_linker_has_joined(self):
+        flags = ["-fgpu-rdc", "--offload-new-driver"]
+        joined = support.made_by("joined.o", "ld.lld-22", "-r",
+                                 support.hip("kernels.hip", "gfx1030", "gfx90a", flags=flags),
+                                 support.hip("second.hip", "gfx90a", flags=flags))
+        self.assertEqual([
+            (row["loads"], row["bundles"]) for row in checked("gfx90a,gfx1030", joined)["devices"]],
+                         [(True, 2), (False, 2)])
+
+    def test_damage_leaves_the_answer_open(self):
+        data = self.partial().read_bytes()
+        damaged = patched(data, inputs.bundle_starts(data)[1], b"!")
+        wheel = self.write("a.whl",
+                           containers.zipped([("a.so", inputs.library().read_bytes()), ("b.so", damaged)]))
+        self.assertEqual([row["loads"] for row in checked("gfx90a", wheel, status=2)["devices"]],
+                         [True, None])
+        self.assertIn("unknown: damaged",
+                      run("check", "--device=gfx90a", self.path_of(damaged), status=2).stdout)
+
+    def test_missing_kernels_are_those_of_every_image(self):
+        entries = [(inputs.entry("gfx900"), payload("gfx900")),
+                   (inputs.entry("gfx90a:xnack-"), inputs.code_object().read_bytes())]
+        (row,) = about_devices(checked("gfx1030", self.path_of(inputs.bundle(entries))))
+        self.assertEqual(row["missing_kernels"], ["fill", *inputs.KERNELS])
 
     def test_a_library_without_it_is_one_finding_with_a_remedy_that_works(self):
         (row,) = about_devices(checked("gfx1031", inputs.library(), status=1))

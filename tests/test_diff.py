@@ -346,6 +346,18 @@ class Code(support.TestCase):
 
 
 class Markdown(support.TestCase):
+    def test_an_empty_kernel_has_none_of_the_code_after_it(self):
+        sides = [support.link(support.opencl(support.saved("empty.cl", (
+            "kernel void none() { __builtin_unreachable(); }\n"
+            f"kernel void some(global int *p) {{ *p = {value}; }}\n")), "gfx942")) for value in (1, 2)]
+        self.assertEqual(
+            [row["name"] for row in json.loads(run("diff", "--code", "--json", *sides).stdout)["changes"]],
+            ["some"])
+
+    def test_a_side_with_only_bitcode_has_no_code(self):
+        sides = [support.hip("second.hip", "gfx900", flags=flags) for flags in ([], ["-fgpu-rdc"])]
+        self.assertIn("bitcode", run("diff", *sides, status=1).stderr)
+
     def test_a_table_and_the_code(self):
         text = run("diff", "--format=markdown", "--code", "--fail-on=occupancy", build(), build(*WORSE),
                    status=1).stdout

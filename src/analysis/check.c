@@ -1,6 +1,7 @@
 #include "analysis/check.h"
 
 #include "elf/identity.h"
+#include "kernel/entry_point.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -30,7 +31,8 @@ static bool refuses(gfxd_feature own, gfxd_feature listed) {
 /* Before version 4 a header cannot leave a feature open, so only its processor is compared. */
 static void check_id(const gfxd_check *check, gfxd_identity own) {
     const gfxd_target *listed = &check->image->target;
-    if (!listed->processor || !own.target.processor || strcmp(listed->id, own.target.id) == 0)
+    const bool names_processor = listed->processor || gfxd_text_starts(gfxd_text_of(listed->id), "gfx");
+    if (!names_processor || !own.target.processor || strcmp(listed->id, own.target.id) == 0)
         return;
     const bool is_other = listed->processor != own.target.processor;
     if (!is_other && own.version < 4)
@@ -84,6 +86,7 @@ gfxd_kernel_list gfxd_check_image(const gfxd_check *check, gfxd_error *err) {
     const gfxd_kernel_list kernels = gfxd_kernels_load(check->elf, GFXD_FROM_ALL, &damage);
     if (gfxd_failed(&damage))
         gfxd_kernels_load(check->elf, GFXD_FROM_DESCRIPTORS, err);
+    gfxd_judge_entries(check->elf, kernels, err);
     /* What damage has taken is not missing from the build. */
     const bool has_metadata = !gfxd_failed(err) && gfxd_check_metadata(check, kernels, &damage);
     for (const gfxd_kernel *kernel = kernels.items; kernel < kernels.items + kernels.count; kernel++) {
@@ -92,7 +95,7 @@ gfxd_kernel_list gfxd_check_image(const gfxd_check *check, gfxd_error *err) {
         if (kernel->descriptor)
             gfxd_check_descriptor(check, kernel);
         if (has_metadata)
-            gfxd_check_against_metadata(check, kernel);
+            gfxd_check_against_metadata(check, kernels, kernel);
         gfxd_check_code(check, kernel, err);
         check_costs(check, kernel);
     }

@@ -23,7 +23,7 @@ void gfxd_find(const gfxd_check *check, gfxd_rule_id rule, gfxd_text kernel, uin
 void gfxd_check_descriptor(const gfxd_check *check, const gfxd_kernel *kernel);
 /* Returns whether the metadata could be read. `damage` is what loading the kernels has made of it. */
 bool gfxd_check_metadata(const gfxd_check *check, gfxd_kernel_list kernels, const gfxd_error *damage);
-void gfxd_check_against_metadata(const gfxd_check *check, const gfxd_kernel *kernel);
+void gfxd_check_against_metadata(const gfxd_check *check, gfxd_kernel_list all, const gfxd_kernel *kernel);
 void gfxd_check_code(const gfxd_check *check, const gfxd_kernel *kernel, gfxd_error *err);
 
 /* In the source, or GFXD_NO_OFFSET. */

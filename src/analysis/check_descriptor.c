@@ -98,11 +98,46 @@ static void check_limits(const fault_sorter *s, const gfxd_processor *processor,
     }
 }
 
+/* Values that their fields can hold, but not beside the rest of this descriptor. */
+static void check_relations(const fault_sorter *s, const gfxd_processor *processor) {
+    const gfxd_descriptor *d = s->kernel->descriptor;
+    const gfxd_reservation r = gfxd_descriptor_reservation(d);
+    const uint64_t preloaded = gfxd_descriptor_value(d, "kernarg_preload_spec_length"),
+                   shared_vgprs = 8 * gfxd_descriptor_value(d, "shared_vgpr_count");
+    const struct {
+        const char *field, *what;
+        bool is_wrong;
+    } relations[] = {
+        {"kernarg_preload_spec_length", "preloads arguments from past the kernarg segment",
+         preloaded &&
+             4 * (preloaded + gfxd_descriptor_value(d, "kernarg_preload_spec_offset")) > r.kernarg_bytes},
+        {"shared_vgpr_count", "must be 0 in a wave32 kernel", shared_vgprs && r.wave_size == 32},
+        {"shared_vgpr_count", "gives a wave more than 256 VGPRs with its own",
+         shared_vgprs && r.wave_size == 64 && r.vgprs <= 256 && r.vgprs + shared_vgprs > 256},
+        {"enable_wavefront_size32", "is clear, and this processor has no wave64",
+         (processor->family & GFXD_GFX125) && !gfxd_descriptor_value(d, "enable_wavefront_size32")},
+        {"image_op", "must be 0 in a compute kernel", gfxd_descriptor_value(d, "image_op") != 0},
+    };
+    for (size_t i = 0; i < GFXD_COUNT(relations); i++) {
+        const gfxd_field *field = relations[i].is_wrong ? field_named(d, relations[i].field, ANY_BYTE) : NULL;
+        if (field)
+            gfxd_find(s->check, GFXD_RULE_INVALID_FIELD, s->kernel->name,
+                      s->offset + gfxd_field_first_bit(field) / 8, "%s %s", field->name, relations[i].what);
+    }
+}
+
 void gfxd_check_descriptor(const gfxd_check *check, const gfxd_kernel *kernel) {
     const gfxd_processor *processor = kernel->descriptor->processor;
     fault_sorter s = {check, kernel, gfxd_descriptor_offset(check, kernel)};
     if (processor && processor->hardware)
         check_limits(&s, processor, gfxd_hardware_of(processor->hardware));
-    gfxd_descriptor_check(kernel->descriptor, gfxd_kernel_entry_fault(check->elf, kernel), sort_fault, &s);
+    if (processor)
+        check_relations(&s, processor);
+    if (kernel->descriptor_symbol->value % GFXD_DESCRIPTOR_SIZE &&
+        kernel->descriptor->size == GFXD_DESCRIPTOR_SIZE)
+        gfxd_find(check, GFXD_RULE_ALIGNMENT, kernel->name, s.offset,
+                  "the descriptor is at 0x%" PRIx64 ", which is not a multiple of 64",
+                  kernel->descriptor_symbol->value);
+    gfxd_descriptor_check(kernel->descriptor, kernel->entry_fault, sort_fault, &s);
     release_held(&s);
 }

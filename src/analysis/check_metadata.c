@@ -32,6 +32,23 @@ static bool on_fault(void *context, const gfxd_schema_fault *fault) {
     return true;
 }
 
+static void check_document(const gfxd_check *check, const gfxd_note *note) {
+    const gfxd_text whole = GFXD_TEXT(""), stated = gfxd_packed_get(note->data, "amdhsa.target");
+    const gfxd_processor *own = gfxd_identify(check->image->range, &check->elf->header).target.processor;
+    const gfxd_target target = gfxd_target_parse(gfxd_packed_string(stated));
+    if (!stated.size && check->image->version >= 4)
+        gfxd_find(check, GFXD_RULE_METADATA_NO_TARGET, whole, note->offset,
+                  "the metadata lacks amdhsa.target, which code objects have from v4 on");
+    if (target.processor && own && target.processor != own)
+        gfxd_find(check, GFXD_RULE_METADATA_MISMATCH, whole, note->offset,
+                  "amdhsa.target is %s in the metadata, and the ELF header says %s", target.id, own->name);
+    gfxd_text version = gfxd_packed_inside(gfxd_packed_get(note->data, "amdhsa.version"), GFXD_MSGPACK_ARRAY);
+    const uint64_t major = gfxd_packed_number(gfxd_packed_next(&version));
+    if (major != 1 && major != GFXD_UNKNOWN)
+        gfxd_find(check, GFXD_RULE_METADATA_MALFORMED, whole, note->offset,
+                  "in the metadata, amdhsa.version starts with %" PRIu64 " and not 1", major);
+}
+
 static void inspect_note(inspection *in, const gfxd_note *note) {
     gfxd_error damage = {0};
     if (!gfxd_msgpack_check(gfxd_note_reader(note, &damage))) {
@@ -42,10 +59,8 @@ static void inspect_note(inspection *in, const gfxd_note *note) {
         return;
     }
     gfxd_schema_faults(gfxd_note_reader(note, &damage), on_fault, in);
-    if (!in->lacks_kernels && in->check->image->version >= 4 &&
-        !gfxd_packed_get(note->data, "amdhsa.target").size)
-        gfxd_find(in->check, GFXD_RULE_METADATA_NO_TARGET, gfxd_text_of(""), note->offset,
-                  "the metadata lacks amdhsa.target, which code objects have from v4 on");
+    if (!in->lacks_kernels)
+        check_document(in->check, note);
 }
 
 bool gfxd_check_metadata(const gfxd_check *check, gfxd_kernel_list kernels, const gfxd_error *damage) {
@@ -70,6 +85,7 @@ bool gfxd_check_metadata(const gfxd_check *check, gfxd_kernel_list kernels, cons
 static void check_ranges(const gfxd_check *check, const gfxd_kernel *kernel) {
     const uint64_t wave_size = kernel->value[GFXD_KERNEL_WAVE_SIZE],
                    most = kernel->value[GFXD_KERNEL_MAX_WORKGROUP_SIZE];
+    const uint64_t required = kernel->footprint.required_block_size;
     const uint64_t alignment =
         gfxd_packed_number(gfxd_packed_get(kernel->metadata, ".kernarg_segment_align"));
     const struct {
@@ -80,6 +96,7 @@ static void check_ranges(const gfxd_check *check, const gfxd_kernel *kernel) {
         {".wavefront_size", "32 or 64", wave_size, wave_size == 32 || wave_size == 64},
         {".kernarg_segment_align", "a power of two", alignment, alignment && !(alignment & (alignment - 1))},
         {".max_flat_workgroup_size", "from 1 to 1024", most, most && most <= 1024},
+        {".reqd_workgroup_size", "within .max_flat_workgroup_size", required, required <= most},
     };
     for (size_t i = 0; i < GFXD_COUNT(counts); i++)
         if (counts[i].value != GFXD_UNKNOWN && !counts[i].is_valid)
@@ -110,12 +127,20 @@ static void check_arguments(const gfxd_check *check, const gfxd_kernel *kernel) 
                   "%s, and ends past a kernarg segment of %" PRIu64 "%s", first, segment, more);
 }
 
-void gfxd_check_against_metadata(const gfxd_check *check, const gfxd_kernel *kernel) {
+/* Those that have no descriptor come last. */
+static bool is_named_with_wrong_symbol(gfxd_kernel_list all, gfxd_text name) {
+    for (size_t i = all.count; i && !all.items[i - 1].descriptor_symbol; i--)
+        if (gfxd_text_equal(all.items[i - 1].name, name))
+            return true;
+    return false;
+}
+
+void gfxd_check_against_metadata(const gfxd_check *check, gfxd_kernel_list all, const gfxd_kernel *kernel) {
     const uint64_t offset = gfxd_descriptor_offset(check, kernel);
     if (!kernel->descriptor_symbol)
         gfxd_find(check, GFXD_RULE_METADATA_MISSING, kernel->name, offset,
                   "the metadata names it, but its descriptor's symbol is not there");
-    else if (!kernel->metadata.size)
+    else if (!kernel->metadata.size && !is_named_with_wrong_symbol(all, kernel->name))
         gfxd_find(check, GFXD_RULE_METADATA_MISSING, kernel->name, offset,
                   "it has a descriptor, but the metadata does not name it");
     check_ranges(check, kernel);
@@ -123,23 +148,29 @@ void gfxd_check_against_metadata(const gfxd_check *check, const gfxd_kernel *ker
     if (!kernel->descriptor)
         return;
     const gfxd_reservation r = gfxd_descriptor_reservation(kernel->descriptor);
+    const gfxd_processor *processor = kernel->descriptor->processor;
+    const bool has_pairs = processor && (processor->family & GFXD_GFX10_UP & ~GFXD_GFX125);
     const struct {
         const char *key;
-        gfxd_kernel_property property;
-        uint64_t reserved;
+        uint64_t stated, reserved;
         bool may_be_less;
     } pairs[] = {
-        {".group_segment_fixed_size", GFXD_KERNEL_LDS_BYTES, r.lds_bytes},
-        {".private_segment_fixed_size", GFXD_KERNEL_SCRATCH_BYTES, r.scratch_bytes},
-        {".kernarg_segment_size", GFXD_KERNEL_KERNARG_BYTES, r.kernarg_bytes},
-        {".wavefront_size", GFXD_KERNEL_WAVE_SIZE, r.wave_size},
-        {".uses_dynamic_stack", GFXD_KERNEL_DYNAMIC_STACK, r.dynamic_stack},
-        {".vgpr_count", GFXD_KERNEL_VGPRS, r.vgprs, true},
-        {".sgpr_count", GFXD_KERNEL_SGPRS, r.sgprs, true},
+        {".group_segment_fixed_size", kernel->value[GFXD_KERNEL_LDS_BYTES], r.lds_bytes},
+        {".private_segment_fixed_size", kernel->value[GFXD_KERNEL_SCRATCH_BYTES], r.scratch_bytes},
+        {".kernarg_segment_size", kernel->value[GFXD_KERNEL_KERNARG_BYTES], r.kernarg_bytes},
+        {".wavefront_size", kernel->value[GFXD_KERNEL_WAVE_SIZE], r.wave_size},
+        {".uses_dynamic_stack", kernel->value[GFXD_KERNEL_DYNAMIC_STACK], r.dynamic_stack},
+        {".vgpr_count", kernel->value[GFXD_KERNEL_VGPRS], r.vgprs, true},
+        {".sgpr_count", kernel->value[GFXD_KERNEL_SGPRS], r.sgprs, true},
+        {".agpr_count", kernel->value[GFXD_KERNEL_AGPRS], r.agprs == GFXD_UNKNOWN ? r.vgprs : r.agprs, true},
+        {".workgroup_processor_mode",
+         gfxd_packed_number(gfxd_packed_get(kernel->metadata, ".workgroup_processor_mode")),
+         has_pairs ? !r.is_in_one_unit : GFXD_UNKNOWN},
     };
     for (size_t i = 0; i < GFXD_COUNT(pairs); i++) {
-        const uint64_t stated = kernel->value[pairs[i].property], reserved = pairs[i].reserved;
-        if (reserved != GFXD_UNKNOWN && stated != reserved && (stated > reserved || !pairs[i].may_be_less))
+        const uint64_t stated = pairs[i].stated, reserved = pairs[i].reserved;
+        if (stated != GFXD_UNKNOWN && reserved != GFXD_UNKNOWN && stated != reserved &&
+            (stated > reserved || !pairs[i].may_be_less))
             gfxd_find(check, GFXD_RULE_METADATA_MISMATCH, kernel->name, offset,
                       "%s is %" PRIu64 " in the metadata, and the descriptor has %" PRIu64, pairs[i].key,
                       stated, reserved);

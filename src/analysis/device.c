@@ -55,8 +55,12 @@ bool gfxd_candidate_of(const gfxd_image *image, const gfxd_elf *elf, gfxd_candid
     if (image->kind == GFXD_IMAGE_CODE_OBJECT) {
         candidate->own = gfxd_identify(image->range, &elf->header).target;
         candidate->lacks_generic_version = !(elf->header.flags >> 24);
+        candidate->is_for_other_system = elf->header.osabi != GFXD_OSABI_HSA && !image->version;
+        candidate->is_unlinked = elf->header.type == GFXD_ET_REL;
     } else if (image->kind == GFXD_IMAGE_OTHER && !image->is_text) {
         candidate->own = (gfxd_target){0};
+    } else {
+        candidate->is_unlinked = image->kind != GFXD_IMAGE_SPIRV;
     }
     return is_read && (gfxd_text_starts(gfxd_text_of(image->target.id), "gfx") || is_spirv(&image->target) ||
                        image->kind == GFXD_IMAGE_CODE_OBJECT);
@@ -87,7 +91,7 @@ gfxd_load gfxd_device_choose(const gfxd_target *device, const gfxd_candidate_ima
             load = (gfxd_load){kind, c};
     }
     if (load.chosen)
-        load.kind = fit(&load.chosen->own, device);
+        load.kind = load.chosen->is_for_other_system ? GFXD_LOADS_NOT : fit(&load.chosen->own, device);
     if (load.kind == GFXD_LOADS_GENERIC && load.chosen->lacks_generic_version)
         load.kind = GFXD_LOADS_NOT;
     return load;

@@ -12,6 +12,8 @@ bool gfxd_device_parse(const char *text, gfxd_target *device, gfxd_error *err);
 typedef struct {
     gfxd_target listed, own;
     bool lacks_generic_version;
+    bool is_for_other_system; /* PAL or Mesa, not HSA */
+    bool is_unlinked;
 } gfxd_candidate_image;
 
 /* False if the runtime would not look at it. `elf` is empty unless the image is a code object. */

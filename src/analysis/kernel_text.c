@@ -159,7 +159,7 @@ static void write_function(writer *w, const gfxd_region *region) {
 void gfxd_write_kernel_text(const gfxd_object_code *code, const gfxd_kernel *kernel, gfxd_out *out,
                             gfxd_error *err) {
     writer w = {code, out, err};
-    if (!kernel->function)
+    if (!kernel->function || !kernel->value[GFXD_KERNEL_CODE_BYTES])
         return;
     gfxd_symbol entry = *kernel->function;
     entry.value += code->elf->header.type == GFXD_ET_REL ? code->elf->sections[entry.section].address : 0;

@@ -4,6 +4,7 @@
 #include "cli/job.h"
 #include "cli/origin.h"
 #include "kernel/demangle.h"
+#include "kernel/entry_point.h"
 #include "kernel/kernel.h"
 
 #include <inttypes.h>
@@ -30,7 +31,7 @@ typedef struct {
 } fault_writer;
 
 static void write_faults(const subject *s, gfxd_out *out, gfxd_fault_visitor *write) {
-    gfxd_descriptor_check(s->kernel->descriptor, gfxd_kernel_entry_fault(&s->job->elf, s->kernel), write,
+    gfxd_descriptor_check(s->kernel->descriptor, s->kernel->entry_fault, write,
                           &(fault_writer){s->job->run, out, 0});
 }
 
@@ -151,6 +152,7 @@ static void write_text(const subject *s, gfxd_out *out) {
 
 static void show_descriptors(cli_job *job, gfxd_out *out) {
     const gfxd_kernel_list kernels = gfxd_kernels_load(&job->elf, GFXD_FROM_DESCRIPTORS, &job->err);
+    gfxd_judge_entries(&job->elf, kernels, &job->err);
     for (size_t i = 0; i < kernels.count; i++) {
         const gfxd_kernel *kernel = &kernels.items[i];
         if (!kernel->descriptor || !cli_run_selects(job->run, kernel->name))

@@ -65,6 +65,8 @@ void cli_run_fail(cli_run *run, const char *format, ...) {
 }
 
 void cli_run_say_problem(cli_run *run, const char *file, const gfxd_problem *problem) {
+    if (run->on_damage.visit && !problem->is_warning)
+        run->on_damage.visit(run->on_damage.context, file, problem->member);
     const char *place = problem->place.text;
     char offset[32] = "";
     if (problem->err->offset != GFXD_NO_OFFSET)
@@ -157,6 +159,7 @@ static bool on_image(void *context, gfxd_image *image) {
     const uint64_t within = run->file->is_stream ? 0 : image->progress;
     cli_console_progress(&run->console, run->weight_done + within, run->files.weight);
     if (w->wanted == CLI_CODE_OBJECTS && image->kind != GFXD_IMAGE_CODE_OBJECT) {
+        run->images_passed++;
         explain_no_code(run, image);
     } else if (w->wanted == CLI_CODE_OBJECTS ||
                ((w->wanted == CLI_ALL_IMAGES || !image->truncated) && holds_selected_kernel(run, image))) {

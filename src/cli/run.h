@@ -21,6 +21,12 @@ typedef struct {
     void *context;
 } cli_first_visitor;
 
+/* In turn. `member` may be NULL. */
+typedef struct {
+    void (*visit)(void *context, const char *file, const char *member);
+    void *context;
+} cli_damage_visitor;
+
 struct cli_run {
     const cli_options *options;
     gfxd_walk_options walk;
@@ -29,13 +35,15 @@ struct cli_run {
     cli_selection selection;
     gfxd_ordered *pool;
     uint64_t weight_done;
-    uint64_t images_seen;  /* selected or not */
-    uint64_t images_taken; /* by the command */
-    bool found;            /* by a job */
-    bool has_members;      /* an image that was taken is inside an archive */
+    uint64_t images_seen;   /* selected or not */
+    uint64_t images_taken;  /* by the command */
+    uint64_t images_passed; /* selected, but of no use to the command */
+    bool found;             /* by a job */
+    bool has_members;       /* an image that was taken is inside an archive */
     bool has_input_without_code;
     bool troubled;
     cli_first_visitor first;
+    cli_damage_visitor on_damage;
     cli_console console;
 };
 

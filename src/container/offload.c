@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <zlib.h>
 
 enum { HEADER_SIZE = 32, ENTRY_SIZE = 40, LONGEST_VALUE = 200, MOST_STRINGS = 1000 };
 
@@ -131,16 +132,49 @@ gfxd_extent gfxd_walk_offload_binary(gfxd_walker *walker, const gfxd_member *bun
     return is_sound ? (gfxd_extent){binary.range.size, true} : (gfxd_extent){1, false};
 }
 
-/* Each holds one target's image, so those that follow one another count as one bundle. */
+enum { MOST_TARGETS = 128 };
+
+typedef struct {
+    uint32_t hashes[MOST_TARGETS];
+    size_t count;
+} seen_ids;
+
+/* Whether the binary is for a target that was seen, in which case the others are forgotten. */
+static bool repeats_target(seen_ids *seen, gfxd_range range) {
+    gfxd_error unread = {0}; /* the walk will say so */
+    gfxd_window w;
+    gfxd_window_open(&w, range);
+    header h = {0};
+    uint8_t buffer[ENTRY_SIZE];
+    char id[GFXD_MAX_ID_SIZE];
+    if (!read_header(gfxd_window_need(&w, 0, HEADER_SIZE, "the header", &unread), &h))
+        return false;
+    compose_id(&w, &h, gfxd_range_read(gfxd_range_clip(range, h.entries_offset, ENTRY_SIZE), buffer, &unread),
+               id);
+    const uint32_t hash = (uint32_t)crc32(0, (const Bytef *)id, (uInt)strlen(id));
+    bool repeats = false;
+    for (size_t i = 0; i < seen->count; i++)
+        repeats |= seen->hashes[i] == hash;
+    seen->count = repeats ? 0 : seen->count;
+    if (seen->count < MOST_TARGETS)
+        seen->hashes[seen->count++] = hash;
+    return repeats;
+}
+
+/* Each holds one target's image, so those that follow one another count as one bundle until a target comes
+ * again. That is where a linker has joined two translation units. */
 void gfxd_walk_offload_binaries(gfxd_walker *walker, const gfxd_member *member) {
     gfxd_error err = {0};
     gfxd_window w;
     gfxd_window_open(&w, member->range);
     gfxd_member bundle = gfxd_member_bundle(walker, member, member->range);
+    seen_ids seen = {.count = 0};
     for (uint64_t at = 0; !walker->stopped;) {
         at = gfxd_window_skip_zeros(&w, at, &err);
         if (!gfxd_walker_check(walker, &bundle, &err) || at >= member->range.size)
             return;
+        if (repeats_target(&seen, gfxd_range_from(member->range, at)))
+            bundle = gfxd_member_bundle(walker, member, member->range);
         bundle.range = gfxd_range_from(member->range, at);
         const gfxd_extent extent = gfxd_walk_offload_binary(walker, &bundle);
         at += extent.is_sure ? extent.size : gfxd_find_offload_binary(bundle.range, extent.size);

@@ -306,6 +306,7 @@ static GFXD_NOINLINE void reserve_as_earlier(const gfxd_descriptor *d, gfxd_rese
 gfxd_reservation gfxd_descriptor_reservation(const gfxd_descriptor *descriptor) {
     const unsigned family = family_of(descriptor);
     const uint64_t kernarg_bytes = value_at(descriptor, KERNARG);
+    const uint64_t dynamic_stack = value_at(descriptor, DYNAMIC_STACK); /* some v4 compilers set it too */
     const uint64_t rsrc1 = gfxd_bytes_le(descriptor->bytes + RSRC1, 4);
     const bool is_wave32 =
         (family & GFXD_GFX125) || (!(family & BEFORE_GFX10) && value_at(descriptor, WAVE32));
@@ -316,7 +317,7 @@ gfxd_reservation gfxd_descriptor_reservation(const gfxd_descriptor *descriptor) 
         .agprs = GFXD_UNKNOWN,
         .sgprs = gfxd_rsrc1_sgprs(descriptor->processor, rsrc1),
         .wave_size = is_wave32 ? 32 : 64,
-        .dynamic_stack = descriptor->version >= 5 ? value_at(descriptor, DYNAMIC_STACK) : GFXD_UNKNOWN,
+        .dynamic_stack = dynamic_stack || descriptor->version >= 5 ? dynamic_stack : GFXD_UNKNOWN,
         .entry_offset = value_at(descriptor, ENTRY),
         .is_in_one_unit = (family & BEFORE_GFX10) || !value_at(descriptor, WGP_MODE),
     };

@@ -261,6 +261,23 @@ static void sort_by_address(gfxd_kernel_list kernels) {
         qsort(kernels.items, kernels.count, sizeof *kernels.items, compare_addresses);
 }
 
+/* A compiler leaves nothing of a kernel that is unreachable, and the next function starts in its place. */
+static bool is_empty(const loader *l, const gfxd_kernel *kernel) {
+    const gfxd_kernel *first = l->described.items, *last = first + l->described.count - 1;
+    const gfxd_symbol *before = kernel > first ? kernel[-1].function : NULL,
+                      *after = kernel < last ? kernel[1].function : NULL;
+    const gfxd_symbol *neighbours[] = {before, after};
+    for (size_t i = 0; i < GFXD_COUNT(neighbours); i++) {
+        const gfxd_symbol *other = neighbours[i];
+        const bool shares_place =
+            other && other->section == kernel->function->section && other->value == kernel->function->value;
+        if (other && other->size && !kernel->is_recovered &&
+            (shares_place || (kernel->metadata.size && !kernel->value[GFXD_KERNEL_VGPRS])))
+            return true;
+    }
+    return false;
+}
+
 /* Hand-written kernels often state no size. Each then reaches to the next kernel or its section's end. */
 static void infer_sizes(const loader *l) {
     for (size_t i = 0; i < l->described.count; i++) {
@@ -272,7 +289,7 @@ static void infer_sizes(const loader *l) {
         const uint64_t size = next && next->section == function->section
                                   ? next->value - function->value
                                   : gfxd_elf_symbol_range(l->elf, function, UINT64_MAX).size;
-        kernel->value[GFXD_KERNEL_CODE_BYTES] = size ? size : GFXD_UNKNOWN;
+        kernel->value[GFXD_KERNEL_CODE_BYTES] = is_empty(l, kernel) ? 0 : size ? size : GFXD_UNKNOWN;
     }
 }
 
@@ -326,21 +343,4 @@ gfxd_kernel_list gfxd_kernels_load(gfxd_elf *elf, gfxd_kernel_sources sources, g
     for (size_t i = 0; i < all.count; i++)
         all.items[i].footprint.processor = l.identity.target.processor;
     return all;
-}
-
-const char *gfxd_kernel_entry_fault(const gfxd_elf *elf, const gfxd_kernel *kernel) {
-    if (kernel->descriptor->size == GFXD_KERNEL_CODE_SIZE)
-        return gfxd_descriptor_reservation(kernel->descriptor).entry_offset == gfxd_kernel_header_size(kernel)
-                   ? NULL
-                   : "the entry point is not in the code that follows the header";
-    if (elf->header.type == GFXD_ET_REL) /* the linker has yet to fill it in */
-        return NULL;
-    const uint64_t entry =
-        kernel->descriptor_symbol->value + gfxd_descriptor_reservation(kernel->descriptor).entry_offset;
-    const bool at_symbol = kernel->function && kernel->function->value == entry;
-    if (!at_symbol && !(elf->sections[gfxd_elf_section_at(elf, entry)].flags & GFXD_SHF_EXECINSTR))
-        return "the entry point is outside the code";
-    if (entry % GFXD_ENTRY_ALIGNMENT)
-        return "the entry point is not a multiple of 256";
-    return kernel->function && !at_symbol ? "the entry point is not at the kernel's symbol" : NULL;
 }

@@ -28,6 +28,7 @@ struct gfxd_kernel {
     bool is_recovered;                    /* `function` is made up, since the file has none there */
     const gfxd_symbol *descriptor_symbol; /* NULL if it has none; `function` for an amd_kernel_code_t */
     const gfxd_descriptor *descriptor;    /* NULL if there is none that could be read */
+    const char *entry_fault;              /* what gfxd_judge_entries has found wrong, or NULL */
     gfxd_text args;                       /* the MessagePack of .args, unchecked; empty if absent */
     uint64_t args_offset;                 /* in the source; GFXD_NO_OFFSET if they were converted */
     gfxd_text metadata;                   /* the MessagePack of its map; empty if absent */
@@ -53,7 +54,5 @@ uint64_t gfxd_kernel_header_size(const gfxd_kernel *kernel);
 
 /* The name of the kernel that `symbol` is the descriptor of, with no NUL after it; or empty text. */
 gfxd_text gfxd_descriptor_owner(const gfxd_symbol *symbol);
-/* What is wrong with where the kernel's descriptor says that it starts, or NULL. */
-const char *gfxd_kernel_entry_fault(const gfxd_elf *elf, const gfxd_kernel *kernel);
 
 #endif

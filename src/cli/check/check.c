@@ -68,6 +68,7 @@ static int run_checks(checking *c, const cli_options *options) {
     if (!run)
         return CLI_EXIT_TROUBLE;
     run->walk.leaves_ids_alone = true;
+    run->on_damage = (cli_damage_visitor){cli_devices_add_damage, &c->devices};
     cli_findings_begin(&c->findings, run);
     cli_run_jobs(run, (cli_work){check_image, count_image, c, CLI_ALL_IMAGES});
     cli_devices_judge(&c->devices, &c->findings);

@@ -3,6 +3,8 @@
 #include "base/number.h"
 
 #include <search.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 bool cli_devices_choose(cli_devices *devices, const cli_options *options) {
     gfxd_error err = {0};
@@ -109,19 +111,46 @@ void cli_devices_add(cli_devices *devices, const cli_run *run, const gfxd_image 
         return;
     u->candidates = all;
     all[u->candidate_count++] = candidate;
-    gfxd_text *names = kernels.count > u->kernel_count
-                           ? gfxd_arena_alloc(&devices->arena, kernels.count, sizeof *names, err)
-                           : NULL;
-    if (!names)
+    for (size_t i = 0; i < kernels.count; i++) {
+        const gfxd_interned *name = gfxd_intern(&u->names, kernels.items[i].name, &devices->arena, err);
+        gfxd_text *names =
+            name && name->number == u->kernel_count
+                ? gfxd_arena_grow(&devices->arena, u->kernels, u->kernel_count, sizeof *names, err)
+                : NULL;
+        if (names) {
+            u->kernels = names;
+            names[u->kernel_count++] = name->text;
+        }
+    }
+}
+
+static int compare_labels(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
+void cli_devices_add_damage(void *devices, const char *file, const char *member) {
+    cli_devices *d = devices;
+    gfxd_error err = {0};
+    char *label = NULL;
+    if (!d->device_count ||
+        asprintf(&label, "%s%s%s", file, member ? GFXD_MEMBER_SEPARATOR : "", member ? member : "") < 0)
         return;
-    for (size_t i = 0; i < kernels.count; i++)
-        names[i] = gfxd_text_copy(kernels.items[i].name, &devices->arena, err);
-    u->kernels = names;
-    u->kernel_count = kernels.count;
+    for (char *end = label + strlen(label); end; end = strrchr(label, GFXD_MEMBER_SEPARATOR[0])) {
+        *end = '\0';
+        bool is_new = false;
+        find_or_add(d, &d->damage_tree, compare_labels, label, strlen(label) + 1, &is_new, &err);
+    }
+    free(label);
+}
+
+bool cli_devices_saw_damage(const cli_devices *devices, const cli_library *library) {
+    const bool is_from_kpack = library->key[0] == GFXD_MEMBER_SEPARATOR[0];
+    return tfind(is_from_kpack ? library->file : library->key, &devices->damage_tree, compare_labels) != NULL;
 }
 
 void cli_devices_free(cli_devices *devices) {
     tdestroy(devices->library_tree, gfxd_arena_keep);
     tdestroy(devices->unit_tree, gfxd_arena_keep);
+    tdestroy(devices->damage_tree, gfxd_arena_keep);
     gfxd_arena_free(&devices->arena);
 }

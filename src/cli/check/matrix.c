@@ -16,19 +16,22 @@ static const struct {
 };
 
 static void write_json(const cli_devices *d, gfxd_out *out) {
-    static const cli_column columns[] = {{"file"}, {"member"},  {"device"},         {"loads"},
-                                         {"by"},   {"bundles"}, {"bundles_without"}};
+    static const cli_column columns[] = {{"file"}, {"member"},  {"device"},          {"loads"},
+                                         {"by"},   {"bundles"}, {"bundles_without"}, {"linked"}};
     gfxd_out_string(out, ", \"devices\": [");
     for (size_t i = 0; i < d->library_count; i++) {
         const cli_library *library = d->libraries[i];
         for (size_t j = 0; j < d->device_count; j++) {
-            const cli_cell cells[GFXD_COUNT(columns)] = {cli_string(library->file),
-                                                         cli_string(library->member),
-                                                         cli_string(d->devices[j].id),
-                                                         cli_bool(!library->verdicts[j].failed),
-                                                         cli_string(kinds[library->verdicts[j].worst].key),
-                                                         cli_number(library->unit_count),
-                                                         cli_number(library->verdicts[j].failed)};
+            const bool is_known = !library->is_damaged || library->verdicts[j].failed;
+            const cli_cell cells[GFXD_COUNT(columns)] = {
+                cli_string(library->file),
+                cli_string(library->member),
+                cli_string(d->devices[j].id),
+                is_known ? cli_bool(!library->verdicts[j].failed) : cli_string(NULL),
+                cli_string(is_known ? kinds[library->verdicts[j].worst].key : NULL),
+                cli_number(library->unit_count),
+                cli_number(library->verdicts[j].failed),
+                cli_bool(!library->verdicts[j].is_unlinked)};
             gfxd_out_string(out, i || j ? ",\n" : "\n");
             cli_write_object(out, columns, GFXD_COUNT(columns), cells);
         }
@@ -67,9 +70,13 @@ static void write_text(const cli_devices *d, const cli_run *run, gfxd_out *out) 
             const gfxd_load_kind worst = library->verdicts[j].worst;
             char partly[64];
             (void)snprintf(partly, sizeof partly, "NO: %zu of %zu fail", failed, library->unit_count);
-            padding = write_cell(run, out, padding,
-                                 failed && failed < library->unit_count ? partly : kinds[worst].word,
-                                 kinds[worst].color, cell_width(&d->devices[j]));
+            const char *word = failed && failed < library->unit_count ? partly : kinds[worst].word;
+            const char *doubt = failed                             ? NULL
+                                : library->is_damaged              ? "unknown: damaged"
+                                : library->verdicts[j].is_unlinked ? "once linked"
+                                                                   : NULL;
+            padding = write_cell(run, out, padding, doubt ? doubt : word,
+                                 doubt ? CLI_YELLOW : kinds[worst].color, cell_width(&d->devices[j]));
         }
     }
     gfxd_out_string(out, "\n\n");

@@ -49,6 +49,8 @@ static void print_remedy(FILE *text, const gfxd_target *device, const cli_unit *
         states_xnack |= c->listed.processor == device->processor && c->listed.xnack;
         states_sramecc |= c->listed.processor == device->processor && c->listed.sramecc;
     }
+    states_xnack &= device->xnack != GFXD_FEATURE_ANY;
+    states_sramecc &= device->sramecc != GFXD_FEATURE_ANY;
     (void)fprintf(text, ". --offload-arch=%s", device->processor->name);
     if (states_sramecc)
         (void)fprintf(text, ":sramecc%c", device->sramecc == GFXD_FEATURE_ON ? '+' : '-');
@@ -63,7 +65,10 @@ static void print_cause(FILE *text, const gfxd_target *device, cli_unit *const *
     const gfxd_candidate_image *chosen =
         gfxd_device_choose(device, units[0]->candidates, units[0]->candidate_count).chosen;
     (void)fprintf(text, "it will not load on %s: ", device->id);
-    if (chosen && strcmp(chosen->listed.id, chosen->own.id) == 0) {
+    if (chosen && chosen->is_for_other_system) {
+        (void)fprintf(text, "its %s code is for a graphics driver, and HIP loads only code for amdhsa",
+                      chosen->listed.id);
+    } else if (chosen && strcmp(chosen->listed.id, chosen->own.id) == 0) {
         (void)fprintf(text, "its %s code has generic version 0, and 1 is needed", chosen->listed.id);
     } else if (chosen) {
         (void)fprintf(text, "the image that is listed for %s is %s%s", chosen->listed.id,
@@ -124,11 +129,22 @@ static gfxd_load_kind load_of(const gfxd_target *device, const cli_unit *u) {
     return gfxd_device_choose(device, u->candidates, u->candidate_count).kind;
 }
 
+static void remark(cli_findings *findings, const cli_library *library, const gfxd_target *device,
+                   gfxd_rule_id rule, const char *message) {
+    cli_findings_write(
+        findings, cli_run_out(findings->table.run),
+        &(cli_finding_place){library->file, library->member, device->id, GFXD_UNKNOWN, GFXD_UNKNOWN},
+        &(gfxd_finding){rule, GFXD_TEXT(""), GFXD_NO_OFFSET, message});
+}
+
 static void judge(cli_findings *findings, cli_library *library, const gfxd_target *device, size_t index) {
     gfxd_load_kind worst = GFXD_LOADS_EXACT;
     size_t failed = 0;
     for (size_t i = 0; i < library->unit_count; i++) {
-        const gfxd_load_kind kind = load_of(device, library->units[i]);
+        const cli_unit *u = library->units[i];
+        const gfxd_load load = gfxd_device_choose(device, u->candidates, u->candidate_count);
+        const gfxd_load_kind kind = load.kind;
+        library->verdicts[index].is_unlinked |= kind != GFXD_LOADS_NOT && load.chosen->is_unlinked;
         if (kind > worst)
             worst = kind;
         failed += kind == GFXD_LOADS_NOT;
@@ -141,11 +157,11 @@ static void judge(cli_findings *findings, cli_library *library, const gfxd_targe
         if (load_of(device, library->units[i]) == GFXD_LOADS_NOT)
             report_failure(findings, device, &library->units[i], 1);
     if (worst == GFXD_LOADS_SPIRV)
-        cli_findings_write(
-            findings, cli_run_out(findings->table.run),
-            &(cli_finding_place){library->file, library->member, device->id, GFXD_UNKNOWN, GFXD_UNKNOWN},
-            &(gfxd_finding){GFXD_RULE_DEVICE_SPIRV, GFXD_TEXT(""), GFXD_NO_OFFSET,
-                            "the runtime will compile SPIR-V for this device, if it is one that can"});
+        remark(findings, library, device, GFXD_RULE_DEVICE_SPIRV,
+               "the runtime will compile SPIR-V for this device, if it is one that can");
+    if (!failed && library->verdicts[index].is_unlinked)
+        remark(findings, library, device, GFXD_RULE_DEVICE_UNLINKED,
+               "it has code for this device, which will load only once it is linked");
 }
 
 void cli_devices_judge(cli_devices *devices, cli_findings *findings) {
@@ -159,6 +175,7 @@ void cli_devices_judge(cli_devices *devices, cli_findings *findings) {
             devices->library_count = i;
             return;
         }
+        library->is_damaged = cli_devices_saw_damage(devices, library);
         for (size_t j = 0; j < devices->device_count; j++)
             judge(findings, library, &devices->devices[j], j);
     }

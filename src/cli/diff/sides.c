@@ -42,7 +42,7 @@ static void read_binaries(cli_diff_state *diff, gfxd_side which) {
     cli_run *run = diff->run;
     cli_diff_side *side = &diff->sides[which];
     const cli_files own = run->files;
-    const uint64_t seen = run->images_seen;
+    const uint64_t seen = run->images_seen, passed = run->images_passed;
     const bool troubled = run->troubled;
     diff->walking.inputs = (cli_strings){&side->input, 1};
     run->files = side->files;
@@ -51,8 +51,8 @@ static void read_binaries(cli_diff_state *diff, gfxd_side which) {
 
     reading r = {diff, which};
     cli_run_jobs(run, (cli_work){find_kernels, record_kernels, &r, CLI_CODE_OBJECTS});
-    side->has_code = run->images_seen != 0;
-    if (!side->has_code && !run->troubled && side->is_text)
+    side->has_code = run->images_seen && (r.images || run->images_passed == passed);
+    if (!run->images_seen && !run->troubled && side->is_text)
         cli_run_fail(run,
                      "%s: nor is it a baseline, which is all and only what 'gfxdump kernels --json' writes",
                      cli_diff_name_of(side));
