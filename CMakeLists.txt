@@ -49,6 +49,8 @@ require(md md5.h libmd-dev libmd-devel)
 require(json-c json-c/json_tokener.h libjson-c-dev json-c-devel)
 set(archive_LIBRARY ${CMAKE_DL_LIBS}) # it is loaded when a package is met, so only its header is needed
 require(archive archive.h libarchive-dev libarchive-devel)
+set(dw_LIBRARY ${CMAKE_DL_LIBS}) # likewise, when DWARF is wanted
+require(dw elfutils/libdw.h libdw-dev elfutils-devel)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/cli/*.c)

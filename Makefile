@@ -5,7 +5,7 @@ PYTHON ?= /usr/bin/python3
 MAKEFLAGS += --no-print-directory
 
 BUILD_PACKAGES = gcc libc6-dev cmake libiberty-dev libyaml-dev libzstd-dev zlib1g-dev libmd-dev libarchive-dev \
-                 libjson-c-dev libpcre2-dev
+                 libjson-c-dev libpcre2-dev libdw-dev
 # LLVM 19 still knows gfx940 and gfx941, and clang 14 still writes code objects v2 and v3.
 TEST_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 llvm-19 clang-14 binutils \
                 python3 python3-yaml python3-msgpack \

@@ -1,0 +1,209 @@
+#include "cli/source_lines.h"
+
+#include "base/text.h"
+
+#include <search.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct {
+    const char *name; /* as DWARF has it */
+    const char *path; /* where it was looked for */
+    gfxd_text *lines;
+    size_t line_count;
+    gfxd_error err; /* why it cannot be read */
+    bool is_spoken_of;
+} source_file;
+
+struct cli_sources {
+    cli_run *run;
+    pthread_mutex_t lock; /* guards the rest, and each object's `lacking` */
+    void *files;          /* a search tree */
+    cli_source_lines *open;
+    gfxd_arena arena;
+};
+
+struct cli_source_lines {
+    cli_sources *sources;
+    cli_source_lines *next;
+    const gfxd_image *image;
+    gfxd_debug *debug;
+    gfxd_error damage;
+    void *lacking; /* a search tree of the files that did not have a line that was wanted */
+};
+
+cli_sources *cli_sources_create(cli_run *run) {
+    cli_sources *sources = calloc(1, sizeof *sources);
+    if (!sources) {
+        cli_run_fail(run, "out of memory");
+        return NULL;
+    }
+    sources->run = run;
+    pthread_mutex_init(&sources->lock, NULL);
+    return sources;
+}
+
+void cli_sources_destroy(cli_sources *sources) {
+    if (!sources)
+        return;
+    for (cli_source_lines *lines = sources->open, *next; lines; lines = next) {
+        next = lines->next;
+        gfxd_debug_close(lines->debug, &lines->damage);
+        tdestroy(lines->lacking, gfxd_arena_keep);
+        free(lines);
+    }
+    tdestroy(sources->files, gfxd_arena_keep);
+    gfxd_arena_free(&sources->arena);
+    pthread_mutex_destroy(&sources->lock);
+    free(sources);
+}
+
+cli_source_lines *cli_source_lines_open(cli_sources *sources, const gfxd_image *image, gfxd_elf *elf,
+                                        gfxd_error *err) {
+    gfxd_error damage = {0};
+    gfxd_debug *debug = sources ? gfxd_debug_open(elf, &damage) : NULL;
+    if (!debug && !gfxd_failed(&damage))
+        return NULL;
+    cli_source_lines *lines = sources ? malloc(sizeof *lines) : NULL;
+    if (!lines) {
+        gfxd_debug_close(debug, &damage);
+        gfxd_fail_no_memory(err);
+        return NULL;
+    }
+    pthread_mutex_lock(&sources->lock);
+    *lines = (cli_source_lines){sources, sources->open, image, debug, damage};
+    sources->open = lines;
+    pthread_mutex_unlock(&sources->lock);
+    return lines;
+}
+
+static int compare_files(const void *a, const void *b) {
+    return strcmp(((const source_file *)a)->name, ((const source_file *)b)->name);
+}
+
+static void warn_of_file(const void *node, VISIT visit, void *context) {
+    source_file *file = *(source_file *const *)node;
+    if ((visit != postorder && visit != leaf) || file->is_spoken_of)
+        return;
+    file->is_spoken_of = true;
+    cli_console_make_way(context);
+    if (gfxd_failed(&file->err))
+        cli_say("warning: no source from %s: %s", file->path, file->err.what);
+    else
+        cli_say("warning: %s has only %zu lines, fewer than when it was compiled", file->path,
+                file->line_count);
+}
+
+void cli_source_lines_close(cli_source_lines *lines) {
+    if (!lines)
+        return;
+    cli_sources *sources = lines->sources;
+    gfxd_debug_close(lines->debug, &lines->damage);
+    if (gfxd_failed(&lines->damage)) {
+        gfxd_error warning = {0};
+        gfxd_fail(&warning, lines->damage.offset, "warning: debug information is left out: %s",
+                  lines->damage.what);
+        const gfxd_image *image = lines->image;
+        cli_run_say_problem(sources->run, image->file,
+                            &(gfxd_problem){true, image->member, gfxd_image_place(image), &warning});
+    }
+    twalk_r(lines->lacking, warn_of_file, &sources->run->console);
+    tdestroy(lines->lacking, gfxd_arena_keep);
+
+    pthread_mutex_lock(&sources->lock);
+    cli_source_lines **link = &sources->open;
+    while (*link != lines)
+        link = &(*link)->next;
+    *link = lines->next;
+    pthread_mutex_unlock(&sources->lock);
+    free(lines);
+}
+
+bool cli_source_lines_at(const cli_source_lines *lines, uint32_t section, uint64_t address,
+                         gfxd_source_place *place) {
+    return gfxd_debug_line(lines ? lines->debug : NULL, section, address, place);
+}
+
+size_t cli_source_lines_frames(cli_source_lines *lines, uint32_t section, uint64_t address,
+                               gfxd_frame frames[GFXD_MAX_FRAMES]) {
+    return gfxd_debug_frames(lines ? lines->debug : NULL, section, address, frames);
+}
+
+/* The longest OLD that is a whole number of the name's folders wins, and of equal ones the last. */
+static const char *mapped_path(cli_sources *sources, const char *name, gfxd_error *err) {
+    const cli_strings maps = sources->run->options->path_maps;
+    const char *replacement = NULL;
+    size_t replaced = 0;
+    for (size_t i = 0; i < maps.count; i++) {
+        const char *old = maps.items[i], *equals = strchr(old, '=');
+        size_t size = equals ? (size_t)(equals - old) : 0;
+        while (size && old[size - 1] == '/')
+            size--;
+        if (equals && size >= replaced && strncmp(name, old, size) == 0 &&
+            (equals == old || !name[size] || name[size] == '/')) {
+            replacement = equals + 1;
+            replaced = size;
+        }
+    }
+    if (!replacement)
+        return name;
+    const char *rest = name + replaced + strspn(name + replaced, "/");
+    const bool needs_slash = *rest && *replacement && !gfxd_text_ends(gfxd_text_of(replacement), "/");
+    const size_t room = strlen(replacement) + strlen(rest) + 2;
+    char *path = gfxd_arena_alloc(&sources->arena, room, 1, err);
+    if (!path)
+        return name;
+    (void)snprintf(path, room, "%s%s%s", replacement, needs_slash ? "/" : "", rest);
+    return path;
+}
+
+static void read_lines(source_file *file, gfxd_arena *arena) {
+    gfxd_source *source = gfxd_source_open_regular(file->path, &file->err);
+    if (!source)
+        return;
+    gfxd_reader r = gfxd_range_load(gfxd_source_range(source), arena, &file->err);
+    gfxd_text rest = gfxd_text_copy(gfxd_read_text(&r, r.size), arena, &file->err);
+    gfxd_source_release(source);
+    while (rest.size) {
+        const char *end = memchr(rest.data, '\n', rest.size);
+        const size_t size = end ? (size_t)(end - rest.data) : rest.size, taken = size + (end != NULL);
+        gfxd_text *lines = gfxd_arena_grow(arena, file->lines, file->line_count, sizeof *lines, &file->err);
+        if (!lines)
+            return;
+        file->lines = lines;
+        lines[file->line_count++] = (gfxd_text){rest.data, size - (size && rest.data[size - 1] == '\r')};
+        rest = (gfxd_text){rest.data + taken, rest.size - taken};
+    }
+}
+
+static source_file *find_file(cli_sources *sources, gfxd_text name, gfxd_error *err) {
+    source_file key;
+    key.name = name.data;
+    source_file *const *known = tfind(&key, &sources->files, compare_files);
+    if (known)
+        return *known;
+    source_file *file = gfxd_arena_alloc(&sources->arena, 1, sizeof *file, err);
+    if (!file)
+        return NULL;
+    *file = (source_file){gfxd_text_copy(name, &sources->arena, err).data};
+    file->path = mapped_path(sources, file->name, err);
+    read_lines(file, &sources->arena);
+    if (!tsearch(file, &sources->files, compare_files))
+        gfxd_fail_no_memory(err);
+    return file;
+}
+
+bool cli_source_lines_text(cli_source_lines *lines, gfxd_source_place place, gfxd_text *text) {
+    *text = gfxd_text_of("");
+    if (!lines || !place.line || !place.file.size)
+        return false;
+    pthread_mutex_lock(&lines->sources->lock);
+    const source_file *file = find_file(lines->sources, place.file, &lines->damage);
+    const bool is_there = file && place.line <= file->line_count;
+    if (is_there)
+        *text = file->lines[place.line - 1];
+    else if (file && !tsearch(file, &lines->lacking, compare_files))
+        gfxd_fail_no_memory(&lines->damage);
+    pthread_mutex_unlock(&lines->sources->lock);
+    return is_there;
+}

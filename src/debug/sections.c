@@ -1,0 +1,215 @@
+#include "debug/sections.h"
+
+#include "base/text.h"
+#include "container/codec.h"
+#include "elf/amdgpu_relocations.h"
+
+#include <elf.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#ifndef ELFCOMPRESS_ZSTD
+#define ELFCOMPRESS_ZSTD 2
+#endif
+
+/* Those that lines and inline stacks need. The first is the one without which the others are of no use. */
+static const char names[][20] = {
+    ".debug_info", ".debug_abbrev",      ".debug_line",   ".debug_line_str", ".debug_str",
+    ".debug_addr", ".debug_str_offsets", ".debug_ranges", ".debug_rnglists",
+};
+
+enum {
+    PART_COUNT = GFXD_COUNT(names),
+    HEADER_COUNT = PART_COUNT + 2, /* with the null section and the names */
+    NAMES_OFFSET = sizeof(Elf64_Ehdr) + HEADER_COUNT * sizeof(Elf64_Shdr),
+    GAP = 16, /* zeros after each section, which end a string that has lost its own end */
+    MAX_SIZE = INT32_MAX,
+};
+
+typedef struct {
+    const gfxd_section *section; /* NULL if the object has none */
+    gfxd_range stored;
+    bool is_packed;
+    gfxd_codec codec;
+    uint64_t offset, size; /* in the copy */
+} part;
+
+static bool has_old_packed_name(const gfxd_section *section, const char *name) {
+    return gfxd_text_starts(section->name, ".z") && strcmp(section->name.data + 2, name + 1) == 0;
+}
+
+/* Sections in a group hold type units, which say nothing of code. */
+static const gfxd_section *find_section(const gfxd_elf *elf, const char *name) {
+    for (size_t i = 0; i < elf->section_count; i++) {
+        const gfxd_section *section = &elf->sections[i];
+        if (!(section->flags & SHF_GROUP) && section->type != GFXD_SHT_NOBITS && section->size &&
+            (gfxd_text_is(section->name, name) || has_old_packed_name(section, name)))
+            return section;
+    }
+    return NULL;
+}
+
+static void read_packing(const gfxd_elf *elf, part *p, gfxd_error *err) {
+    uint8_t buffer[sizeof(Elf64_Chdr)];
+    gfxd_reader r = gfxd_range_head(p->stored, buffer, sizeof buffer, err);
+    uint64_t type = 0;
+    if (p->section->flags & SHF_COMPRESSED) {
+        type = gfxd_elf_read(&elf->header, &r, 4);
+        gfxd_read_bytes(&r, gfxd_elf_word_size(&elf->header) - 4);
+        p->size = gfxd_elf_read_word(&elf->header, &r);
+        gfxd_elf_read_word(&elf->header, &r);
+    } else if (gfxd_text_is(gfxd_read_text(&r, 4), "ZLIB")) {
+        type = ELFCOMPRESS_ZLIB;
+        p->size = gfxd_read_be(&r, 8);
+    }
+    if (type != ELFCOMPRESS_ZLIB && type != ELFCOMPRESS_ZSTD)
+        gfxd_fail(err, p->stored.offset, "%s is compressed with neither zlib nor zstd",
+                  p->section->name.data);
+    p->codec = type == ELFCOMPRESS_ZLIB ? GFXD_ZLIB : GFXD_ZSTD;
+    p->stored = gfxd_range_from(p->stored, r.pos);
+}
+
+static part find_part(const gfxd_elf *elf, const char *name, gfxd_error *err) {
+    part p = {find_section(elf, name)};
+    if (!p.section)
+        return p;
+    p.stored = gfxd_elf_section_range(elf, p.section);
+    p.size = p.stored.size;
+    p.is_packed = p.section->flags & SHF_COMPRESSED || has_old_packed_name(p.section, name);
+    if (p.is_packed)
+        read_packing(elf, &p, err);
+    return p;
+}
+
+static void unpack(const part *p, gfxd_room room, gfxd_error *err) {
+    gfxd_arena arena = {0};
+    gfxd_reader input = gfxd_range_load(p->stored, &arena, err);
+    gfxd_decompressor *decompressor = gfxd_decompressor_open(p->codec, true);
+    gfxd_decompressed step = {0};
+    if (!decompressor)
+        gfxd_fail_no_memory(err);
+    for (bool has_moved = decompressor != NULL; has_moved && !step.damage && gfxd_reader_left(&input);) {
+        const size_t before = input.pos;
+        step = gfxd_decompress(decompressor, &input, &room);
+        has_moved = input.pos > before && !(step.has_ended && room.pos == room.size);
+    }
+    if (step.damage || !step.has_ended || room.pos < room.size)
+        gfxd_fail(err, p->stored.offset, "%s cannot be decompressed: %s", p->section->name.data,
+                  step.damage ? step.damage : "it does not have the declared size");
+    gfxd_decompressor_close(decompressor);
+    gfxd_arena_free(&arena);
+}
+
+static void put_le(uint8_t *at, size_t width, uint64_t value) {
+    for (size_t i = 0; i < width; i++)
+        at[i] = (uint8_t)(value >> 8 * i);
+}
+
+static void apply_relocations(gfxd_elf *elf, const gfxd_section *table, gfxd_room room, gfxd_error *err) {
+    enum { R_NONE = 0, R_ABS32 = 6 };
+    const gfxd_symbols symbols = gfxd_elf_symbols_in(elf, table->link, err);
+    const gfxd_relocations relocations = gfxd_elf_relocations(elf, table, err);
+    const gfxd_reader bytes = {room.data, room.size, .err = err};
+    for (size_t i = 0; i < relocations.count; i++) {
+        const gfxd_relocation *r = &relocations.items[i];
+        const size_t width = r->type == GFXD_R_ABS64 ? 8 : 4;
+        uint64_t present = 0;
+        if (r->type == R_NONE)
+            continue;
+        const char *fault = NULL;
+        if (r->type != GFXD_R_ABS64 && r->type != R_ABS32)
+            fault = "is of a type that DWARF does not use";
+        else if (r->symbol >= symbols.count)
+            fault = "has no symbol";
+        else if (r->offset > room.size || !gfxd_peek_le(&bytes, (size_t)r->offset, width, &present))
+            fault = "is outside its section";
+        if (fault) {
+            gfxd_fail(err, elf->range.offset + table->offset, "relocation %zu of %.48s %s", i,
+                      table->name.data, fault);
+            return;
+        }
+        const gfxd_symbol *symbol = &symbols.items[r->symbol];
+        const bool is_loaded = elf->sections[symbol->section].flags & GFXD_SHF_ALLOC;
+        put_le(room.data + r->offset, width,
+               gfxd_debug_address(is_loaded, symbol->section, symbol->value) +
+                   (table->type == GFXD_SHT_RELA ? (uint64_t)r->addend : present));
+    }
+}
+
+static void fill_part(gfxd_elf *elf, const part *p, gfxd_room room, gfxd_error *err) {
+    if (p->is_packed) {
+        unpack(p, room, err);
+    } else {
+        const gfxd_reader r = gfxd_range_read(p->stored, room.data, err);
+        if (r.size && r.data != room.data)
+            memcpy(room.data, r.data, r.size);
+    }
+    for (size_t i = 0; i < elf->section_count && elf->header.type == GFXD_ET_REL; i++) {
+        const gfxd_section *table = &elf->sections[i];
+        if (table->info != (size_t)(p->section - elf->sections))
+            continue;
+        if (table->type == GFXD_SHT_RELA || table->type == GFXD_SHT_REL)
+            apply_relocations(elf, table, room, err);
+        else if (table->type == GFXD_SHT_CREL)
+            gfxd_fail(err, elf->range.offset + table->offset, "compact relocations are not applied to DWARF");
+    }
+}
+
+#define PUT(at, type, field, value) put_le((at) + offsetof(type, field), sizeof((type){0}.field), value)
+
+static void put_section(uint8_t *file, size_t index, size_t name, uint32_t type, uint64_t offset,
+                        uint64_t size) {
+    uint8_t *at = file + sizeof(Elf64_Ehdr) + index * sizeof(Elf64_Shdr);
+    PUT(at, Elf64_Shdr, sh_name, name);
+    PUT(at, Elf64_Shdr, sh_type, type);
+    PUT(at, Elf64_Shdr, sh_offset, offset);
+    PUT(at, Elf64_Shdr, sh_size, size);
+}
+
+static void put_headers(uint8_t *file, const part parts[PART_COUNT]) {
+    static const uint8_t ident[] = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT};
+    memcpy(file, ident, sizeof ident);
+    PUT(file, Elf64_Ehdr, e_type, GFXD_ET_DYN);
+    PUT(file, Elf64_Ehdr, e_machine, GFXD_EM_AMDGPU);
+    PUT(file, Elf64_Ehdr, e_version, EV_CURRENT);
+    PUT(file, Elf64_Ehdr, e_shoff, sizeof(Elf64_Ehdr));
+    PUT(file, Elf64_Ehdr, e_ehsize, sizeof(Elf64_Ehdr));
+    PUT(file, Elf64_Ehdr, e_shentsize, sizeof(Elf64_Shdr));
+    PUT(file, Elf64_Ehdr, e_shnum, HEADER_COUNT);
+    PUT(file, Elf64_Ehdr, e_shstrndx, HEADER_COUNT - 1);
+    for (size_t i = 0; i < PART_COUNT; i++)
+        put_section(file, i + 1, i * sizeof names[0], parts[i].size ? SHT_PROGBITS : SHT_NOBITS,
+                    parts[i].offset, parts[i].size);
+    put_section(file, HEADER_COUNT - 1, sizeof names - 1, SHT_STRTAB, NAMES_OFFSET, sizeof names);
+    memcpy(file + NAMES_OFFSET, names, sizeof names);
+}
+
+gfxd_debug_copy gfxd_debug_copy_sections(gfxd_elf *elf, gfxd_error *err) {
+    if (!find_section(elf, names[0]))
+        return (gfxd_debug_copy){0};
+    gfxd_error cause = {0};
+    part parts[PART_COUNT];
+    uint64_t size = NAMES_OFFSET + sizeof names;
+    for (size_t i = 0; i < PART_COUNT; i++) {
+        part *p = &parts[i];
+        *p = find_part(elf, names[i], &cause);
+        p->offset = size;
+        if (p->size > MAX_SIZE || size + p->size > MAX_SIZE)
+            gfxd_fail(&cause, p->stored.offset, "%s has %" PRIu64 " bytes, which takes the DWARF past 2 GiB",
+                      names[i], p->size);
+        else
+            size += p->size + GAP;
+    }
+    uint8_t *file = gfxd_failed(&cause) ? NULL : calloc(1, (size_t)size);
+    if (!file)
+        gfxd_fail_no_memory(&cause);
+    for (size_t i = 0; i < PART_COUNT && file && !gfxd_failed(&cause); i++)
+        if (parts[i].section)
+            fill_part(elf, &parts[i], (gfxd_room){file + parts[i].offset, (size_t)parts[i].size}, &cause);
+    if (!gfxd_pass_on(err, &cause) || !file) {
+        free(file);
+        return (gfxd_debug_copy){0};
+    }
+    put_headers(file, parts);
+    return (gfxd_debug_copy){file, (size_t)size};
+}
