@@ -90,8 +90,8 @@ static void warn_of_file(const void *node, VISIT visit, void *context) {
     if (gfxd_failed(&file->err))
         cli_say("warning: no source from %s: %s", file->path, file->err.what);
     else
-        cli_say("warning: %s has only %zu lines, fewer than when it was compiled", file->path,
-                file->line_count);
+        cli_say("warning: %s has only %zu line%s, fewer than when it was compiled", file->path,
+                file->line_count, file->line_count == 1 ? "" : "s");
 }
 
 void cli_source_lines_close(cli_source_lines *lines) {

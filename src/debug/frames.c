@@ -158,6 +158,9 @@ size_t gfxd_debug_frames(gfxd_debug *debug, uint32_t section, uint64_t address,
         return 0;
     gfxd_unit *unit = &debug->units[span->owner];
     pthread_mutex_lock(&debug->lock);
+    if (unit->is_split)
+        gfxd_fail(&debug->damage, GFXD_NO_OFFSET,
+                  "inlined calls are described in a .dwo file (-gsplit-dwarf), which is not read");
     function *f = function_at(debug, unit, address);
     const size_t count = f ? unwind(debug, unit, f, address, frames) : 0;
     pthread_mutex_unlock(&debug->lock);

@@ -4,6 +4,7 @@
 #include "container/codec.h"
 #include "elf/amdgpu_relocations.h"
 
+#include <dwarf.h>
 #include <elf.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -33,6 +34,14 @@ typedef struct {
     gfxd_codec codec;
     uint64_t offset, size; /* in the copy */
 } part;
+
+uint64_t gfxd_debug_code_start(const gfxd_elf *elf) {
+    uint64_t start = UINT64_MAX;
+    for (size_t i = 0; i < elf->section_count; i++)
+        if (elf->sections[i].flags & GFXD_SHF_EXECINSTR && elf->sections[i].address < start)
+            start = elf->sections[i].address;
+    return start;
+}
 
 static bool has_old_packed_name(const gfxd_section *section, const char *name) {
     return gfxd_text_starts(section->name, ".z") && strcmp(section->name.data + 2, name + 1) == 0;
@@ -136,6 +145,16 @@ static void apply_relocations(gfxd_elf *elf, const gfxd_section *table, gfxd_roo
     }
 }
 
+/* The linker leaves the lines of the functions that it drops at address 0. libdw would sort those of a long
+ * one in among the rows of real code, so they are moved far away. */
+static void move_dropped_lines(gfxd_room room) {
+    enum { OPERAND_AT = 3, ADDRESS_SIZE = 8 };
+    static const uint8_t set_to_zero[OPERAND_AT + ADDRESS_SIZE] = {0, 1 + ADDRESS_SIZE, DW_LNE_set_address};
+    const uint8_t *const end = room.data + room.size;
+    for (uint8_t *at = room.data; (at = memmem(at, (size_t)(end - at), set_to_zero, sizeof set_to_zero));)
+        put_le(at + OPERAND_AT, ADDRESS_SIZE, UINT64_C(1) << 62);
+}
+
 static void fill_part(gfxd_elf *elf, const part *p, gfxd_room room, gfxd_error *err) {
     if (p->is_packed) {
         unpack(p, room, err);
@@ -144,6 +163,9 @@ static void fill_part(gfxd_elf *elf, const part *p, gfxd_room room, gfxd_error *
         if (r.size && r.data != room.data)
             memcpy(room.data, r.data, r.size);
     }
+    if (elf->header.type != GFXD_ET_REL && gfxd_text_ends(p->section->name, "debug_line") &&
+        gfxd_debug_code_start(elf))
+        move_dropped_lines(room);
     for (size_t i = 0; i < elf->section_count && elf->header.type == GFXD_ET_REL; i++) {
         const gfxd_section *table = &elf->sections[i];
         if (table->info != (size_t)(p->section - elf->sections))

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "base/text.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 void gfxd_debug_damaged(gfxd_debug *debug, const char *what) {
@@ -55,27 +54,32 @@ static bool is_absolute(const char *path) {
     return path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
 }
 
-/* libdw puts a file's folder in front of its name, and does not say which that was. The first is the
- * compilation's own, from which any other relative one starts. */
+static gfxd_text join(gfxd_debug *debug, gfxd_text folder, gfxd_text rest) {
+    char *path = gfxd_arena_alloc(&debug->arena, (uint64_t)folder.size + rest.size + 2, 1, &debug->damage);
+    if (!path)
+        return rest;
+    char *at = mempcpy(path, folder.data, folder.size);
+    if (folder.size && !gfxd_text_ends(folder, "/"))
+        *at++ = '/';
+    memcpy(at, rest.data, rest.size + 1);
+    return gfxd_text_of(path);
+}
+
+/* libdw puts a file's folder and a slash in front of its name, and does not say which folder that was. The
+ * first is the compilation's own, from which any other relative one starts. */
 static gfxd_text full_path(gfxd_debug *debug, const char *path, const char *const *folders, size_t count) {
-    const gfxd_text text = gfxd_text_of(path);
-    if (is_absolute(path) || !count || !folders[0] || !folders[0][0])
-        return text;
-    size_t best = 0, best_size = 0;
+    gfxd_text text = gfxd_text_of(path), folder = gfxd_text_of("");
+    size_t index = 0;
     for (size_t i = 0; i < count; i++) {
         const size_t size = folders[i] ? strlen(folders[i]) : 0;
-        if (size > best_size && gfxd_text_starts(text, folders[i]) && path[size] == '/') {
-            best = i;
-            best_size = size;
+        if (size && size >= folder.size && gfxd_text_starts(text, folders[i]) && path[size] == '/') {
+            index = i;
+            folder = gfxd_text_of(folders[i]);
         }
     }
-    const size_t room = strlen(folders[0]) + text.size + 2;
-    char *joined = best ? gfxd_arena_alloc(&debug->arena, room, 1, &debug->damage) : NULL;
-    if (!joined)
-        return text;
-    (void)snprintf(joined, room, "%s%s%s", folders[0],
-                   gfxd_text_ends(gfxd_text_of(folders[0]), "/") ? "" : "/", path);
-    return gfxd_text_of(joined);
+    if (gfxd_text_ends(folder, "/"))
+        text = join(debug, folder, gfxd_text_of(path + folder.size + 1));
+    return index && folders[0] && !is_absolute(path) ? join(debug, gfxd_text_of(folders[0]), text) : text;
 }
 
 static void load_lines(gfxd_debug *debug, gfxd_unit *unit) {
@@ -100,9 +104,10 @@ static void load_lines(gfxd_debug *debug, gfxd_unit *unit) {
 static void load_units(gfxd_debug *debug) {
     Dwarf_CU *position = NULL;
     Dwarf_Die die;
+    uint8_t type = 0;
     int status;
-    while ((status = debug->lib.dwarf_get_units(debug->dwarf, position, &position, NULL, NULL, &die, NULL)) ==
-           0) {
+    while ((status = debug->lib.dwarf_get_units(debug->dwarf, position, &position, NULL, &type, &die,
+                                                NULL)) == 0) {
         if (!die.addr || debug->lib.dwarf_tag(&die) == DW_TAG_invalid) {
             gfxd_fail(&debug->damage, GFXD_NO_OFFSET, "a unit of .debug_info is of no known form");
             continue;
@@ -112,7 +117,7 @@ static void load_units(gfxd_debug *debug) {
         if (!units)
             break;
         debug->units = units;
-        units[debug->unit_count] = (gfxd_unit){die};
+        units[debug->unit_count] = (gfxd_unit){die, .is_split = type == DW_UT_skeleton};
         if (gfxd_debug_add_spans(debug, &die, debug->unit_count, &debug->unit_spans))
             load_lines(debug, &units[debug->unit_count]);
         debug->unit_count++;
@@ -122,14 +127,6 @@ static void load_units(gfxd_debug *debug) {
     if (!debug->unit_count)
         gfxd_fail(&debug->damage, GFXD_NO_OFFSET, ".debug_info holds no whole unit");
     gfxd_spans_sort(debug->unit_spans);
-}
-
-static uint64_t code_start(const gfxd_elf *elf) {
-    uint64_t start = UINT64_MAX;
-    for (size_t i = 0; i < elf->section_count; i++)
-        if (elf->sections[i].flags & GFXD_SHF_EXECINSTR && elf->sections[i].address < start)
-            start = elf->sections[i].address;
-    return start;
 }
 
 gfxd_debug *gfxd_debug_open(gfxd_elf *elf, gfxd_error *err) {
@@ -142,8 +139,9 @@ gfxd_debug *gfxd_debug_open(gfxd_elf *elf, gfxd_error *err) {
         gfxd_fail_no_memory(err);
         return NULL;
     }
-    *debug = (gfxd_debug){
-        .copy = copy, .is_relocatable = elf->header.type == GFXD_ET_REL, .code_start = code_start(elf)};
+    *debug = (gfxd_debug){.copy = copy,
+                          .is_relocatable = elf->header.type == GFXD_ET_REL,
+                          .code_start = gfxd_debug_code_start(elf)};
     pthread_mutex_init(&debug->lock, NULL);
     if (gfxd_libdw_load(&debug->lib, &debug->damage)) {
         debug->elf = debug->lib.elf_memory((char *)copy.data, copy.size);

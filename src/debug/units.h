@@ -24,6 +24,7 @@ typedef struct {
     Dwarf_Lines *rows;
     gfxd_text *files;
     size_t row_count, file_count;
+    bool is_split; /* its functions are described in another file */
     /* Filled when an inline stack is first wanted. */
     bool is_searched, is_searched_thoroughly;
     struct gfxd_debug_function *functions;
