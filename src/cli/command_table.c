@@ -130,6 +130,16 @@ const cli_command cli_command_table[] = {
      .examples = "  gfxdump grep -l v_fma_f64 librocrand.so\n"
                  "  gfxdump grep -c -t gfx1030 '^ds_read' librocrand.so\n",
      .kernels_are_functions = true},
+    {"where", "the kernel, instruction, source line and inline stack at each ADDRESS after one INPUT",
+     COMMON | TAKES(LOAD_BASE) | TAKES(SOURCE) | TAKES(PATH_MAP) | TAKES(WAVE_SIZE), cli_where,
+     .details =
+         "An address is hex, as 0x1a2c, or decimal, or a line from the debugger that holds one. With none,\n"
+         "or with -, they are read from standard input. It exits 1 if one is in no code.\n",
+     .examples =
+         "  gfxdump where kernel.co 0x1a2c 0x1a4c\n"
+         "  gfxdump where -t gfx1030 --json librocrand.so < addresses.txt\n"
+         "  gfxdump where --load-base 0x7f5a3c200000 'file:///app#offset=8192&size=9000' 0x7f5a3c201a2c\n",
+     .kernels_are_functions = true},
     {"roc-obj-ls", "the flags and the output of roc-obj-ls", .run_raw = cli_roc_obj_ls},
     {"roc-obj-extract", "the flags and the files of roc-obj-extract", .run_raw = cli_roc_obj_extract},
     {"objdump", "the flags and the output of llvm-objdump", .run_raw = cli_objdump},

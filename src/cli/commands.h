@@ -17,6 +17,7 @@ void cli_check_help(gfxd_out *out);
 int cli_disasm(const cli_options *options);
 int cli_disasm_as_assembly(const cli_options *options);
 int cli_diff(const cli_options *options);
+int cli_where(const cli_options *options);
 
 /* A stand-in for another tool parses its own flags, which start at argv[1]. */
 int cli_roc_obj_ls(int argc, char **argv);
