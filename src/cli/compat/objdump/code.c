@@ -4,7 +4,6 @@
 #include "cli/compat/objdump/listing.h"
 #include "cli/compat/objdump/object.h"
 #include "cli/compat/objdump/places.h"
-#include "cli/compat/objdump/relocations.h"
 #include "cli/compat/objdump/words.h"
 
 static bool is_named(const objdump_request *request, const gfxd_region *region, cli_strings names) {
@@ -36,12 +35,17 @@ static void load(cli_code *code, gfxd_error *err) {
         return;
     objdump_find_places(request, code, err);
     keep_requested(request, &code->regions);
-    if (!request->has[OBJDUMP_RELOCATIONS])
+    if (!request->has[OBJDUMP_RELOCATIONS] && !request->sources)
         return;
-    objdump_relocations *relocations = gfxd_arena_alloc(&code->elf.arena, 1, sizeof *relocations, err);
-    if (relocations)
-        *relocations = objdump_load_relocations(request, &code->elf, err);
-    code->own = relocations;
+    objdump_extras *extras = gfxd_arena_alloc(&code->elf.arena, 1, sizeof *extras, err);
+    if (!extras)
+        return;
+    *extras = (objdump_extras){0};
+    if (request->has[OBJDUMP_RELOCATIONS])
+        extras->relocations = objdump_load_relocations(request, &code->elf, err);
+    if (request->sources && code->regions.count)
+        extras->sources = objdump_load_sources(code, err);
+    code->own = extras;
 }
 
 static objdump_object object_of(const gfxd_image *image) {
@@ -60,6 +64,9 @@ static void tabulate(const cli_code *code, gfxd_out *out, gfxd_error *err) {
 static void end(const cli_code *code) {
     const objdump_request *request = code->context;
     const objdump_object object = object_of(code->image);
+    const objdump_extras *extras = code->own;
+    if (extras)
+        cli_source_lines_close(extras->sources.lines);
     objdump_check_range(code->run, request, &object, &code->elf);
     for (size_t i = 0; i < request->symbols.count; i++) {
         bool is_found = false;

@@ -4,6 +4,7 @@
 #include "cli/compat/flags.h"
 #include "cli/compat/objdump/inputs.h"
 #include "cli/compat/objdump/object.h"
+#include "cli/source_lines.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -23,6 +24,10 @@ static const cli_flag flags[OBJDUMP_FLAG_COUNT] = {
     [OBJDUMP_RELOCATIONS] = {"-r, --reloc", NULL, "list the relocations; with -d, among the code"},
     [OBJDUMP_CONTENTS] = {"-s, --full-contents", NULL, "show the bytes of the sections"},
     [OBJDUMP_OFFLOADING] = {"--offloading", NULL, "extract bundles, and list offload binaries"},
+    [OBJDUMP_LINES] = {"-l, --line-numbers", NULL, "disassemble, with source files and lines"},
+    [OBJDUMP_SOURCE] = {"-S, --source", NULL, "disassemble, with the source text"},
+    [OBJDUMP_PREFIX] = {"--prefix", "DIR", "put this in front of absolute source paths"},
+    [OBJDUMP_PREFIX_STRIP] = {"--prefix-strip", "N", "and take their first N folders away"},
     [OBJDUMP_SECTION] = {"-j, --section", "NAME", "only this section; may be repeated"},
     [OBJDUMP_START_ADDRESS] = {"--start-address", "N", "only code, symbols and relocations from here"},
     [OBJDUMP_STOP_ADDRESS] = {"--stop-address", "N", "only those up to here"},
@@ -78,6 +83,19 @@ static uint64_t parse_address(size_t flag, const char *text, gfxd_error *err) {
     return address;
 }
 
+static uint64_t parse_levels(const char *text, gfxd_error *err) {
+    if (!*text || text[strspn(text, "0123456789")])
+        gfxd_fail(err, GFXD_NO_OFFSET, "--prefix-strip: '%s' is no number of folders", text);
+    return strtoull(text, NULL, 10);
+}
+
+static const char *parse_prefix(command *c, const char *text, gfxd_error *err) {
+    size_t size = strlen(text);
+    while (size && text[size - 1] == '/')
+        size--;
+    return size ? gfxd_text_copy((gfxd_text){text, size}, &c->arena, err).data : NULL;
+}
+
 static void choose_feature(command *c, const char *feature) {
     const bool is_on = *feature != '-';
     const char *name = feature + (*feature == '+' || *feature == '-');
@@ -114,6 +132,12 @@ static void apply(void *context, size_t flag, const char *value, gfxd_error *err
         break;
     case OBJDUMP_STOP_ADDRESS:
         request->stop = parse_address(flag, value, err);
+        break;
+    case OBJDUMP_PREFIX:
+        request->prefix = parse_prefix(c, value, err);
+        break;
+    case OBJDUMP_PREFIX_STRIP:
+        request->prefix_strip = parse_levels(value, err);
         break;
     case OBJDUMP_MCPU:
         c->processor = *value ? copy(c, value, err) : NULL;
@@ -162,7 +186,10 @@ static int show(objdump_request *request, const cli_options *options) {
     atomic_bool has_met_section = false;
     request->has_met_section = &has_met_section;
     request->is_for_terminal = run->console.width != 0;
+    if (request->has[OBJDUMP_LINES] || request->has[OBJDUMP_SOURCE])
+        request->sources = cli_sources_create(run);
     objdump_show_inputs(run, request);
+    cli_sources_destroy(request->sources);
     cli_console_make_way(&run->console);
     for (size_t i = 0; !has_met_section && i < request->sections.count; i++)
         cli_say("-j: the section '%s' is in no input", request->sections.items[i]);
@@ -173,7 +200,8 @@ static int show(objdump_request *request, const cli_options *options) {
 static int execute(void *context, cli_options *options) {
     command *c = context;
     objdump_request *request = &c->request;
-    request->has[OBJDUMP_DISASSEMBLE] |= request->has[OBJDUMP_DISASSEMBLE_ALL] || request->symbols.count;
+    request->has[OBJDUMP_DISASSEMBLE] |= request->has[OBJDUMP_DISASSEMBLE_ALL] || request->symbols.count ||
+                                         request->has[OBJDUMP_LINES] || request->has[OBJDUMP_SOURCE];
     gfxd_error err = {0};
     if (request->start >= request->stop)
         gfxd_fail(&err, GFXD_NO_OFFSET, "--start-address must be below --stop-address");

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "cli/compat/objdump/descriptor.h"
 #include "cli/compat/objdump/places.h"
-#include "cli/compat/objdump/relocations.h"
 #include "cli/compat/objdump/words.h"
 
 #include <inttypes.h>
@@ -23,6 +22,12 @@ typedef struct {
     gfxd_text name;
     char *name_buffer;
     bool is_lenient; /* about illegal operands, since it is data */
+    /* With -l or -S. */
+    const objdump_sources *sources;
+    bool is_rehearsal; /* only to learn where the region's last instruction is */
+    bool has_instruction;
+    uint64_t last_address;
+    gfxd_frame last_origin;
 } listing;
 
 /* Outside executable sections, and with -D, LLVM reads variables as code too. */
@@ -267,6 +272,27 @@ static GFXD_NOINLINE void write_lines(listing *l, gfxd_out *out, gfxd_line_curso
     start->scouted = cursor.scouted;
 }
 
+static gfxd_frame origin_before_region(const listing *l);
+
+/* As write_lines, with the comments of -l and -S. */
+static GFXD_NOINLINE void write_lines_with_origins(listing *l, gfxd_out *out, gfxd_line_cursor *cursor,
+                                                   size_t end, size_t zeros_end) {
+    const gfxd_symbol *heading = l->piece->region->symbol;
+    while (cursor->code.pos < end) {
+        const size_t offset = cursor->code.pos;
+        if (l->request->has[OBJDUMP_ZEROES] || !zero_run(l->piece, offset, zeros_end)) {
+            l->last_address = heading->value + offset;
+            if (!l->is_rehearsal) {
+                const gfxd_frame before = l->has_instruction ? l->last_origin : origin_before_region(l);
+                l->last_origin = objdump_origin(l->sources, heading->section, l->last_address);
+                objdump_write_origin(l->request, l->sources, &before, &l->last_origin, out);
+            }
+            l->has_instruction = true;
+        }
+        write_lines(l, out, cursor, offset + 1, zeros_end);
+    }
+}
+
 /* Each relocation follows the line that it lies in, and is never hidden in a run of zeros. */
 static void write_code(listing *l, size_t start, gfxd_out *out) {
     const cli_code_piece *piece = l->piece;
@@ -281,7 +307,8 @@ static void write_code(listing *l, size_t start, gfxd_out *out) {
     while (cursor.code.pos < size) {
         const uint64_t next = ahead->count ? ahead->items->address - address : size;
         const size_t zeros_end = next < size ? (size_t)next : size;
-        write_lines(l, out, &cursor, zeros_end + (next < size), zeros_end);
+        (l->sources ? write_lines_with_origins : write_lines)(l, out, &cursor, zeros_end + (next < size),
+                                                              zeros_end);
         for (; ahead->count && ahead->items->address - address < cursor.code.pos;
              ahead->items++, ahead->count--)
             objdump_write_relocation(l->request, &piece->code->elf, ahead->items, out);
@@ -303,9 +330,11 @@ static bool is_data(const objdump_request *request, const gfxd_elf *elf, const g
 }
 
 static objdump_relocations relocations_of(const cli_code *code, const gfxd_region *region) {
-    const objdump_relocations *all = code->own;
+    const objdump_extras *extras = code->own;
     const uint64_t address = region->symbol->value + first_offset(code->context, region);
-    return all ? objdump_relocations_from(*all, region->symbol->section, address) : (objdump_relocations){0};
+    return extras && extras->relocations.count
+               ? objdump_relocations_from(extras->relocations, region->symbol->section, address)
+               : (objdump_relocations){0};
 }
 
 static bool discard(void *context, const char *data, size_t size) {
@@ -313,8 +342,45 @@ static bool discard(void *context, const char *data, size_t size) {
     return true;
 }
 
-/* The last instruction of a region may run into the next ones, and then takes their first relocations.
- * Another thread may have that region, so it is read again. */
+/* Lists an earlier region again, to nowhere, for the state at its end: another thread may have had it.
+ * Returns false if it cannot be read. */
+static bool rehearse(const listing *l, const gfxd_region *region, listing *earlier) {
+    const cli_code *code = l->piece->code;
+    cli_code_piece piece = *l->piece;
+    piece.region = region;
+    piece.bytes = gfxd_range_load(gfxd_region_range(&code->elf, region, GFXD_MAX_INSTRUCTION_SIZE),
+                                  piece.scratch, piece.err);
+    if (!piece.bytes.size)
+        return false;
+    char buffer[2 * GFXD_OUT_RESERVE_MAX], name_buffer[GFXD_DEMANGLED_MAX];
+    gfxd_out nowhere = gfxd_out_make(buffer, sizeof buffer, discard, NULL);
+    listing again = {&piece,
+                     l->request,
+                     relocations_of(code, region),
+                     .name_buffer = name_buffer,
+                     .sources = l->sources,
+                     .is_rehearsal = true};
+    write_code(&again, first_offset(l->request, region), &nowhere);
+    *earlier = (listing){.relocations = again.relocations,
+                         .has_instruction = again.has_instruction,
+                         .last_address = again.last_address};
+    return true;
+}
+
+/* That of the last instruction that was listed, in whatever section. */
+static gfxd_frame origin_before_region(const listing *l) {
+    const cli_code *code = l->piece->code;
+    for (const gfxd_region *region = l->piece->region; region > code->regions.items;) {
+        region--;
+        listing earlier;
+        if (!is_data(l->request, &code->elf, region) && rehearse(l, region, &earlier) &&
+            earlier.has_instruction)
+            return objdump_origin(l->sources, region->symbol->section, earlier.last_address);
+    }
+    return (gfxd_frame){{"", 0}, {{"", 0}}};
+}
+
+/* The last instruction of a region may run into the next ones, and then takes their first relocations. */
 static void drop_taken_relocations(listing *l) {
     const cli_code *code = l->piece->code;
     for (const gfxd_region *region = l->piece->region; l->relocations.count && !region->starts_section;) {
@@ -324,16 +390,9 @@ static void drop_taken_relocations(listing *l) {
             return;
         if (is_data(l->request, &code->elf, region))
             continue;
-        cli_code_piece piece = *l->piece;
-        piece.region = region;
-        piece.bytes = gfxd_range_load(gfxd_region_range(&code->elf, region, GFXD_MAX_INSTRUCTION_SIZE),
-                                      piece.scratch, piece.err);
-        if (!piece.bytes.size)
+        listing earlier;
+        if (!rehearse(l, region, &earlier))
             return;
-        char buffer[2 * GFXD_OUT_RESERVE_MAX];
-        gfxd_out nowhere = gfxd_out_make(buffer, sizeof buffer, discard, NULL);
-        listing earlier = {&piece, l->request, relocations_of(code, region), .name_buffer = l->name_buffer};
-        write_code(&earlier, first_offset(l->request, region), &nowhere);
         if (earlier.relocations.count < l->relocations.count)
             l->relocations = earlier.relocations;
     }
@@ -344,6 +403,8 @@ void objdump_write_region(const cli_code_piece *piece, gfxd_out *out) {
     const gfxd_section *section = &piece->code->elf.sections[region->symbol->section];
     char name_buffer[GFXD_DEMANGLED_MAX];
     listing l = {piece, piece->code->context, .name_buffer = name_buffer};
+    const objdump_extras *extras = piece->code->own;
+    l.sources = extras && l.request->sources ? &extras->sources : NULL;
     if (section->type != GFXD_SHT_NOBITS) {
         l.relocations = relocations_of(piece->code, region);
         drop_taken_relocations(&l);

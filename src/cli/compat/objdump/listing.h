@@ -3,6 +3,14 @@
 #define GFXD_CLI_COMPAT_OBJDUMP_LISTING_H
 
 #include "cli/code_walk.h"
+#include "cli/compat/objdump/relocations.h"
+#include "cli/compat/objdump/sources.h"
+
+/* What -r, -l and -S add to a cli_code, as its `own`. */
+typedef struct {
+    objdump_relocations relocations;
+    objdump_sources sources;
+} objdump_extras;
 
 /* The code's context is the request. With -r, `own` is its objdump_relocations. */
 void objdump_write_region(const cli_code_piece *piece, gfxd_out *out);

@@ -17,6 +17,10 @@ typedef enum {
     OBJDUMP_RELOCATIONS,
     OBJDUMP_CONTENTS,
     OBJDUMP_OFFLOADING,
+    OBJDUMP_LINES,
+    OBJDUMP_SOURCE,
+    OBJDUMP_PREFIX,
+    OBJDUMP_PREFIX_STRIP,
     OBJDUMP_SECTION,
     OBJDUMP_START_ADDRESS,
     OBJDUMP_STOP_ADDRESS,
@@ -41,6 +45,9 @@ typedef struct {
     cli_strings sections, symbols;
     uint64_t start, stop;
     const char *arch_name;
+    const char *prefix; /* with no / at its end; NULL for none */
+    uint64_t prefix_strip;
+    struct cli_sources *sources; /* NULL without -l and -S */
     gfxd_region_options code;
     gfxd_feature xnack;
     bool is_for_terminal;

@@ -1,0 +1,25 @@
+/* The comments that -l and -S put in front of an instruction. */
+#ifndef GFXD_CLI_COMPAT_OBJDUMP_SOURCES_H
+#define GFXD_CLI_COMPAT_OBJDUMP_SOURCES_H
+
+#include "cli/code_walk.h"
+#include "cli/compat/objdump/request.h"
+#include "cli/source_lines.h"
+
+/* Of one code object. */
+typedef struct {
+    cli_source_lines *lines;
+    const gfxd_symbol **symbols; /* by address */
+    size_t symbol_count;
+} objdump_sources;
+
+/* They live in the arena of the ELF file, but their lines are to be closed. */
+objdump_sources objdump_load_sources(cli_code *code, gfxd_error *err);
+
+/* What an instruction is said to come from. Its texts are empty where nothing is known. */
+gfxd_frame objdump_origin(const objdump_sources *sources, uint32_t section, uint64_t address);
+/* Writes what has changed since the instruction before. */
+void objdump_write_origin(const objdump_request *request, const objdump_sources *sources,
+                          const gfxd_frame *before, const gfxd_frame *origin, gfxd_out *out);
+
+#endif
