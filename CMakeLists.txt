@@ -50,6 +50,9 @@ require(json-c json-c/json_tokener.h libjson-c-dev json-c-devel)
 set(archive_LIBRARY ${CMAKE_DL_LIBS}) # it is loaded when a package is met, so only its header is needed
 require(archive archive.h libarchive-dev libarchive-devel)
 set(dw_LIBRARY ${CMAKE_DL_LIBS}) # likewise, when DWARF is wanted
+if(GFXDUMP_SANITIZE) # gcc 12's leak checker crashes on the thread-local storage of a library that is loaded late
+  list(APPEND dw_LIBRARY dw)
+endif()
 require(dw elfutils/libdw.h libdw-dev elfutils-devel)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)

@@ -139,7 +139,7 @@ static const char *mapped_path(cli_sources *sources, const char *name, gfxd_erro
         size_t size = equals ? (size_t)(equals - old) : 0;
         while (size && old[size - 1] == '/')
             size--;
-        if (equals && size >= replaced && strncmp(name, old, size) == 0 &&
+        if (equals && size >= replaced && size <= strlen(name) && memcmp(name, old, size) == 0 &&
             (equals == old || !name[size] || name[size] == '/')) {
             replacement = equals + 1;
             replaced = size;
