@@ -275,9 +275,11 @@ class Sources(support.TestCase):
 class Damage(support.TestCase):
     def test_it_is_one_warning_and_the_code_is_shown(self):
         packed = support.link(compiled(), flags=["--compress-debug-sections=zlib"])
+        wide = linked("-gdwarf64")
         for path, name, at, junk, cause in ((linked(), ".debug_line", 4, b"\x63", "line table"),
                                             (linked(), ".debug_info", 4, b"\x63", ".debug_info"),
                                             (linked(), ".debug_abbrev", 0, b"\xff" * 40, ".debug_info"),
+                                            (wide, ".debug_rnglists", 20, b"\x80" * 64, "outside"),
                                             (packed, ".debug_info", 40, b"\xff" * 8, "decompressed"),
                                             (packed, ".debug_info", 8, b"\xff" * 8, "past 2 GiB"),
                                             (compiled(), ".rela.debug_line", 0, b"\xff" * 8, "outside")):

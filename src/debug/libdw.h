@@ -13,6 +13,7 @@
     X(dwarf_attr_integrate)                                                                                  \
     X(dwarf_begin_elf)                                                                                       \
     X(dwarf_child)                                                                                           \
+    X(dwarf_diecu)                                                                                           \
     X(dwarf_end)                                                                                             \
     X(dwarf_errmsg)                                                                                          \
     X(dwarf_filesrc)                                                                                         \

@@ -13,7 +13,7 @@
 #define ELFCOMPRESS_ZSTD 2
 #endif
 
-/* Those that lines and inline stacks need. The first is the one without which the others are of no use. */
+/* Those that lines and inline stacks need. The first and the last are known by their places. */
 static const char names[][20] = {
     ".debug_info", ".debug_abbrev",      ".debug_line",   ".debug_line_str", ".debug_str",
     ".debug_addr", ".debug_str_offsets", ".debug_ranges", ".debug_rnglists",
@@ -233,5 +233,6 @@ gfxd_debug_copy gfxd_debug_copy_sections(gfxd_elf *elf, gfxd_error *err) {
         return (gfxd_debug_copy){0};
     }
     put_headers(file, parts);
-    return (gfxd_debug_copy){file, (size_t)size};
+    const part *lists = &parts[PART_COUNT - 1];
+    return (gfxd_debug_copy){file, (size_t)size, {(const char *)file + lists->offset, (size_t)lists->size}};
 }

@@ -8,6 +8,7 @@
 typedef struct {
     uint8_t *data; /* from malloc */
     size_t size;
+    gfxd_text range_lists; /* the part that is .debug_rnglists */
 } gfxd_debug_copy;
 
 /* Empty if there is no DWARF, and with an error if it cannot be read. */

@@ -9,7 +9,28 @@ void gfxd_debug_damaged(gfxd_debug *debug, const char *what) {
     gfxd_fail(&debug->damage, GFXD_NO_OFFSET, "%s cannot be read: %s", what, debug->lib.dwarf_errmsg(-1));
 }
 
+/* libdw 0.188 follows the offset of an indexed range list without checking it. */
+static bool are_ranges_in_bounds(const gfxd_debug *debug, Dwarf_Die *die) {
+    const gfxd_libdw *lib = &debug->lib;
+    Dwarf_Attribute attribute;
+    if (!lib->dwarf_attr(die, DW_AT_ranges, &attribute) || attribute.form != DW_FORM_rnglistx)
+        return true;
+    Dwarf_Die unit;
+    Dwarf_Word index, base;
+    uint8_t width;
+    if (lib->dwarf_formudata(&attribute, &index) != 0 || !lib->dwarf_diecu(die, &unit, NULL, &width) ||
+        lib->dwarf_formudata(lib->dwarf_attr(&unit, DW_AT_rnglists_base, &attribute), &base) != 0)
+        return false;
+    gfxd_error overrun = {0};
+    gfxd_reader r = gfxd_text_reader(debug->copy.range_lists, 0, &overrun);
+    gfxd_read_bytes(&r, base);
+    gfxd_read_bytes(&r, index < r.size ? index * width : UINT64_MAX);
+    return gfxd_read_le(&r, width) < r.size - base && !gfxd_failed(&overrun);
+}
+
 bool gfxd_debug_add_spans(gfxd_debug *debug, Dwarf_Die *die, size_t owner, gfxd_spans *spans) {
+    if (!are_ranges_in_bounds(debug, die))
+        return gfxd_fail(&debug->damage, GFXD_NO_OFFSET, "a range of addresses lies outside .debug_rnglists");
     const size_t before = spans->count;
     Dwarf_Addr base, start, end;
     ptrdiff_t next = 0;
