@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import diff_rows
+import where_rows
 from measure import HEADING, MIB, Command, Result, memory, on_cores, output, speed, through_pipe, words
 
 DOWNLOADS = Path(__file__).resolve().parent.parent / "downloads"
@@ -238,6 +239,7 @@ ROWS: dict[str, Rows] = {
     "check": check_rows,
     "disasm": disasm_rows,
     "compressed": compressed_rows,
+    "where": lambda bench: where_rows.rows(bench.gfxdump, objects(bench, ROCSPARSE, GFX90A)),
     "diff": lambda bench: diff_rows.rows(bench.gfxdump, bench.scratch, ROCSPARSE, GFX90A, [
         path for target in sorted({entry.split("--")[1] for entry, _, _ in entries(ROCSPARSE)})
         for path in objects(bench, ROCSPARSE, target)]),
