@@ -170,7 +170,8 @@ class Labels(support.TestCase):
     def test_names_from_the_file_are_kept(self):
         path = hand_written("again: s_nop 0\nloop: s_cbranch_scc0 loop\ns_branch two")
         text = support.run("disasm", path).stdout
-        self.assertRegex(text, r"loop:\n +0008  s_cbranch_scc0 loop\n +000c  s_branch 0 +; jumps to two\n")
+        self.assertRegex(text, r"loop:\n +0008  s_cbranch_scc0 loop\n  ; outside loops\n"
+                               r" +000c  s_branch 0 +; jumps to two\n")
 
     def test_branch_into_an_instruction(self):
         text = support.run("disasm", hand_written("s_branch 1\nv_mov_b32 v0, 0x1234")).stdout

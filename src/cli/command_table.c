@@ -113,6 +113,14 @@ const cli_command cli_command_table[] = {
                  "  gfxdump disasm --color always kernel.co | less -R\n"
                  "  gfxdump disasm --asm kernel.co > kernel.s\n",
      .kernels_are_functions = true},
+    {"cfg", "the control-flow graph of each function, as Graphviz dot or JSON", COMMON | TAKES(WAVE_SIZE),
+     cli_cfg,
+     .details =
+         "Here -k selects among all functions. Loops are shaded by their depth, and a jump that cannot\n"
+         "be followed is red.\n",
+     .examples = "  gfxdump cfg -k gemm kernel.co | dot -Tsvg > gemm.svg\n"
+                 "  gfxdump cfg --json kernel.co | jq '.functions[].loops'\n",
+     .kernels_are_functions = true},
     {"diff", "what changed for each kernel between two inputs, OLD and NEW",
      COMMON | TAKES(FAIL_ON) | TAKES(CODE) | TAKES(FORMAT) | TAKES(BLOCK_SIZE) | TAKES(DYNAMIC_LDS), cli_diff,
      .details =

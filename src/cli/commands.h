@@ -16,6 +16,7 @@ int cli_check(const cli_options *options);
 void cli_check_help(gfxd_out *out);
 int cli_disasm(const cli_options *options);
 int cli_disasm_as_assembly(const cli_options *options);
+int cli_cfg(const cli_options *options);
 int cli_diff(const cli_options *options);
 int cli_where(const cli_options *options);
 

@@ -2,9 +2,9 @@
 #ifndef GFXD_CLI_DISASM_H
 #define GFXD_CLI_DISASM_H
 
+#include "analysis/flow.h"
 #include "cli/code_walk.h"
 #include "cli/table.h"
-#include "listing/function.h"
 
 /* Fails, with the piece's error, for lack of memory. */
 bool cli_disasm_analyse(const cli_code_piece *piece, gfxd_function *function);
@@ -17,6 +17,14 @@ typedef struct {
 } cli_label_room;
 
 gfxd_text cli_label_name(const gfxd_label *label, cli_label_room *room);
+
+const char *cli_exit_name(gfxd_exit exit);
+/* As in "calls ", to stand before what is referred to. */
+const char *cli_reference_verb(gfxd_reference_kind kind);
+/* As in "table+0x10". */
+void cli_write_referent(gfxd_out *out, const gfxd_function *function, gfxd_pointer to);
+/* As in "in loop .L2, depth 1", for a block that is in one. */
+void cli_write_loop_mark(gfxd_out *out, const gfxd_flow *flow, uint32_t block);
 
 /* Each sets the writers of a view. */
 void cli_disasm_as_text(cli_code_view *view);

@@ -17,7 +17,18 @@ enum {
     INSTRUCTIONS,
     FUNCTION_COUNT
 };
-enum { ADDRESS = SHARED_COUNT, BYTES, TEXT, LABEL, USE, TO_NAME, TO_OFFSET, TO_ADDRESS, INSTRUCTION_COUNT };
+enum {
+    ADDRESS = SHARED_COUNT,
+    BYTES,
+    TEXT,
+    LABEL,
+    USE,
+    TO_NAME,
+    TO_OFFSET,
+    TO_ADDRESS,
+    LOOP_DEPTH,
+    INSTRUCTION_COUNT
+};
 
 #define SHARED_COLUMNS CLI_ORIGIN_COLUMNS, [NAME] = {"name"}
 
@@ -44,11 +55,13 @@ static const cli_column instruction_columns[INSTRUCTION_COUNT] = {
     [TO_NAME] = {"name", .group = "reference"},
     [TO_OFFSET] = {"offset", .group = "reference"},
     [TO_ADDRESS] = {"address", .group = "reference"},
+    [LOOP_DEPTH] = {"loop_depth"},
 };
 
 typedef struct {
     const cli_table *table;
     gfxd_function function;
+    gfxd_flow flow;
     cli_cell shared[SHARED_COUNT];
 } subject;
 
@@ -69,7 +82,7 @@ static void describe_reference(const gfxd_function *f, const gfxd_step *step, cl
     }
 }
 
-static void write_step(const subject *s, const gfxd_step *step, gfxd_out *out) {
+static void write_step(const subject *s, const gfxd_step *step, uint32_t block, gfxd_out *out) {
     const gfxd_function *f = &s->function;
     gfxd_reader bytes = gfxd_step_bytes(f, step);
     const bool is_first = step->address == f->region->symbol->value + f->region->header_size;
@@ -78,6 +91,7 @@ static void write_step(const subject *s, const gfxd_step *step, gfxd_out *out) {
         [ADDRESS] = cli_number(step->address),
         [BYTES] = cli_hex(gfxd_read_text(&bytes, bytes.size)),
         [TEXT] = cli_text((gfxd_text){step->line.text, step->line.is.length}),
+        [LOOP_DEPTH] = cli_number(block < s->flow.block_count ? gfxd_block_depth(&s->flow, block) : 0),
     };
     memcpy(cells, s->shared, sizeof s->shared);
     if (step->label)
@@ -99,9 +113,13 @@ static void write_step(const subject *s, const gfxd_step *step, gfxd_out *out) {
 static void write_steps(const subject *s, gfxd_out *out) {
     const gfxd_function *f = &s->function;
     gfxd_step step;
+    uint32_t block = 0;
     for (gfxd_steps steps = gfxd_steps_start(f);
-         gfxd_steps_next(&steps, &step) && step.address - f->region->symbol->value < f->size_before_padding;)
-        write_step(s, &step, out);
+         gfxd_steps_next(&steps, &step) &&
+         step.address - f->region->symbol->value < f->size_before_padding;) {
+        block += block < s->flow.block_count && step.address >= s->flow.blocks[block].end;
+        write_step(s, &step, block, out);
+    }
 }
 
 static void write_step_array(gfxd_out *out, const void *tree) {
@@ -114,7 +132,8 @@ static void write_function(const cli_code_piece *piece, gfxd_out *out) {
     const gfxd_region *region = piece->region;
     subject s = {piece->code->context, .shared[NAME] = cli_text(region->symbol->name)};
     cli_origin_fill(piece->code->run, piece->code->image, s.shared);
-    if (!cli_disasm_analyse(piece, &s.function))
+    if (!cli_disasm_analyse(piece, &s.function) ||
+        !gfxd_flow_build(&s.flow, &s.function, piece->scratch, piece->err))
         return;
     if (s.table->format == CLI_CSV) {
         write_steps(&s, out);

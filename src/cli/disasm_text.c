@@ -14,6 +14,8 @@ typedef struct {
     const gfxd_function *function;
     gfxd_out *out;
     unsigned digits; /* of the addresses */
+    const gfxd_flow *flow;
+    uint32_t next_block;
 } writer;
 
 static void set_color(const writer *w, const char *color) {
@@ -125,16 +127,7 @@ static void write_target(const writer *w, const gfxd_step *step) {
         cli_write_colored(w->run, w->out, CLI_YELLOW, cli_label_name(step->target, &room));
         return;
     }
-    const gfxd_function *f = w->function;
-    const gfxd_location location = gfxd_locate(f->links, f->region->symbol->section, step->reference.to);
-    const bool is_before = location.offset >> 63;
-    gfxd_out_string(w->out, location.is_got_entry ? "GOT entry of " : "");
-    write_demangled(w, location.name);
-    if (!location.name.size)
-        gfxd_out_format(w->out, "0x%" PRIx64, step->reference.to.value);
-    else if (location.offset)
-        gfxd_out_format(w->out, "%c0x%" PRIx64, is_before ? '-' : '+',
-                        is_before ? 0 - location.offset : location.offset);
+    cli_write_referent(w->out, w->function, step->reference.to);
 }
 
 static void write_comment(const writer *w, size_t length, const char *text) {
@@ -143,11 +136,25 @@ static void write_comment(const writer *w, size_t length, const char *text) {
     gfxd_out_string(w->out, text);
 }
 
-static void write_step(const writer *w, const gfxd_step *step) {
-    static const char *const verbs[] = {[GFXD_REFERS_BY_ADDRESS] = "= ",
-                                        [GFXD_REFERS_BY_CALL] = "calls ",
-                                        [GFXD_REFERS_BY_JUMP] = "jumps to ",
-                                        [GFXD_REFERS_BY_RELOCATION] = "relocated against "};
+/* Only where the loop changes, so that a mark holds down to the next one. */
+static void write_loop_line(const writer *w, uint32_t block) {
+    const uint32_t loop = w->flow->blocks[block].loop;
+    if (loop == (block ? w->flow->blocks[block - 1].loop : GFXD_NO_INDEX) &&
+        !gfxd_block_is_header(w->flow, block))
+        return;
+    set_color(w, CLI_DIM);
+    gfxd_out_string(w->out, "  ; ");
+    if (loop == GFXD_NO_INDEX)
+        gfxd_out_string(w->out, "outside loops");
+    else
+        cli_write_loop_mark(w->out, w->flow, block);
+    set_color(w, CLI_PLAIN);
+    gfxd_out_char(w->out, '\n');
+}
+
+static void write_step(writer *w, const gfxd_step *step) {
+    if (w->next_block < w->flow->block_count && step->address == w->flow->blocks[w->next_block].address)
+        write_loop_line(w, w->next_block++);
     if (step->symbols.count || step->label)
         write_labels(w, step);
     write_address(w, step->address);
@@ -156,7 +163,7 @@ static void write_step(const writer *w, const gfxd_step *step) {
                       names_label ? gfxd_line_before_target(step->line).size : step->line.is.length);
     if (step->reference.kind != GFXD_REFERS_TO_NOTHING) {
         if (!names_label)
-            write_comment(w, step->line.is.length, verbs[step->reference.kind]);
+            write_comment(w, step->line.is.length, cli_reference_verb(step->reference.kind));
         write_target(w, step);
     }
     gfxd_out_char(w->out, '\n');
@@ -178,10 +185,12 @@ static void write_padding(const writer *w, const gfxd_step *step) {
 
 static void write_function(const cli_code_piece *piece, gfxd_out *out) {
     gfxd_function function;
-    if (!cli_disasm_analyse(piece, &function))
+    gfxd_flow flow;
+    if (!cli_disasm_analyse(piece, &function) ||
+        !gfxd_flow_build(&flow, &function, piece->scratch, piece->err))
         return;
     const uint64_t start = piece->region->symbol->value;
-    writer w = {piece->code->run, &function, out, 4};
+    writer w = {piece->code->run, &function, out, 4, &flow};
     while (w.digits < 16 && (start | (start + piece->region->size - 1)) >> 4 * w.digits)
         w.digits++;
     write_function_heading(&w);

@@ -61,6 +61,15 @@ gfxd_reader gfxd_step_bytes(const gfxd_function *function, const gfxd_step *step
     return gfxd_read_part(&code, step->line.is.size);
 }
 
+bool gfxd_step_decode(const gfxd_function *function, const gfxd_step *step, gfxd_instruction *out) {
+    gfxd_reader bytes = gfxd_step_bytes(function, step);
+    if ((step->line.is.flags & GFXD_LINE_IS_DATA) || !gfxd_decode(function->region->isa, &bytes, out))
+        return false;
+    if (step->line.is.context & UINT8_MAX)
+        gfxd_apply_banks(out, (uint8_t)step->line.is.context);
+    return true;
+}
+
 const gfxd_label *gfxd_function_label_at(const gfxd_function *function, uint64_t address) {
     size_t low = 0, high = function->label_count;
     while (low < high) {
@@ -83,18 +92,27 @@ static bool mark_target(const gfxd_function *f, uint8_t *marks, uint64_t address
     return true;
 }
 
-/* Returns whether any instruction reads the program counter. */
-static bool mark_branches(const gfxd_function *f, uint8_t *marks) {
+/* Also lists the transfers, and finds whether any instruction reads the program counter. */
+static bool mark_branches(gfxd_function *f, uint8_t *marks, bool *reads_pc, gfxd_arena *arena,
+                          gfxd_error *err) {
     unsigned flags = 0;
+    f->transfer_count = 0;
     gfxd_step step;
     for (gfxd_steps steps = gfxd_steps_start(f); gfxd_steps_next(&steps, &step);) {
         marks[step.address - f->region->symbol->value] |= STARTS;
         flags |= step.line.is.flags;
+        if (!(step.line.is.flags & GFXD_LINE_TRANSFERS))
+            continue;
+        f->transfers = gfxd_arena_grow(arena, f->transfers, f->transfer_count, sizeof *f->transfers, err);
+        if (!f->transfers)
+            return false;
+        f->transfers[f->transfer_count++] = step.address;
         if ((step.line.is.flags & GFXD_LINE_BRANCHES) &&
             !gfxd_links_within(f->links, f->region->symbol->section, step.address, step.line.is.size).count)
             mark_target(f, marks, step.reference.to.value);
     }
-    return flags & GFXD_LINE_READS_PC;
+    *reads_pc = flags & GFXD_LINE_READS_PC;
+    return true;
 }
 
 static bool make_labels(gfxd_function *f, const uint8_t *marks, gfxd_arena *arena, gfxd_error *err) {
@@ -147,8 +165,8 @@ bool gfxd_function_analyse(gfxd_function *f, gfxd_arena *arena, gfxd_error *err)
     if (!marks)
         return false;
     memset(marks, 0, (size_t)region->size);
-    const bool reads_pc = mark_branches(f, marks);
-    if (!make_labels(f, marks, arena, err))
+    bool reads_pc;
+    if (!mark_branches(f, marks, &reads_pc, arena, err) || !make_labels(f, marks, arena, err))
         return false;
     if (reads_pc ||
         gfxd_links_within(f->links, region->symbol->section, region->symbol->value, region->size).count) {

@@ -47,6 +47,8 @@ typedef struct {
     size_t label_count;
     gfxd_reference *references;
     size_t reference_count;
+    uint64_t *transfers; /* the addresses of its branches, jumps, calls and ends */
+    size_t transfer_count;
 } gfxd_function;
 
 /* Fails for lack of memory. */
@@ -74,5 +76,7 @@ gfxd_steps gfxd_steps_start(const gfxd_function *function);
 bool gfxd_steps_next(gfxd_steps *steps, gfxd_step *step);
 /* A reader over that step's bytes. */
 gfxd_reader gfxd_step_bytes(const gfxd_function *function, const gfxd_step *step);
+/* With the VGPR banks that its text has. False for data. */
+bool gfxd_step_decode(const gfxd_function *function, const gfxd_step *step, gfxd_instruction *out);
 
 #endif

@@ -84,6 +84,7 @@ static bool shows_target(const gfxd_instruction *instruction) {
 static GFXD_ALWAYS_INLINE gfxd_line_facts facts_of(const gfxd_instruction *instruction, uint16_t context,
                                                    size_t length) {
     unsigned flags = instruction->opcode->reads >> GFXD_IMPLICIT_PC & 1 ? GFXD_LINE_READS_PC : 0;
+    flags |= instruction->opcode->category >= GFXD_CLASS_BRANCH ? GFXD_LINE_TRANSFERS : 0;
     int64_t operand = 0;
     if (instruction->has_target) {
         flags |= GFXD_LINE_BRANCHES | (shows_target(instruction) ? GFXD_LINE_SHOWS_TARGET : 0);

@@ -12,6 +12,7 @@ enum {
     GFXD_LINE_IS_DATA = 1 << 3, /* no instruction: the text is a .long or a .byte */
     GFXD_LINE_SETS_BANKS = 1 << 4,
     GFXD_LINE_ENDS_BANKS = 1 << 5,
+    GFXD_LINE_TRANSFERS = 1 << 6, /* a branch, a jump, a call or an end */
 };
 
 /* Text shorter than this is followed by spaces up to it, so that it can be copied as one block. */

@@ -65,9 +65,8 @@ static void add_reference(tracer *t, gfxd_reference reference) {
 
 static void trace_step(tracer *t, const gfxd_step *step) {
     const gfxd_function *f = t->function;
-    gfxd_reader bytes = gfxd_step_bytes(f, step);
     gfxd_instruction instruction;
-    if ((step->line.is.flags & GFXD_LINE_IS_DATA) || !gfxd_decode(f->region->isa, &bytes, &instruction)) {
+    if (!gfxd_step_decode(f, step, &instruction)) {
         const gfxd_links here =
             gfxd_links_within(f->links, f->region->symbol->section, step->address, step->line.is.size);
         if (here.count)
