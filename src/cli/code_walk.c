@@ -77,6 +77,7 @@ static void finish_chunk(void *argument, gfxd_out *out) {
         o->walk->view->end(&o->code);
     if (!out->failed)
         cli_run_report(o->code.run, o->code.image, &o->err);
+    cli_source_lines_close(o->code.source_lines);
     pthread_mutex_destroy(&o->lock);
     gfxd_elf_close(&o->code.elf);
     gfxd_image_release(o->code.image);
@@ -153,6 +154,8 @@ void cli_code_walk_add(cli_run *run, gfxd_image *image, void *context) {
         keep_selected(code);
     if (walk->view->needs_links && code->regions.count)
         code->links = gfxd_links_load(&code->elf, &code->places, &o->err);
+    if (walk->view->sources && code->regions.count)
+        code->source_lines = cli_source_lines_open(walk->view->sources, image, &code->elf, &o->err);
     run->found |= code->regions.count != 0;
     submit_chunks(o);
 }

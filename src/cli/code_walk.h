@@ -3,6 +3,7 @@
 #define GFXD_CLI_CODE_WALK_H
 
 #include "cli/run.h"
+#include "cli/source_lines.h"
 #include "listing/lines.h"
 #include "listing/links.h"
 #include "listing/regions.h"
@@ -14,9 +15,10 @@ typedef struct {
     gfxd_image *image;
     gfxd_elf elf;
     gfxd_places places;
-    gfxd_regions regions; /* those that -k selects */
-    gfxd_links links;     /* if the view needs them */
-    const void *own;      /* what the view's `load` has added */
+    gfxd_regions regions;           /* those that -k selects */
+    gfxd_links links;               /* if the view needs them */
+    cli_source_lines *source_lines; /* if the view has sources, and the object has DWARF */
+    const void *own;                /* what the view's `load` has added */
 } cli_code;
 
 typedef struct {
@@ -32,6 +34,7 @@ typedef struct {
     gfxd_region_options options;
     const void *context;
     bool needs_links;
+    cli_sources *sources; /* may be NULL */
     /* Fills the places and the regions in its own way, from the arena of the ELF file. May be NULL. */
     void (*load)(cli_code *code, gfxd_error *err);
     /* These run on any thread, and their output comes in order. With -k, an object that has nothing selected

@@ -103,7 +103,8 @@ const cli_command cli_command_table[] = {
                  "  gfxdump check --device gfx1030,mi250x librocrand.so\n"
                  "  gfxdump check --strict --ignore '*-spills' --format github librocrand.so\n",
      .formats = 1U << CLI_GITHUB | 1U << CLI_SARIF, .write_more_help = cli_check_help},
-    {"disasm", "the code, with labels and resolved symbols", COMMON | TAKES(ASM) | TAKES(WAVE_SIZE),
+    {"disasm", "the code, with labels and resolved symbols",
+     COMMON | TAKES(ASM) | TAKES(WAVE_SIZE) | TAKES(LINES) | TAKES(SOURCE) | TAKES(PATH_MAP) | TAKES(LIVE),
      cli_disasm,
      .details =
          "Here -k selects among all functions, not only kernels. Branches lead to labels, and a comment\n"
@@ -111,6 +112,7 @@ const cli_command cli_command_table[] = {
          "instruction. For the encodings beside the text, use 'objdump -d'.\n",
      .examples = "  gfxdump disasm -t gfx90a:xnack- -k init_engines librocrand.so\n"
                  "  gfxdump disasm --color always kernel.co | less -R\n"
+                 "  gfxdump disasm --live --source -k gemm kernel.co\n"
                  "  gfxdump disasm --asm kernel.co > kernel.s\n",
      .kernels_are_functions = true},
     {"cfg", "the control-flow graph of each function, as Graphviz dot or JSON", COMMON | TAKES(WAVE_SIZE),

@@ -1,6 +1,7 @@
 /* `disasm` for programs. JSON has a row for each function, with its instructions inside. CSV has a row for
  * each instruction, with its function's columns in front. */
 #include "cli/disasm.h"
+#include "cli/disasm_notes.h"
 #include "cli/origin.h"
 #include "kernel/demangle.h"
 
@@ -15,6 +16,7 @@ enum {
     PADDING_BYTES,
     WAVE_SIZE,
     INSTRUCTIONS,
+    PEAK,
     FUNCTION_COUNT
 };
 enum {
@@ -27,7 +29,12 @@ enum {
     TO_OFFSET,
     TO_ADDRESS,
     LOOP_DEPTH,
-    INSTRUCTION_COUNT
+    SOURCE_FILE,
+    SOURCE_LINE,
+    SOURCE_COLUMN,
+    SOURCE_TEXT,
+    LIVE,
+    INSTRUCTION_COUNT = LIVE + GFXD_REGISTER_FILES
 };
 
 #define SHARED_COLUMNS CLI_ORIGIN_COLUMNS, [NAME] = {"name"}
@@ -43,6 +50,7 @@ static const cli_column function_columns[FUNCTION_COUNT] = {
     [PADDING_BYTES] = {"padding_bytes"},
     [WAVE_SIZE] = {"wave_size"},
     [INSTRUCTIONS] = {"instructions"},
+    [PEAK] = {"peak"},
 };
 
 static const cli_column instruction_columns[INSTRUCTION_COUNT] = {
@@ -56,12 +64,18 @@ static const cli_column instruction_columns[INSTRUCTION_COUNT] = {
     [TO_OFFSET] = {"offset", .group = "reference"},
     [TO_ADDRESS] = {"address", .group = "reference"},
     [LOOP_DEPTH] = {"loop_depth"},
+    [SOURCE_FILE] = {"file", .group = "source"},
+    [SOURCE_LINE] = {"line", .group = "source"},
+    [SOURCE_COLUMN] = {"column", .group = "source"},
+    [SOURCE_TEXT] = {"text", .group = "source"},
+    [LIVE + GFXD_VGPRS] = {"vgprs", .group = "live"},
+    [LIVE + GFXD_AGPRS] = {"agprs", .group = "live"},
+    [LIVE + GFXD_SGPRS] = {"sgprs", .group = "live"},
 };
 
 typedef struct {
     const cli_table *table;
-    gfxd_function function;
-    gfxd_flow flow;
+    cli_disasm_subject studied;
     cli_cell shared[SHARED_COUNT];
 } subject;
 
@@ -82,8 +96,27 @@ static void describe_reference(const gfxd_function *f, const gfxd_step *step, cl
     }
 }
 
-static void write_step(const subject *s, const gfxd_step *step, uint32_t block, gfxd_out *out) {
-    const gfxd_function *f = &s->function;
+/* The last columns come only with the options that fill them. */
+static size_t instruction_column_count(const cli_options *options) {
+    if (options->shows_live)
+        return INSTRUCTION_COUNT;
+    return options->shows_lines || options->shows_source ? LIVE : SOURCE_FILE;
+}
+
+static void describe_source(const cli_disasm_subject *s, uint64_t address, cli_cell *cells) {
+    gfxd_source_place place;
+    gfxd_text text;
+    if (!s->code->source_lines || !cli_disasm_place(s, address, &place) || !place.line)
+        return;
+    cells[SOURCE_FILE] = place.file.size ? cli_text(place.file) : cli_string(NULL);
+    cells[SOURCE_LINE] = cli_number(place.line);
+    cells[SOURCE_COLUMN] = cli_number(place.column ? place.column : GFXD_UNKNOWN);
+    if (s->code->run->options->shows_source && cli_source_lines_text(s->code->source_lines, place, &text))
+        cells[SOURCE_TEXT] = cli_text(text);
+}
+
+static void write_step(const subject *s, const gfxd_step *step, size_t index, uint32_t block, gfxd_out *out) {
+    const gfxd_function *f = &s->studied.function;
     gfxd_reader bytes = gfxd_step_bytes(f, step);
     const bool is_first = step->address == f->region->symbol->value + f->region->header_size;
     cli_label_room label, target;
@@ -91,7 +124,8 @@ static void write_step(const subject *s, const gfxd_step *step, uint32_t block, 
         [ADDRESS] = cli_number(step->address),
         [BYTES] = cli_hex(gfxd_read_text(&bytes, bytes.size)),
         [TEXT] = cli_text((gfxd_text){step->line.text, step->line.is.length}),
-        [LOOP_DEPTH] = cli_number(block < s->flow.block_count ? gfxd_block_depth(&s->flow, block) : 0),
+        [LOOP_DEPTH] =
+            cli_number(block < s->studied.flow.block_count ? gfxd_block_depth(&s->studied.flow, block) : 0),
     };
     memcpy(cells, s->shared, sizeof s->shared);
     if (step->label)
@@ -101,24 +135,28 @@ static void write_step(const subject *s, const gfxd_step *step, uint32_t block, 
         cells[LABEL] = cli_text(step->symbols.items[step->symbols.count - 1].name);
     if (step->reference.kind != GFXD_REFERS_TO_NOTHING)
         describe_reference(f, step, &target, cells);
+    describe_source(&s->studied, step->address, cells);
+    for (unsigned file = 0; index < s->studied.liveness.count && file < GFXD_REGISTER_FILES; file++)
+        cells[LIVE + file] = cli_number(s->studied.liveness.before[index].of[file]);
     if (s->table->format == CLI_CSV) {
         cli_table_row(s->table, out, cells);
         return;
     }
     gfxd_out_string(out, is_first ? "\n  " : ",\n  ");
-    cli_write_object(out, instruction_columns + SHARED_COUNT, INSTRUCTION_COUNT - SHARED_COUNT,
-                     cells + SHARED_COUNT);
+    cli_write_object(out, instruction_columns + SHARED_COUNT,
+                     instruction_column_count(s->table->run->options) - SHARED_COUNT, cells + SHARED_COUNT);
 }
 
 static void write_steps(const subject *s, gfxd_out *out) {
-    const gfxd_function *f = &s->function;
+    const gfxd_function *f = &s->studied.function;
     gfxd_step step;
     uint32_t block = 0;
+    size_t index = 0;
     for (gfxd_steps steps = gfxd_steps_start(f);
          gfxd_steps_next(&steps, &step) &&
          step.address - f->region->symbol->value < f->size_before_padding;) {
-        block += block < s->flow.block_count && step.address >= s->flow.blocks[block].end;
-        write_step(s, &step, block, out);
+        block += block < s->studied.flow.block_count && step.address >= s->studied.flow.blocks[block].end;
+        write_step(s, &step, index++, block, out);
     }
 }
 
@@ -132,8 +170,7 @@ static void write_function(const cli_code_piece *piece, gfxd_out *out) {
     const gfxd_region *region = piece->region;
     subject s = {piece->code->context, .shared[NAME] = cli_text(region->symbol->name)};
     cli_origin_fill(piece->code->run, piece->code->image, s.shared);
-    if (!cli_disasm_analyse(piece, &s.function) ||
-        !gfxd_flow_build(&s.flow, &s.function, piece->scratch, piece->err))
+    if (!cli_disasm_study(piece, &s.studied))
         return;
     if (s.table->format == CLI_CSV) {
         write_steps(&s, out);
@@ -145,19 +182,22 @@ static void write_function(const cli_code_piece *piece, gfxd_out *out) {
         [KIND] = cli_string(cli_disasm_kind(region)),
         [SECTION] = cli_text(piece->code->elf.sections[region->symbol->section].name),
         [START] = cli_number(region->symbol->value + region->header_size),
-        [CODE_BYTES] = cli_number(s.function.size_before_padding - region->header_size),
+        [CODE_BYTES] = cli_number(s.studied.function.size_before_padding - region->header_size),
         [HEADER_BYTES] = cli_number(region->header_size),
-        [PADDING_BYTES] = cli_number(region->size - s.function.size_before_padding),
+        [PADDING_BYTES] = cli_number(region->size - s.studied.function.size_before_padding),
         [WAVE_SIZE] = cli_number(gfxd_isa_wave_size(region->isa)),
         [INSTRUCTIONS] = cli_tree(write_step_array, &s),
+        [PEAK] = s.studied.liveness.count ? cli_tree(cli_disasm_peaks_json, &s.studied) : cli_string(NULL),
     };
     memcpy(cells, s.shared, sizeof s.shared);
     cli_table_row(s.table, out, cells);
 }
 
 void cli_disasm_as_rows(cli_code_view *view, cli_table *table, cli_run *run) {
-    const cli_layout functions = {"functions", function_columns, FUNCTION_COUNT};
-    const cli_layout instructions = {"instructions", instruction_columns, INSTRUCTION_COUNT};
+    const cli_layout functions = {"functions", function_columns,
+                                  run->options->shows_live ? FUNCTION_COUNT : PEAK};
+    const cli_layout instructions = {"instructions", instruction_columns,
+                                     instruction_column_count(run->options)};
     cli_table_init(table, run, run->options->format == CLI_JSON ? functions : instructions);
     view->context = table;
     view->list = write_function;

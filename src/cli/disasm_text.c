@@ -2,6 +2,7 @@
 #include "base/escape.h"
 #include "base/hex.h"
 #include "cli/disasm.h"
+#include "cli/disasm_notes.h"
 #include "cli/origin.h"
 #include "kernel/demangle.h"
 
@@ -15,6 +16,9 @@ typedef struct {
     gfxd_out *out;
     unsigned digits; /* of the addresses */
     const gfxd_flow *flow;
+    cli_disasm_subject *subject;
+    bool shows_lines;
+    size_t step_index;
     uint32_t next_block;
 } writer;
 
@@ -157,6 +161,10 @@ static void write_step(writer *w, const gfxd_step *step) {
         write_loop_line(w, w->next_block++);
     if (step->symbols.count || step->label)
         write_labels(w, step);
+    if (w->shows_lines)
+        cli_disasm_write_source(w->subject, step->address, w->out);
+    if (w->subject->liveness.count)
+        cli_disasm_write_pressure(w->subject, w->step_index++, step->address, w->out);
     write_address(w, step->address);
     const bool names_label = step->target && (step->line.is.flags & GFXD_LINE_BRANCHES);
     write_instruction(w, step->line,
@@ -184,19 +192,20 @@ static void write_padding(const writer *w, const gfxd_step *step) {
 }
 
 static void write_function(const cli_code_piece *piece, gfxd_out *out) {
-    gfxd_function function;
-    gfxd_flow flow;
-    if (!cli_disasm_analyse(piece, &function) ||
-        !gfxd_flow_build(&flow, &function, piece->scratch, piece->err))
+    const cli_options *options = piece->code->run->options;
+    cli_disasm_subject s;
+    if (!cli_disasm_study(piece, &s))
         return;
     const uint64_t start = piece->region->symbol->value;
-    writer w = {piece->code->run, &function, out, 4, &flow};
+    writer w = {
+        piece->code->run, &s.function, out, 4, &s.flow, &s, options->shows_lines || options->shows_source};
     while (w.digits < 16 && (start | (start + piece->region->size - 1)) >> 4 * w.digits)
         w.digits++;
     write_function_heading(&w);
+    cli_disasm_write_peaks(&s, out);
     gfxd_step step;
-    for (gfxd_steps steps = gfxd_steps_start(&function); gfxd_steps_next(&steps, &step);) {
-        if (step.address - start == function.size_before_padding) {
+    for (gfxd_steps steps = gfxd_steps_start(&s.function); gfxd_steps_next(&steps, &step);) {
+        if (step.address - start == s.function.size_before_padding) {
             write_padding(&w, &step);
             break;
         }
