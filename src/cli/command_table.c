@@ -72,7 +72,8 @@ const cli_command cli_command_table[] = {
      .examples = "  gfxdump extract -o objects librocrand.so\n"
                  "  gfxdump extract -o objects -t gfx90a:xnack- librocsparse.so\n"},
     {"kernels", "one row for each kernel: registers, spills, LDS, scratch, code size and occupancy",
-     COMMON | TAKES(SORT) | TAKES(TOP) | TAKES(ARGS) | TAKES(BLOCK_SIZE) | TAKES(DYNAMIC_LDS), cli_kernels,
+     COMMON | TAKES(SORT) | TAKES(TOP) | TAKES(ARGS) | TAKES(MIX) | TAKES(BLOCK_SIZE) | TAKES(DYNAMIC_LDS),
+     cli_kernels,
      .details =
          "VSPILL and SSPILL count spilled vector and scalar registers. LDS is bytes for a workgroup,\n"
          "SCRATCH bytes for a work-item (+ marks a dynamic stack on top) and CODE bytes. OCC is waves\n"
@@ -83,6 +84,7 @@ const cli_command cli_command_table[] = {
                  "  gfxdump kernels --sort spills --top 10 librocsparse.so\n"
                  "  gfxdump kernels -k '*xorwow*' --args -t gfx1030 librocrand.so\n"
                  "  gfxdump kernels -k init_engines --block-size 64 --dynamic-lds 4096 librocrand.so\n"
+                 "  gfxdump kernels --mix -k gemm kernel.co\n"
                  "  gfxdump kernels --json app > baseline.json\n"},
     {"notes", "every ELF note, with the metadata as YAML or JSON", COMMON, cli_notes,
      .details = "The text is a YAML stream: a comment and one document for each note.\n",

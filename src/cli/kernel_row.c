@@ -1,6 +1,7 @@
 #include "cli/kernel_row.h"
 
 #include "cli/arguments.h"
+#include "cli/kernel_mix.h"
 #include "kernel/demangle.h"
 
 #include <ctype.h>
@@ -9,36 +10,39 @@
 enum { NAME = CLI_ORIGIN_COUNT, DEMANGLED, FIRST_PROPERTY };
 enum { OCCUPANCY = FIRST_PROPERTY + GFXD_KERNEL_PROPERTY_COUNT };
 enum { WAVES = OCCUPANCY, COMPILER_WAVES, LIMITER, BLOCK_SIZE, BLOCK_SOURCE, DYNAMIC_LDS, NEXT_STEP };
-enum { ARGS = NEXT_STEP + 1, COLUMN_COUNT };
+enum { ARGS = NEXT_STEP + 1, MIX, COLUMN_COUNT };
 
 #define PROPERTY(name) (FIRST_PROPERTY + GFXD_KERNEL_##name)
 
-static const cli_column columns[COLUMN_COUNT] = {
-    CLI_ORIGIN_COLUMNS,
-    [NAME] = {"name"},
-    [DEMANGLED] = {"demangled", "KERNEL", CLI_NAME},
-    [PROPERTY(ADDRESS)] = {"address"},
-    [PROPERTY(CODE_BYTES)] = {"code_bytes", "CODE", CLI_COUNT, 6},
-    [PROPERTY(VGPRS)] = {"vgprs", "VGPR", CLI_COUNT},
-    [PROPERTY(AGPRS)] = {"agprs", "AGPR", CLI_COUNT},
-    [PROPERTY(SGPRS)] = {"sgprs", "SGPR", CLI_COUNT},
-    [PROPERTY(VGPR_SPILLS)] = {"vgpr_spills", "VSPILL", CLI_COST},
-    [PROPERTY(SGPR_SPILLS)] = {"sgpr_spills", "SSPILL", CLI_COST},
-    [PROPERTY(LDS_BYTES)] = {"lds_bytes", "LDS", CLI_COUNT, 5},
-    [PROPERTY(SCRATCH_BYTES)] = {"scratch_bytes", "SCRATCH", CLI_COST},
-    [PROPERTY(KERNARG_BYTES)] = {"kernarg_bytes"},
-    [PROPERTY(WAVE_SIZE)] = {"wave_size", "WAVE", CLI_COUNT, .is_minor = true},
-    [PROPERTY(MAX_WORKGROUP_SIZE)] = {"max_workgroup_size"},
-    [PROPERTY(DYNAMIC_STACK)] = {"dynamic_stack"},
-    [WAVES] = {"waves_per_simd", "OCC", CLI_COUNT, .group = "occupancy"},
-    [COMPILER_WAVES] = {"compiler_waves_per_simd", .group = "occupancy"},
-    [LIMITER] = {"limiter", "LIMIT", .group = "occupancy"},
-    [BLOCK_SIZE] = {"block_size", "BLOCK", CLI_COUNT, .group = "occupancy"},
-    [BLOCK_SOURCE] = {"block_size_source", .group = "occupancy"},
-    [DYNAMIC_LDS] = {"dynamic_lds", .group = "occupancy"},
-    [NEXT_STEP] = {"next_step", .group = "occupancy"},
-    [ARGS] = {"args"},
-};
+/* clang-format off */
+#define USUAL_COLUMNS \
+    CLI_ORIGIN_COLUMNS, \
+    [NAME] = {"name"}, \
+    [DEMANGLED] = {"demangled", "KERNEL", CLI_NAME}, \
+    [PROPERTY(ADDRESS)] = {"address"}, \
+    [PROPERTY(CODE_BYTES)] = {"code_bytes", "CODE", CLI_COUNT, 6}, \
+    [PROPERTY(VGPRS)] = {"vgprs", "VGPR", CLI_COUNT}, \
+    [PROPERTY(AGPRS)] = {"agprs", "AGPR", CLI_COUNT}, \
+    [PROPERTY(SGPRS)] = {"sgprs", "SGPR", CLI_COUNT}, \
+    [PROPERTY(VGPR_SPILLS)] = {"vgpr_spills", "VSPILL", CLI_COST}, \
+    [PROPERTY(SGPR_SPILLS)] = {"sgpr_spills", "SSPILL", CLI_COST}, \
+    [PROPERTY(LDS_BYTES)] = {"lds_bytes", "LDS", CLI_COUNT, 5}, \
+    [PROPERTY(SCRATCH_BYTES)] = {"scratch_bytes", "SCRATCH", CLI_COST}, \
+    [PROPERTY(KERNARG_BYTES)] = {"kernarg_bytes"}, \
+    [PROPERTY(WAVE_SIZE)] = {"wave_size", "WAVE", CLI_COUNT, .is_minor = true}, \
+    [PROPERTY(MAX_WORKGROUP_SIZE)] = {"max_workgroup_size"}, \
+    [PROPERTY(DYNAMIC_STACK)] = {"dynamic_stack"}, \
+    [WAVES] = {"waves_per_simd", "OCC", CLI_COUNT, .group = "occupancy"}, \
+    [COMPILER_WAVES] = {"compiler_waves_per_simd", .group = "occupancy"}, \
+    [LIMITER] = {"limiter", "LIMIT", .group = "occupancy"}, \
+    [BLOCK_SIZE] = {"block_size", "BLOCK", CLI_COUNT, .group = "occupancy"}, \
+    [BLOCK_SOURCE] = {"block_size_source", .group = "occupancy"}, \
+    [DYNAMIC_LDS] = {"dynamic_lds", .group = "occupancy"}, \
+    [NEXT_STEP] = {"next_step", .group = "occupancy"}
+/* clang-format on */
+
+static const cli_column columns[COLUMN_COUNT] = {USUAL_COLUMNS, [ARGS] = {"args"}, [MIX] = {"mix"}};
+static const cli_column columns_without_args[MIX] = {USUAL_COLUMNS, [ARGS] = {"mix"}};
 
 void cli_kernel_table_init(cli_table *table, cli_run *run) {
     static const int shown[] = {
@@ -60,7 +64,8 @@ void cli_kernel_table_init(cli_table *table, cli_run *run) {
         CLI_END,
     };
     cli_table_init(table, run,
-                   (cli_layout){CLI_KERNELS_ARRAY, columns, run->options->args ? COLUMN_COUNT : ARGS, shown});
+                   (cli_layout){CLI_KERNELS_ARRAY, run->options->args ? columns : columns_without_args,
+                                (size_t)ARGS + run->options->args + run->options->shows_mix, shown});
 }
 
 static const char *const block_sources[] = {[GFXD_BLOCK_AS_ASKED] = "option",
@@ -124,6 +129,7 @@ static void fill(const cli_options *options, cli_cell cells[COLUMN_COUNT], const
         cli_kernel_occupancy(kernel, options->launch, options->format == CLI_TEXT);
     fill_figures(cells, kernel->value, &o);
     cells[ARGS] = kernel->metadata.size ? cli_tree(cli_arguments_json, kernel) : cli_string(NULL);
+    cells[options->args ? MIX : ARGS] = row->mix ? cli_tree(cli_mix_json, row->mix) : cli_string(NULL);
 }
 
 void cli_kernel_record_json(gfxd_out *out, const void *record) {
@@ -195,6 +201,8 @@ void cli_kernel_row_write(const cli_table *table, gfxd_out *out, const cli_kerne
         gfxd_out_format(out, "  next step: %s\n", step.text);
     if (table->format == CLI_TEXT && table->run->options->args)
         cli_arguments_text(table->run, out, &row->kernel);
+    if (table->format == CLI_TEXT && options->shows_mix)
+        cli_mix_text(out, row->mix);
 }
 
 /* Keys besides those of JSON and the headings. */

@@ -3,6 +3,7 @@
 #define GFXD_CLI_KERNEL_ROW_H
 
 #include "analysis/inventory.h"
+#include "analysis/mix.h"
 #include "cli/origin.h"
 
 #define CLI_KERNELS_ARRAY "kernels"
@@ -13,6 +14,7 @@ typedef struct {
     const cli_cell *origin; /* its first cells */
     gfxd_kernel kernel;
     bool shows_next_step; /* in text */
+    const gfxd_mix *mix;  /* NULL without --mix, or if its code was not found */
 } cli_kernel_row;
 
 void cli_kernel_table_init(cli_table *table, cli_run *run);

@@ -35,6 +35,17 @@ static gfxd_kernel_list selected_kernels(cli_job *job) {
     return (gfxd_kernel_list){kernels.items, kept};
 }
 
+typedef struct {
+    gfxd_kernel_list kernels;
+    const gfxd_mix **mixes; /* one for each kernel, or NULL */
+} finding;
+
+static finding find(cli_job *job) {
+    const gfxd_kernel_list kernels = selected_kernels(job);
+    return (finding){kernels,
+                     job->run->options->shows_mix ? gfxd_kernel_mixes(&job->elf, kernels, &job->err) : NULL};
+}
+
 /* Where the user has asked about one kernel, or there is only one. */
 static bool is_about_one(const cli_job *job, gfxd_kernel_list kernels) {
     const cli_options *options = job->run->options;
@@ -44,31 +55,34 @@ static bool is_about_one(const cli_job *job, gfxd_kernel_list kernels) {
 
 static void write_kernels(cli_job *job, gfxd_out *out) {
     const listing *l = job->context;
-    const gfxd_kernel_list kernels = selected_kernels(job);
+    const finding found = find(job);
+    const gfxd_kernel_list kernels = found.kernels;
     cli_cell origin[CLI_ORIGIN_COUNT];
     cli_origin_fill(job->run, job->image, origin);
     cli_kernel_row row = {origin, .shows_next_step = is_about_one(job, kernels)};
     for (size_t i = 0; i < kernels.count; i++) {
         row.kernel = kernels.items[i];
+        row.mix = found.mixes ? found.mixes[i] : NULL;
         cli_kernel_row_write(&l->table, out, &row);
     }
 }
 
 static void find_kernels(cli_job *job, gfxd_out *out) {
     (void)out;
-    gfxd_kernel_list *kernels = gfxd_arena_alloc(&job->elf.arena, 1, sizeof *kernels, &job->err);
-    if (kernels)
-        *kernels = selected_kernels(job);
-    job->result = kernels;
+    finding *found = gfxd_arena_alloc(&job->elf.arena, 1, sizeof *found, &job->err);
+    if (found)
+        *found = find(job);
+    job->result = found;
 }
 
 /* Rows keep copies and not the image, which would hold its file open. */
 static void keep_kernels(cli_job *job) {
     listing *l = job->context;
-    const gfxd_kernel_list *kernels = job->result;
+    const finding *found = job->result;
     cli_cell *origin = gfxd_arena_alloc(&l->arena, CLI_ORIGIN_COUNT, sizeof *origin, &job->err);
-    if (!kernels || !origin)
+    if (!found || !origin)
         return;
+    const gfxd_kernel_list *kernels = &found->kernels;
     cli_origin_fill(job->run, job->image, origin);
     for (cli_cell *cell = origin; cell < origin + CLI_ORIGIN_COUNT; cell++)
         if (cell->kind == CLI_CELL_TEXT)
@@ -82,6 +96,8 @@ static void keep_kernels(cli_job *job) {
         row->kernel.name = gfxd_text_copy(row->kernel.name, &l->arena, &job->err);
         if (job->run->options->args)
             row->kernel.args = gfxd_text_copy(row->kernel.args, &l->arena, &job->err);
+        if (found->mixes && found->mixes[i])
+            row->mix = gfxd_mix_copy(found->mixes[i], &l->arena, &job->err);
         rows[l->count] = (ranked_row){
             row, cli_kernel_order_key(job->run->options, l->order, row, &l->arena, &job->err), l->count};
         l->rows = rows;
