@@ -71,6 +71,12 @@ target_include_directories(gfxdump-cli PRIVATE src)
 target_include_directories(gfxdump-cli SYSTEM PRIVATE ${iberty_INCLUDE_DIR} ${json-c_INCLUDE_DIR} ${pcre2-8_INCLUDE_DIR})
 target_link_libraries(gfxdump-cli PRIVATE gfxdump ${iberty_LIBRARY} ${json-c_LIBRARY} ${pcre2-8_LIBRARY} Threads::Threads)
 
+file(GLOB page_files CONFIGURE_DEPENDS web/*)
+add_custom_command(OUTPUT page.c DEPENDS cmake/page.cmake ${page_files} VERBATIM
+                   COMMAND ${CMAKE_COMMAND} -DWEB=${PROJECT_SOURCE_DIR}/web -DOUTPUT=page.c
+                           -P ${PROJECT_SOURCE_DIR}/cmake/page.cmake)
+target_sources(gfxdump-cli PRIVATE ${PROJECT_BINARY_DIR}/page.c)
+
 if(GFXDUMP_TESTS)
   file(GLOB test_sources CONFIGURE_DEPENDS tests/*.c)
   foreach(source ${test_sources})

@@ -9,7 +9,7 @@ BUILD_PACKAGES = gcc libc6-dev cmake libiberty-dev libyaml-dev libzstd-dev zlib1
 # LLVM 19 still knows gfx940 and gfx941, and clang 14 still writes code objects v2 and v3.
 TEST_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 llvm-19 clang-14 binutils \
                 python3 python3-yaml python3-msgpack \
-                libamd-comgr-dev zstd rpm cpio libfile-which-perl liburi-encode-perl
+                libamd-comgr-dev chromium-headless-shell zstd rpm cpio libfile-which-perl liburi-encode-perl
 LINT_PACKAGES = clang-format-22 clang-tidy-22 flake8 mypy
 BENCH_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 hyperfine time python3 zstd
 
@@ -19,6 +19,7 @@ OTHER_HOSTS = s390x arm64 i386
 ROCSPARSE = downloads/librocsparse.so
 HOST_LIBRARIES = $(foreach host,arm64 ppc64el riscv64 s390x,downloads/libc-$(host).so)
 C_FILES = $(shell find $(wildcard src tools tests include) -name '*.[ch]' | sort)
+FORMATTED = $(C_FILES) $(wildcard web/*.js)
 STRICT = -DGFXDUMP_TESTS=ON -DGFXDUMP_WERROR=ON
 
 # $(call build,FOLDER,CMAKE_FLAGS)
@@ -67,11 +68,11 @@ lint:
 	scripts/check-layers
 	$(PYTHON) -m flake8 tests bench
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy bench
-	@echo clang-format-22 && clang-format-22 --dry-run --Werror $(C_FILES)
+	@echo clang-format-22 && clang-format-22 --dry-run --Werror $(FORMATTED)
 	@echo clang-tidy-22 && echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) clang-tidy-22 --quiet -p $(BUILD)/strict
 
 format:
-	@clang-format-22 -i $(C_FILES)
+	@clang-format-22 -i $(FORMATTED)
 
 # ROWS chooses among them: make bench ROWS="kernels list"
 bench:

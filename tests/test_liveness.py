@@ -90,7 +90,8 @@ class Live(support.TestCase):
     def test_known_answers(self):
         for name, body in KNOWN.items():
             with self.subTest(name):
-                self.assertEqual([(step["live"]["vgprs"], step["live"]["sgprs"]) for step in live(body)["instructions"]],
+                self.assertEqual([
+                    (step["live"]["vgprs"], step["live"]["sgprs"]) for step in live(body)["instructions"]],
                                  [(int(v), int(s)) for v, s in re.findall(r"; (\d+) (\d+)", body)])
 
     def test_the_peak_as_text(self):
@@ -109,12 +110,14 @@ class Live(support.TestCase):
         self.assertEqual(function["peak"]["vgprs"]["registers"], [40, 296])
 
     def test_an_unresolved_jump_is_said(self):
-        self.assertEqual([live(f"s_setpc_b64 {to}")["peak"]["complete"] for to in ("s[2:3]", "s[30:31]")], [False, True])
+        self.assertEqual([live(f"s_setpc_b64 {to}")["peak"]["complete"] for to in ("s[2:3]", "s[30:31]")],
+                         [False, True])
 
     def test_peaks_fit_the_allocation(self):
         path = support.rocrand_objects()["gfx1030"]
         text = support.run("disasm", "--live", path).stdout
-        found = re.findall(r"; kernel, \d+ bytes, (\d+) VGPRs, (\d+) SGPRs.*\n.* of (\d+) V.*\n.*\n.* of (\d+) S", text)
+        found = re.findall(
+            r"; kernel, \d+ bytes, (\d+) VGPRs, (\d+) SGPRs.*\n.* of (\d+) V.*\n.*\n.* of (\d+) S", text)
         self.assertEqual(len(found), 80)
         for vgprs, sgprs, vector_peak, scalar_peak in (map(int, each) for each in found):
             self.assertTrue(vgprs / 2 <= vector_peak <= vgprs and scalar_peak <= sgprs)
@@ -126,7 +129,8 @@ class Source(support.TestCase):
         source = (support.FIXTURES / "loops.cl").read_text().splitlines()
         function = support.rows("disasm", "--live", "--source", "-k", "nested", path)[0]
         addresses = [hex(step["address"]) for step in function["instructions"]]
-        found = json.loads(support.tool("llvm-symbolizer-22", "--output-style=JSON", "-e", path, *addresses).stdout)
+        found = json.loads(
+            support.tool("llvm-symbolizer-22", "--output-style=JSON", "-e", path, *addresses).stdout)
         expected = [{"file": at["FileName"], "line": at["Line"], "column": at["Column"] or None,
                      "text": source[at["Line"] - 1]} if at["Line"] else None
                     for at in (each["Symbol"][0] for each in found)]
@@ -138,11 +142,13 @@ class Source(support.TestCase):
         self.assertNotIn("; |", support.run("disasm", "--lines", path).stdout)
 
     def test_a_path_map_finds_a_missing_source(self):
-        path = support.opencl("loops.cl", "gfx90a", ["-g", f"-fdebug-prefix-map={support.FIXTURES}=/elsewhere"])
+        path = support.opencl("loops.cl", "gfx90a",
+                              ["-g", f"-fdebug-prefix-map={support.FIXTURES}=/elsewhere"])
         self.assertEqual(support.run("disasm", "--source", path).stderr.count("/elsewhere/loops.cl"), 1)
         done = support.run("disasm", "--source", "--path-map", f"/elsewhere={support.FIXTURES}", path)
         self.assertIn("values[j] = value;", done.stdout)
         self.assertEqual(done.stderr, "")
 
     def test_not_with_asm(self):
-        self.assertIn("--asm cannot", support.run("disasm", "--asm", "--live", hand_written(""), status=2).stderr)
+        self.assertIn("--asm cannot",
+                      support.run("disasm", "--asm", "--live", hand_written(""), status=2).stderr)

@@ -224,6 +224,9 @@ static void apply(parser *p, cli_option_id id, const char *value) {
         if (!strchr(value, '='))
             gfxd_fail(&p->err, GFXD_NO_OFFSET, "--path-map needs OLD=NEW, not '%s'", value);
         break;
+    case CLI_OPTION_MAX_CODE:
+        options->most_code = parse_size(id, value, &p->err);
+        break;
     case CLI_OPTION_LOAD_BASE:
         options->load_base = value;
         break;
@@ -326,8 +329,8 @@ static void validate(parser *p, const cli_command *command) {
     if (!inputs.count)
         gfxd_fail(&p->err, GFXD_NO_OFFSET, "no input: name a file, a directory or -");
     if ((command->options >> CLI_OPTION_OUTPUT & 1) && !p->options.output)
-        gfxd_fail(&p->err, GFXD_NO_OFFSET, "'%s' needs -o %s", command->name,
-                  cli_option_table[CLI_OPTION_OUTPUT].value);
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "'%s' needs %.*s", command->name,
+                  (int)(strstr(command->operands, " INPUT") - command->operands), command->operands);
 }
 
 static int execute(parser *p) {

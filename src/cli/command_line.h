@@ -28,6 +28,7 @@ typedef enum {
     CLI_OPTION_LOAD_BASE,
     CLI_OPTION_COUNT_HITS,
     CLI_OPTION_LIST_HITS,
+    CLI_OPTION_MAX_CODE,
     CLI_OPTION_ASM,
     CLI_OPTION_WAVE_SIZE,
     CLI_OPTION_JSON,
@@ -57,6 +58,7 @@ typedef struct {
     int (*run)(const cli_options *options);
     int (*run_raw)(int argc, char **argv); /* instead, for a stand-in for another tool */
     const char *details, *examples;
+    const char *operands; /* for its usage; NULL for "INPUT..." */
     bool kernels_are_functions;
     unsigned formats; /* a bit for each cli_format that it has beside text, JSON and CSV */
     void (*write_more_help)(gfxd_out *out); /* or NULL */

@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 
 const cli_option cli_option_table[CLI_OPTION_COUNT] = {
-    [CLI_OPTION_OUTPUT] = {'o', "output", "DIR", "the folder to write to, which is made if need be"},
+    [CLI_OPTION_OUTPUT] = {'o', "output", "PATH", "where to write"},
     [CLI_OPTION_TARGET] = {'t', "target", "ID",
                            "only these targets: gfx90a, gfx90a:xnack-, 'gfx11*', mi300x"},
     [CLI_OPTION_KERNEL] = {'k', "kernel", "PATTERN",
@@ -30,6 +30,7 @@ const cli_option cli_option_table[CLI_OPTION_COUNT] = {
     [CLI_OPTION_LOAD_BASE] = {0, "load-base", "N", "the address at which the code object was loaded"},
     [CLI_OPTION_COUNT_HITS] = {'c', "count", NULL, "only count the hits in each function"},
     [CLI_OPTION_LIST_HITS] = {'l', "list", NULL, "only name the functions that have a hit"},
+    [CLI_OPTION_MAX_CODE] = {0, "max-code", "BYTES", "list up to this much machine code, as in 20M"},
     [CLI_OPTION_ASM] = {0, "asm", NULL, "write one code object as source that llvm-mc assembles again"},
     [CLI_OPTION_WAVE_SIZE] = {0, "wave-size", "N",
                               "read RDNA code as 32 or 64 lanes, whatever its kernels say"},
@@ -68,9 +69,10 @@ const cli_command cli_command_table[] = {
                  "  gfxdump list -t 'gfx9*' --csv librocrand.so\n"},
     {"extract", "write each image to a file of its own", COMMON | TAKES(OUTPUT), cli_extract,
      .details = "Files are named after the input, the bundle and the target. No two images share a name. A\n"
-                "file of that name from an earlier run is replaced.\n",
+                "file of that name from an earlier run is replaced. The folder is made if need be.\n",
      .examples = "  gfxdump extract -o objects librocrand.so\n"
-                 "  gfxdump extract -o objects -t gfx90a:xnack- librocsparse.so\n"},
+                 "  gfxdump extract -o objects -t gfx90a:xnack- librocsparse.so\n",
+     .operands = "-o DIR INPUT..."},
     {"kernels", "one row for each kernel: registers, spills, LDS, scratch, code size and occupancy",
      COMMON | TAKES(SORT) | TAKES(TOP) | TAKES(ARGS) | TAKES(MIX) | TAKES(BLOCK_SIZE) | TAKES(DYNAMIC_LDS),
      cli_kernels,
@@ -84,7 +86,7 @@ const cli_command cli_command_table[] = {
                  "  gfxdump kernels --sort spills --top 10 librocsparse.so\n"
                  "  gfxdump kernels -k '*xorwow*' --args -t gfx1030 librocrand.so\n"
                  "  gfxdump kernels -k init_engines --block-size 64 --dynamic-lds 4096 librocrand.so\n"
-                 "  gfxdump kernels --mix -k gemm kernel.co\n"
+                 "  gfxdump kernels --mix -k init_engines kernel.co\n"
                  "  gfxdump kernels --json app > baseline.json\n"},
     {"notes", "every ELF note, with the metadata as YAML or JSON", COMMON, cli_notes,
      .details = "The text is a YAML stream: a comment and one document for each note.\n",
@@ -134,14 +136,14 @@ const cli_command cli_command_table[] = {
      .examples = "  gfxdump diff old/libapp.so new/libapp.so\n"
                  "  gfxdump diff --fail-on spills,occupancy,size=5% baseline.json build/\n"
                  "  gfxdump diff --code -t gfx942 -k gemm old.co new.co\n",
-     .formats = 1U << CLI_MARKDOWN},
+     .operands = "OLD NEW", .formats = 1U << CLI_MARKDOWN},
     {"grep", "the instructions that match a PATTERN, which comes before the inputs",
      COMMON | TAKES(COUNT_HITS) | TAKES(LIST_HITS) | TAKES(WAVE_SIZE), cli_grep,
      .details = "The pattern is an extended regular expression, as for grep -E. It is matched against each\n"
                 "instruction's text from the mnemonic on. Here -k selects among all functions.\n",
      .examples = "  gfxdump grep -l v_fma_f64 librocrand.so\n"
                  "  gfxdump grep -c -t gfx1030 '^ds_read' librocrand.so\n",
-     .kernels_are_functions = true},
+     .operands = "PATTERN INPUT...", .kernels_are_functions = true},
     {"where", "the kernel, instruction, source line and inline stack at each ADDRESS after one INPUT",
      COMMON | TAKES(LOAD_BASE) | TAKES(SOURCE) | TAKES(PATH_MAP) | TAKES(WAVE_SIZE), cli_where,
      .details =
@@ -151,7 +153,16 @@ const cli_command cli_command_table[] = {
          "  gfxdump where kernel.co 0x1a2c 0x1a4c\n"
          "  gfxdump where -t gfx1030 --json librocrand.so < addresses.txt\n"
          "  gfxdump where --load-base 0x7f5a3c200000 'file:///app#offset=8192&size=9000' 0x7f5a3c201a2c\n",
-     .kernels_are_functions = true},
+     .operands = "INPUT [ADDRESS...]", .kernels_are_functions = true},
+    {"report", "one HTML page with the targets, findings, kernels and their code",
+     COMMON | TAKES(OUTPUT) | TAKES(BLOCK_SIZE) | TAKES(DYNAMIC_LDS) | TAKES(PATH_MAP) | TAKES(MAX_CODE),
+     cli_report,
+     .details =
+         "The page loads nothing from elsewhere. It quotes the source lines that are found. It lists 2 MiB\n"
+         "of code: kernels with an error or a warning first, then those with the most VGPRs.\n",
+     .examples = "  gfxdump report -o rocrand.html librocrand.so\n"
+                 "  gfxdump report -o spmv.html -t gfx90a:xnack- -k csrmv --max-code 20M librocsparse.so\n",
+     .operands = "-o FILE.html INPUT..."},
     {"roc-obj-ls", "the flags and the output of roc-obj-ls", .run_raw = cli_roc_obj_ls},
     {"roc-obj-extract", "the flags and the files of roc-obj-extract", .run_raw = cli_roc_obj_extract},
     {"objdump", "the flags and the output of llvm-objdump", .run_raw = cli_objdump},

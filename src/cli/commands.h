@@ -6,6 +6,7 @@
 #include "cli/options.h"
 
 int cli_info(const cli_options *options);
+int cli_report(const cli_options *options);
 int cli_grep(const cli_options *options);
 int cli_list(const cli_options *options);
 int cli_extract(const cli_options *options);

@@ -39,8 +39,9 @@ static void write_overview(gfxd_out *out) {
 }
 
 static void write_command(gfxd_out *out, const cli_command *command) {
-    gfxd_out_format(out, "Usage: gfxdump %s [OPTIONS] INPUT...\n\n%s: %s.\n%s%s", command->name,
-                    command->name, command->summary, command->details, inputs_help);
+    gfxd_out_format(out, "Usage: gfxdump %s [OPTIONS] %s\n\n%s: %s.\n%s%s", command->name,
+                    command->operands ? command->operands : "INPUT...", command->name, command->summary,
+                    command->details, inputs_help);
     write_options(out, command->options);
     if (command->write_more_help)
         command->write_more_help(out);

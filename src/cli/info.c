@@ -1,4 +1,5 @@
 /* `info`: each image is weighed, and those of one library, target and format are added up. */
+#include "analysis/weight.h"
 #include "base/number.h"
 #include "cli/commands.h"
 #include "cli/job.h"
@@ -8,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* From CODE on, in the order of gfxd_use. */
 typedef enum { OBJECTS, KERNELS, SIZE, CODE, METADATA, DEBUG, OTHER, AMOUNT_COUNT } amount;
 
 enum { FILE_NAME, MEMBER, TARGET, KIND, VERSION, FIRST_AMOUNT };
@@ -47,30 +49,6 @@ typedef struct {
     bool has_compressed, has_outside; /* images that are not in the input as they are */
 } tallies;
 
-static amount use_of(const gfxd_section *section) {
-    if (section->flags & GFXD_SHF_EXECINSTR)
-        return CODE;
-    if (section->type == GFXD_SHT_NOTE)
-        return METADATA;
-    const bool is_debug = gfxd_text_starts(section->name, ".debug") ||
-                          gfxd_text_starts(section->name, ".zdebug") ||
-                          gfxd_text_starts(section->name, ".rela.debug");
-    return is_debug ? DEBUG : OTHER;
-}
-
-static void split_bytes(const gfxd_elf *elf, uint64_t amounts[AMOUNT_COUNT]) {
-    amounts[CODE] = amounts[METADATA] = amounts[DEBUG] = 0;
-    amounts[OTHER] = amounts[SIZE];
-    for (size_t i = 0; i < elf->section_count; i++) {
-        const uint64_t size = gfxd_elf_section_range(elf, &elf->sections[i]).size;
-        const uint64_t taken = size < amounts[OTHER] ? size : amounts[OTHER]; /* sections could overlap */
-        amounts[OTHER] -= taken;
-        amounts[use_of(&elf->sections[i])] += taken;
-    }
-    if (elf->sections_inferred) /* no segment holds debug information */
-        amounts[DEBUG] = GFXD_UNKNOWN;
-}
-
 /* The symbols are enough to count kernels; the metadata is read only where they name none. */
 static uint64_t count_kernels(cli_job *job) {
     gfxd_kernel_list kernels = gfxd_kernels_load(&job->elf, GFXD_FROM_DESCRIPTORS, &job->err);
@@ -103,8 +81,7 @@ static void weigh_image(cli_job *job, gfxd_out *out) {
     t->amounts[SIZE] = job->image->range.size;
     if (t->kind == GFXD_IMAGE_CODE_OBJECT)
         t->amounts[KERNELS] = count_kernels(job);
-    if (job->elf.section_count)
-        split_bytes(&job->elf, t->amounts);
+    gfxd_weigh(&job->elf, &t->amounts[CODE]);
 }
 
 static void append(tallies *all, const tally *t, gfxd_error *err) {

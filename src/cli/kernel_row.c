@@ -68,6 +68,10 @@ void cli_kernel_table_init(cli_table *table, cli_run *run) {
                                 (size_t)ARGS + run->options->args + run->options->shows_mix, shown});
 }
 
+const char *cli_kernel_property_key(gfxd_kernel_property property) {
+    return columns[FIRST_PROPERTY + property].key;
+}
+
 static const char *const block_sources[] = {[GFXD_BLOCK_AS_ASKED] = "option",
                                             [GFXD_BLOCK_AS_REQUIRED] = "required",
                                             [GFXD_BLOCK_AT_MOST] = "maximum"};

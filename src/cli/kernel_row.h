@@ -21,6 +21,8 @@ void cli_kernel_table_init(cli_table *table, cli_run *run);
 void cli_kernel_row_measure(cli_table *table, const cli_kernel_row *row);
 void cli_kernel_row_write(const cli_table *table, gfxd_out *out, const cli_kernel_row *row);
 
+const char *cli_kernel_property_key(gfxd_kernel_property property);
+
 /* Without the next step. `as_text` chooses the words for people. */
 gfxd_stated_occupancy cli_kernel_occupancy(const gfxd_kernel *kernel, gfxd_launch launch, bool as_text);
 /* The options that it was worked out for. */

@@ -32,6 +32,7 @@ typedef struct {
     const char *output, *sort;
     uint64_t top;       /* 0 for all */
     unsigned wave_size; /* 0 for each kernel's own */
+    uint64_t most_code; /* in a report */
     gfxd_walk_options walk;
     gfxd_launch launch;
     cli_strings devices, ignored, fail_on; /* split at commas, and trimmed */

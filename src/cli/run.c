@@ -66,7 +66,7 @@ void cli_run_fail(cli_run *run, const char *format, ...) {
 
 void cli_run_say_problem(cli_run *run, const char *file, const gfxd_problem *problem) {
     if (run->on_damage.visit && !problem->is_warning)
-        run->on_damage.visit(run->on_damage.context, file, problem->member);
+        run->on_damage.visit(run->on_damage.context, file, problem);
     const char *place = problem->place.text;
     char offset[32] = "";
     if (problem->err->offset != GFXD_NO_OFFSET)

@@ -21,9 +21,9 @@ typedef struct {
     void *context;
 } cli_first_visitor;
 
-/* In turn. `member` may be NULL. */
+/* In turn. */
 typedef struct {
-    void (*visit)(void *context, const char *file, const char *member);
+    void (*visit)(void *context, const char *file, const gfxd_problem *problem);
     void *context;
 } cli_damage_visitor;
 

@@ -1,5 +1,7 @@
 #include "cli/writer.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -77,6 +79,19 @@ int cli_write_file(int folder, const char *path, gfxd_range range, gfxd_error *e
     const int failure = write_whole(folder, path, range, err);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return failure;
+}
+
+int cli_write_named_file(const char *path, gfxd_range range, gfxd_error *err) {
+    struct stat status;
+    const bool is_descriptor =
+        gfxd_text_starts(gfxd_text_of(path), "/dev/std"); /* a link, perhaps to a file */
+    if (!is_descriptor && (stat(path, &status) != 0 || S_ISREG(status.st_mode)))
+        return cli_write_file(AT_FDCWD, path, range, err);
+    const int fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (fd < 0)
+        return errno;
+    const int failure = copy(range, fd, err);
+    return close(fd) != 0 && !failure ? errno : failure;
 }
 
 void cli_give_up_writing(cli_run *run, const char *action, const char *path, int failure) {

@@ -15,6 +15,9 @@ bool cli_is_an_input(const cli_run *run, int folder, const char *path);
  * followed. Returns 0 or an errno value; if it was reading that failed, `err` says why. */
 int cli_write_file(int folder, const char *path, gfxd_range range, gfxd_error *err);
 
+/* The same for a path that the user has named. A pipe or a device there is written to, and not replaced. */
+int cli_write_named_file(const char *path, gfxd_range range, gfxd_error *err);
+
 /* In turn. Says that it cannot `action` the path, for the errno value `failure`, and ends the walk. */
 void cli_give_up_writing(cli_run *run, const char *action, const char *path, int failure);
 

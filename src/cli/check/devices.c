@@ -128,7 +128,8 @@ static int compare_labels(const void *a, const void *b) {
     return strcmp(a, b);
 }
 
-void cli_devices_add_damage(void *devices, const char *file, const char *member) {
+void cli_devices_add_damage(void *devices, const char *file, const gfxd_problem *problem) {
+    const char *member = problem->member;
     cli_devices *d = devices;
     gfxd_error err = {0};
     char *label = NULL;

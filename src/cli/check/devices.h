@@ -24,7 +24,7 @@ bool cli_devices_choose(cli_devices *devices, const cli_options *options);
 /* In turn. */
 void cli_devices_add(cli_devices *devices, const cli_run *run, const gfxd_image *image, const gfxd_elf *elf,
                      gfxd_kernel_list kernels, gfxd_error *err);
-void cli_devices_add_damage(void *devices, const char *file, const char *member);
+void cli_devices_add_damage(void *devices, const char *file, const gfxd_problem *problem);
 void cli_devices_judge(cli_devices *devices, cli_findings *findings);
 /* After that: libraries by devices, as text or as a further member of the JSON document. */
 void cli_devices_write_matrix(const cli_devices *devices, cli_run *run);

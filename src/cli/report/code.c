@@ -1,0 +1,143 @@
+/* The code of the kernels on a report's shortlist, with its branches, live registers and source lines. */
+#include "base/escape.h"
+#include "base/number.h"
+#include "cli/disasm.h"
+#include "cli/disasm_notes.h"
+#include "cli/report/report.h"
+#include "kernel/demangle.h"
+
+#include <stdlib.h>
+
+/* Those of one image, in address order. */
+typedef struct {
+    const cli_listed_kernel *items;
+    size_t count;
+} wanted;
+
+static int compare_with_kernel(const void *symbol, const void *kernel) {
+    const gfxd_symbol *a = symbol;
+    const cli_listed_kernel *b = kernel;
+    return a->section != b->section ? gfxd_compare(a->section, b->section)
+                                    : gfxd_compare(a->value, b->address);
+}
+
+static const cli_listed_kernel *kernel_of(const wanted *w, const gfxd_region *region) {
+    return region->kernel && region->kernel->function
+               ? bsearch(region->kernel->function, w->items, w->count, sizeof *w->items, compare_with_kernel)
+               : NULL;
+}
+
+/* What is wrong with the object has been said with its findings. */
+static void load_wanted(cli_code *code, gfxd_error *err) {
+    gfxd_error said = {0};
+    wanted *w = gfxd_arena_alloc(&code->elf.arena, 1, sizeof *w, err);
+    if (!w || !gfxd_places_load(&code->places, &code->elf, &said))
+        return;
+    *w = *(const wanted *)code->context;
+    code->own = w;
+    const gfxd_regions all =
+        gfxd_regions_find(&code->elf, &code->places, (gfxd_region_options){.whole_functions = true}, &said);
+    code->regions = (gfxd_regions){all.items, 0};
+    for (size_t i = 0; i < all.count; i++)
+        if (kernel_of(w, &all.items[i]))
+            all.items[code->regions.count++] = all.items[i];
+}
+
+typedef struct {
+    gfxd_out *out;
+    const cli_code_piece *piece;
+    cli_disasm_subject subject;
+    gfxd_intern_table places;
+} writer;
+
+/* A place is spelt out the first time, and goes by its number after that. */
+static void write_source(writer *w, uint64_t address) {
+    gfxd_source_place place;
+    const size_t known = w->places.count;
+    const gfxd_interned *interned = NULL;
+    if (cli_disasm_place(&w->subject, address, &place) && place.line) {
+        const uint64_t key[] = {gfxd_hash_text(0, place.file), place.line};
+        interned = gfxd_intern(&w->places, (gfxd_text){(const char *)key, sizeof key}, w->piece->scratch,
+                               w->piece->err);
+    }
+    if (!interned || interned->number < known) {
+        cli_record_number(w->out, interned ? interned->number : GFXD_UNKNOWN);
+        return;
+    }
+    gfxd_text text;
+    gfxd_out_string(w->out, ",[");
+    gfxd_out_json(w->out, place.file);
+    cli_record_number(w->out, place.line);
+    if (cli_source_lines_text(w->piece->code->source_lines, place, &text))
+        cli_record_text(w->out, text);
+    gfxd_out_char(w->out, ']');
+}
+
+static void write_reference(const writer *w, const gfxd_step *step) {
+    const gfxd_function *f = &w->subject.function;
+    char buffer[GFXD_DEMANGLED_MAX];
+    cli_label_room room;
+    if (step->target) {
+        cli_record_text(w->out, cli_label_name(step->target, &room));
+        cli_record_number(w->out, step->target->address - f->region->symbol->value);
+    } else if (step->reference.kind != GFXD_REFERS_TO_NOTHING) {
+        const gfxd_location to = gfxd_locate(f->links, f->region->symbol->section, step->reference.to);
+        if (to.name.size)
+            cli_record_text(w->out,
+                            gfxd_demangle(gfxd_text_copy(to.name, w->piece->scratch, w->piece->err), buffer));
+    }
+}
+
+static void write_step(writer *w, const gfxd_step *step, size_t index, uint32_t block) {
+    const cli_disasm_subject *s = &w->subject;
+    const bool names_label = step->target && (step->line.is.flags & GFXD_LINE_BRANCHES);
+    cli_label_room room;
+    gfxd_out_string(w->out, ",[");
+    gfxd_out_decimal(w->out, step->address - s->function.region->symbol->value);
+    cli_record_text(w->out, names_label ? gfxd_line_before_target(step->line)
+                                        : (gfxd_text){step->line.text, step->line.is.length});
+    cli_record_text(w->out, step->label ? cli_label_name(step->label, &room) : gfxd_text_of(""));
+    cli_record_number(w->out, gfxd_block_depth(&s->flow, block));
+    for (unsigned file = 0; file < GFXD_REGISTER_FILES; file++)
+        cli_record_number(w->out, index < s->liveness.count ? s->liveness.before[index].of[file] : 0);
+    write_source(w, step->address);
+    write_reference(w, step);
+    gfxd_out_char(w->out, ']');
+}
+
+static void write_kernel(const cli_code_piece *piece, gfxd_out *out) {
+    writer w = {out, piece};
+    if (!cli_disasm_study(piece, &w.subject))
+        return;
+    cli_record_begin(out, "code");
+    cli_record_number(out, kernel_of(piece->code->own, piece->region)->number);
+    gfxd_out_string(out, ",\"0x");
+    gfxd_out_hex(out, piece->region->symbol->value, 1);
+    gfxd_out_string(out, "\",");
+    cli_disasm_peaks_json(out, &w.subject);
+    gfxd_step step;
+    gfxd_flow_steps steps = gfxd_flow_steps_start(&w.subject.flow);
+    for (size_t index = 0; gfxd_flow_steps_next(&steps, &step); index++)
+        write_step(&w, &step, index, steps.block);
+    cli_record_end(out);
+}
+
+void cli_report_write_code(cli_report_state *report) {
+    const cli_listed_kernel *all = report->shortlist.items;
+    wanted next = {0};
+    const cli_code_view view = {.context = &next,
+                                .needs_links = true,
+                                .sources = cli_sources_create(report->run),
+                                .load = load_wanted,
+                                .list = write_kernel};
+    cli_code_walk walk = {&view};
+    for (size_t first = 0; first < report->shortlist.count; first += next.count) {
+        next = (wanted){&all[first], 1};
+        while (first + next.count < report->shortlist.count &&
+               all[first + next.count].image_number == all[first].image_number)
+            next.count++;
+        cli_code_walk_add(report->run, all[first].image, &walk);
+    }
+    cli_code_walk_end(report->run, &walk);
+    cli_sources_destroy(view.sources);
+}
