@@ -1,6 +1,7 @@
 """`disasm --live` on kernels with known answers, and `--lines` and `--source` against llvm-symbolizer."""
 
 import json
+import random
 import re
 
 import support
@@ -90,8 +91,8 @@ class Live(support.TestCase):
     def test_known_answers(self):
         for name, body in KNOWN.items():
             with self.subTest(name):
-                self.assertEqual([
-                    (step["live"]["vgprs"], step["live"]["sgprs"]) for step in live(body)["instructions"]],
+                counts = [step["live"] for step in live(body)["instructions"]]
+                self.assertEqual([(count["vgprs"], count["sgprs"]) for count in counts],
                                  [(int(v), int(s)) for v, s in re.findall(r"; (\d+) (\d+)", body)])
 
     def test_the_peak_as_text(self):
@@ -113,11 +114,21 @@ class Live(support.TestCase):
         self.assertEqual([live(f"s_setpc_b64 {to}")["peak"]["complete"] for to in ("s[2:3]", "s[30:31]")],
                          [False, True])
 
+    def test_any_bytes(self):
+        chance = random.Random(2)
+        for processor in ("gfx600", "gfx950", "gfx1250"):
+            words = [0xbf840000 | chance.randrange(-20, 20) & 0xffff if chance.random() < 0.1
+                     else chance.getrandbits(32) for _ in range(3000)]
+            function = live("".join(f".long {word}\n" for word in words) + ".byte 1", processor)
+            self.assertEqual(max(step["live"]["vgprs"] for step in function["instructions"]),
+                             len(function["peak"]["vgprs"]["registers"]))
+            self.assertFalse(function["peak"]["complete"])
+
     def test_peaks_fit_the_allocation(self):
         path = support.rocrand_objects()["gfx1030"]
         text = support.run("disasm", "--live", path).stdout
-        found = re.findall(
-            r"; kernel, \d+ bytes, (\d+) VGPRs, (\d+) SGPRs.*\n.* of (\d+) V.*\n.*\n.* of (\d+) S", text)
+        found = re.findall(r"; kernel, \d+ bytes, (\d+) VGPRs, (\d+) SGPRs.*\n"
+                           r".* of (\d+) V.*\n.*\n.* of (\d+) S", text)
         self.assertEqual(len(found), 80)
         for vgprs, sgprs, vector_peak, scalar_peak in (map(int, each) for each in found):
             self.assertTrue(vgprs / 2 <= vector_peak <= vgprs and scalar_peak <= sgprs)
@@ -129,11 +140,10 @@ class Source(support.TestCase):
         source = (support.FIXTURES / "loops.cl").read_text().splitlines()
         function = support.rows("disasm", "--live", "--source", "-k", "nested", path)[0]
         addresses = [hex(step["address"]) for step in function["instructions"]]
-        found = json.loads(
-            support.tool("llvm-symbolizer-22", "--output-style=JSON", "-e", path, *addresses).stdout)
+        found = support.tool("llvm-symbolizer-22", "--output-style=JSON", "-e", path, *addresses).stdout
         expected = [{"file": at["FileName"], "line": at["Line"], "column": at["Column"] or None,
                      "text": source[at["Line"] - 1]} if at["Line"] else None
-                    for at in (each["Symbol"][0] for each in found)]
+                    for at in (each["Symbol"][0] for each in json.loads(found))]
         self.assertEqual([step["source"] for step in function["instructions"]], expected)
         peak = function["peak"]["vgprs"]
         before = [at for at in expected[:addresses.index(hex(peak["address"])) + 1] if at]
@@ -150,5 +160,5 @@ class Source(support.TestCase):
         self.assertEqual(done.stderr, "")
 
     def test_not_with_asm(self):
-        self.assertIn("--asm cannot",
-                      support.run("disasm", "--asm", "--live", hand_written(""), status=2).stderr)
+        done = support.run("disasm", "--asm", "--live", hand_written(""), status=2)
+        self.assertIn("--asm cannot", done.stderr)

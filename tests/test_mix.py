@@ -24,10 +24,9 @@ class Mix(support.TestCase):
         self.assertEqual([tally["classes"][name] for name in ("valu", "global", "branch")],
                          [count("^v_"), count("^global_"), count("^s_cbranch")])
         found = re.findall(r"^(s|global|flat|buffer|scratch)_(load|store)_(\w+)", "\n".join(lines), re.M)
-        self.assertEqual(
-            accesses(tally),
-            collections.Counter(("smem" if space == "s" else space, direction, WIDTHS[width])
-                                for space, direction, width in found))
+        self.assertEqual(accesses(tally), collections.Counter(
+            ("smem" if space == "s" else space, direction, WIDTHS[width])
+            for space, direction, width in found))
         self.assertEqual([tally["spills"]["scratch_loads"], tally["spills"]["scratch_stores"]],
                          [count("^(buffer|scratch)_load"), count("^(buffer|scratch)_store")])
 

@@ -18,7 +18,7 @@ typedef struct {
 } gfxd_access;
 
 /* Where a mask of lanes can be kept: an SGPR by its number, one of these, or a lane of a VGPR. */
-enum { GFXD_HOME_VCC = 128, GFXD_HOME_EXEC = 130, GFXD_HOME_NONE, GFXD_HOME_FIRST_LANE };
+enum { GFXD_HOME_VCC = 128, GFXD_HOME_EXEC, GFXD_HOME_NONE, GFXD_HOME_FIRST_LANE };
 
 typedef enum { GFXD_EXEC_STAYS, GFXD_EXEC_CHANGES, GFXD_EXEC_FILLS } gfxd_exec_change;
 
