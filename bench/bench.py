@@ -14,6 +14,7 @@ from pathlib import Path
 
 import diff_rows
 import where_rows
+import liveness_rows
 from measure import HEADING, MIB, Command, Result, memory, on_cores, output, speed, through_pipe, words
 
 DOWNLOADS = Path(__file__).resolve().parent.parent / "downloads"
@@ -238,6 +239,8 @@ ROWS: dict[str, Rows] = {
     "list": list_rows,
     "check": check_rows,
     "disasm": disasm_rows,
+    "live": lambda bench: liveness_rows.rows(bench.gfxdump, bench.scratch, GFX90A,
+                                             objects(bench, ROCSPARSE, GFX90A)),
     "compressed": compressed_rows,
     "where": lambda bench: where_rows.rows(bench.gfxdump, objects(bench, ROCSPARSE, GFX90A)),
     "diff": lambda bench: diff_rows.rows(bench.gfxdump, bench.scratch, ROCSPARSE, GFX90A, [
