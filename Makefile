@@ -11,7 +11,7 @@ TEST_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 llvm-19 clang-14 binutils
                 python3 python3-yaml python3-msgpack \
                 libamd-comgr-dev chromium-headless-shell zstd rpm cpio libfile-which-perl liburi-encode-perl
 LINT_PACKAGES = clang-format-22 clang-tidy-22 flake8 mypy
-BENCH_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 hyperfine time python3 zstd
+BENCH_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 hyperfine time python3 zstd chromium-headless-shell
 
 ROCRAND = downloads/librocrand.so
 HSA_RUNTIME = downloads/libhsa-runtime64.so

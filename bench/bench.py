@@ -3,6 +3,7 @@
 import argparse
 import functools
 import json
+import os
 import re
 import struct
 import subprocess
@@ -15,7 +16,8 @@ from pathlib import Path
 import diff_rows
 import where_rows
 import liveness_rows
-from measure import HEADING, MIB, Command, Result, memory, on_cores, output, speed, through_pipe, words
+from measure import (HEADING, MIB, Command, Result, median_times, memory, on_cores, output, speed,
+                     through_pipe, words)
 
 DOWNLOADS = Path(__file__).resolve().parent.parent / "downloads"
 ROCSPARSE = DOWNLOADS / "librocsparse.so"
@@ -179,6 +181,22 @@ def check_rows(bench: Bench) -> Iterator[Result]:
     yield memory("  its peak memory", ours, 256)
 
 
+def report_rows(bench: Bench) -> Iterator[Result]:
+    """The browser's time is from its start to a picture of the page."""
+    def show(path: Path) -> Command:
+        return ("chromium-headless-shell", "--disable-gpu", "--disable-background-networking",
+                *["--no-sandbox"] * (os.geteuid() == 0), f"--screenshot={bench.scratch}/page.png",
+                path.resolve().as_uri())
+
+    page, empty = bench.scratch / "report.html", bench.scratch / "empty.html"
+    empty.touch()
+    subprocess.run((bench.gfxdump, "report", "-t", GFX90A, "-o", page, ROCSPARSE), check=True,
+                   capture_output=True)
+    ours, blank = median_times(show(page), show(empty))
+    yield Result("report, rocSPARSE gfx90a: opening it", f"{ours * 1000:.0f} ms", "an empty page",
+                 f"{blank * 1000:.0f} ms", goal="2000 ms", met=ours <= 2)
+
+
 def bundles(library: Path) -> list[list[tuple[str, int, int]]]:
     """The entries of each bundle. Every bundle has the same ids."""
     found = entries(library)
@@ -241,6 +259,7 @@ ROWS: dict[str, Rows] = {
     "disasm": disasm_rows,
     "live": lambda bench: liveness_rows.rows(bench.gfxdump, bench.scratch, GFX90A,
                                              objects(bench, ROCSPARSE, GFX90A)),
+    "report": report_rows,
     "compressed": compressed_rows,
     "where": lambda bench: where_rows.rows(bench.gfxdump, objects(bench, ROCSPARSE, GFX90A)),
     "diff": lambda bench: diff_rows.rows(bench.gfxdump, bench.scratch, ROCSPARSE, GFX90A, [

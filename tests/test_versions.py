@@ -137,8 +137,11 @@ class Version2(Case):
             path = by_hand(isa_note(8, 0, 3), flags=flags)
             self.assertEqual(listings.our_listing(path),
                              listings.llvm_listing("--triple=amdgcn-amd-amdhsa", "--mcpu=gfx803", path))
-        self.assertRegex(run("disasm", path).stdout,
-                         r"kernel, 12 bytes.*\n.*amd_kernel_code_t\nagain:\n  0100  v_mov.*\n.* again\n")
+        self.assertRegex(
+            run("disasm", path).stdout,
+            r"kernel, 12 bytes.*\n.*amd_kernel_code_t\n"
+                         r"  ; loop again, depth 1\nagain:\n  0100  v_mov.*\n.* again\n"
+        )
 
     def test_the_processor_comes_from_the_notes(self):
         finalized = ("AMD", 2, struct.pack("<IIBBB", 1, 0, 1, 1, 1))
