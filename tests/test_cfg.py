@@ -74,6 +74,25 @@ class Known(support.TestCase):
                           ("runs-off", None, False)])
         self.assertEqual([call["callee"] for call in function["calls"]], ["one", None])
 
+    def test_long_jumps_by_a_distance_in_a_register(self):
+        def jump(to, tag):
+            return (f"s_getpc_b64 s[4:5]\ns_add_i32 s6, {to}, 4\ns_cmp_ge_i32 s6, 0\ns_cbranch_scc1 .L{tag}\n"
+                    "s_abs_i32 s6, s6\ns_sub_u32 s4, s4, s6\ns_subb_u32 s5, s5, 0\ns_setpc_b64 s[4:5]\n"
+                    f".L{tag}: s_add_u32 s4, s4, s6\ns_addc_u32 s5, s5, 0\ns_setpc_b64 s[4:5]\n")
+
+        function = graph(hand_written(jump(".La", 1) + ".La:" + jump(".Lb", 2) + ".Lb:" + jump(".Lc", 3)
+                                      + ".Lc:" + jump(".La", 4)))
+        self.assertEqual([
+            (edge["from"], edge["to"]) for edge in function["edges"] if edge["kind"] == "long-jump"], [
+                (first + arm, first + 3 if first < 9 else 3) for first in (0, 3, 6, 9) for arm in (1, 2)])
+        self.assertEqual(len(function["loops"]), 1)
+
+    def test_a_last_trap_is_an_end_and_an_unresolved_jump_is_marked(self):
+        path = hand_written("s_cbranch_scc0 .La\ns_setpc_b64 s[10:11]\n.La: s_trap 2")
+        self.assertEqual([block["exit"] for block in graph(path)["blocks"]], ["branch", "indirect", "end"])
+        self.assertRegex(
+            support.run("disasm", path).stdout, r"s\[10:11\] +; jumps to a place that is not known")
+
     def test_a_loop_with_two_entries(self):
         function = graph(hand_written("s_cbranch_scc0 .Lb\n.La: s_nop 0\n.Lb: s_cbranch_scc0 .La\ns_endpgm"))
         self.assertEqual([loop["irreducible"] for loop in function["loops"]], [True])

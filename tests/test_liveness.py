@@ -68,6 +68,27 @@ KNOWN = {
         s_mov_b64 exec, -1                             ; 1 0
         ds_write_b32 v40, v40                          ; 1 0
         s_endpgm                                       ; 0 0""",
+    "a constant mask in registers": """
+        v_mov_b32 v40, 1                               ; 0 0
+        s_mov_b64 exec, 1                              ; 1 0
+        v_mov_b32 v40, 2                               ; 1 0
+        s_mov_b64 s[40:41], -1                         ; 1 0
+        s_mov_b64 exec, s[40:41]                       ; 1 2
+        ds_write_b32 v40, v40                          ; 1 0
+        s_endpgm                                       ; 0 0""",
+    "half of EXEC": """
+        v_mov_b32 v40, 1                               ; 0 0
+        s_mov_b64 exec, 0                              ; 1 0
+        s_mov_b32 exec_lo, -1                          ; 1 0
+        v_mov_b32 v40, 2                               ; 1 0
+        s_mov_b32 exec_hi, -1                          ; 1 0
+        ds_write_b32 v40, v40                          ; 1 0
+        s_endpgm                                       ; 0 0""",
+    "a read that stands before its write": """
+        s_branch .Lb                                   ; 0 0
+        .La: ds_write_b32 v40, v40                     ; 1 0
+        .Lb: v_cvt_f16_f32 v40, 1.0                    ; 1 0
+        s_branch .La                                   ; 1 0""",
     "halves": """
         v_mov_b32 v40, 1                               ; 1 0
         v_mov_b32 v41, 1                               ; 2 0
@@ -158,6 +179,10 @@ class Source(support.TestCase):
         done = support.run("disasm", "--source", "--path-map", f"/elsewhere={support.FIXTURES}", path)
         self.assertIn("values[j] = value;", done.stdout)
         self.assertEqual(done.stderr, "")
+
+    def test_without_debug_information_it_says_so(self):
+        self.assertIn("; no debug information",
+                      support.run("disasm", "--lines", hand_written("s_nop 0")).stdout)
 
     def test_not_with_asm(self):
         done = support.run("disasm", "--asm", "--live", hand_written(""), status=2)

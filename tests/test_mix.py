@@ -58,6 +58,7 @@ class Mix(support.TestCase):
             ds_read2_b64 v[4:7], v0 offset1:1
             ds_write2_b32 v0, v4, v5 offset1:1
             s_cbranch_scc0 .La
+            buffer_atomic_cmpswap v[2:3], off, s[4:7], 0 glc
             s_endpgm
             .rodata
             .amdhsa_kernel k
@@ -68,3 +69,4 @@ class Mix(support.TestCase):
                       "  loop at 8, depth 1, 6 instructions: 2 valu, 3 lds, 1 branch\n"
                       "    lds loads: 1 x 1 B, 1 x 16 B\n    lds stores: 1 x 8 B\n",
                       support.run("kernels", "--mix", path).stdout)
+        self.assertIn("buffer loads: 1 x 4 B\n", support.run("kernels", "--mix", path).stdout)

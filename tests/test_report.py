@@ -122,6 +122,13 @@ class Page(support.TestCase):
         self.assertEqual(page.each(".current"), [lines[peak[0]]])
         self.assertIn(f"peak of {peak[1]} VGPRs at kernels.hip", page.each("#peak-vgprs")[0])
 
+    def test_an_address_has_its_offset(self):
+        source = support.saved("table.cl",
+                               "global int table[99];\nkernel void k(global int *p) { *p = table[50]; }")
+        page = self.open(support.link(support.opencl(source, "gfx900", ["-fvisibility=hidden"])),
+                         link="#kernel=k")
+        self.assertIn("; = table+0xc8", "".join(page.each(".chunk > div")))
+
     def test_code_that_is_left_out_is_said_with_a_command_that_gets_it(self):
         library = self.write("it's a lib.so", inputs.code_object().read_bytes())
         room = reference.symbols(library)[SPILL]["Size"]

@@ -140,7 +140,7 @@ class Version2(Case):
         self.assertRegex(
             run("disasm", path).stdout,
             r"kernel, 12 bytes.*\n.*amd_kernel_code_t\n"
-                         r"  ; loop again, depth 1\nagain:\n  0100  v_mov.*\n.* again\n"
+            r"  ; loop again, depth 1\nagain:\n  0100  v_mov.*\n.* again\n"
         )
 
     def test_the_processor_comes_from_the_notes(self):

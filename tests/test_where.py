@@ -203,7 +203,9 @@ class Addresses(support.TestCase):
                  f"=> {pc:#x} <first+12>:\ts_mov_b32 s0, 0x10", f"pc      {pc:#x}   {pc:#x} <first+12>",
                  f"$1 = (void (*)()) {pc:#x} <first+12>", f"wave_2: pc={pc:#x} (stopped)",
                  f"  6    AMDGPU Wave 1:2:1:1 (0,0,0)/0 {pc:#018x} in first ()",
-                 f"\ts_add_u32 s4, s4, 0x271c  // {pc:012X}: 8004FF04", f"  {pc:x}  s_add_u32 s4, s4, 0x271c"]
+                 f"\ts_add_u32 s4, s4, 0x271c  // {pc:012X}: 8004FF04", f"  {pc:x}  s_add_u32 s4, s4, 0x271c",
+                 f"  3v*   4s   {pc:x}  s_add_u32 s4, s4, 0x271c", f"  => {pc:x}  s_nop 0", f"at ({pc:#x})",
+                 f"PC: {pc:#x}.", f"12 my_kernel {pc:#x}"]
         for base in (hex(BASE), str(BASE), f"[{BASE:#x}-{BASE + 0x4000:#x}]\r"):
             found = support.rows("where", linked(), "--load-base", base, "-",
                                  input="\r\n".join(lines).encode())

@@ -11,7 +11,8 @@ typedef struct {
     gfxd_error *err;
     gfxd_register_set named;  /* so far, in address order */
     gfxd_register_set unread; /* written since the last call, and not read since */
-    bool failed;
+    gfxd_register_set written, read_first_in_loop;
+    bool is_in_loop, failed;
 } collector;
 
 /* These can only turn lanes off, if EXEC is among their sources. */
@@ -71,7 +72,15 @@ static bool fills(const gfxd_instruction *instruction) {
     return instruction->operand_count == 2 && is_exec(&o[0]) && o[1].is.kind == GFXD_OPERAND_INTEGER &&
            o[1].is.index == -1 &&
            (gfxd_text_is(gfxd_mnemonic(instruction), "s_mov_b64") ||
-            gfxd_text_is(gfxd_mnemonic(instruction), "s_mov_b32"));
+            (gfxd_text_is(gfxd_mnemonic(instruction), "s_mov_b32") && !o[0].is.index &&
+             gfxd_isa_wave_size(instruction->isa) == 32));
+}
+
+/* Such a mask may turn on lanes that have been off since EXEC was last whole. */
+static bool sets_constant_bits(const gfxd_instruction *instruction) {
+    const gfxd_referent from = instruction->operands[1].is;
+    return instruction->operand_count == 2 && gfxd_text_starts(gfxd_mnemonic(instruction), "s_mov_b") &&
+           (from.kind == GFXD_OPERAND_LITERAL || (from.kind == GFXD_OPERAND_INTEGER && from.index));
 }
 
 static void trace_masks(gfxd_effect *e, const gfxd_instruction *instruction) {
@@ -100,6 +109,8 @@ static void trace_masks(gfxd_effect *e, const gfxd_instruction *instruction) {
         e->made_from = source;
     } else if (lane != GFXD_HOME_NONE) {
         e->made_from = lane;
+    } else if (sets_constant_bits(instruction)) {
+        e->made_from = GFXD_HOME_EXEC;
     } else if (instruction->opcode->category == GFXD_CLASS_SALU && !saves_exec) {
         e->made_from = reads_result ? e->result_home : reads_exec ? GFXD_HOME_NONE : source;
     }
@@ -146,19 +157,21 @@ static void add_operands(collector *c, gfxd_effect *e, const gfxd_instruction *i
     }
 }
 
-/* A register that is first named to be read must have come from outside. */
+/* A register that is first named to be read must have come from outside, unless a loop writes it later on. */
 static void note_order(collector *c, const gfxd_effect *e) {
     const gfxd_access *all = c->effects->accesses;
     for (uint32_t i = e->first_access + e->access_count; i-- > e->first_access;) {
         const gfxd_access a = all[i];
         for (unsigned r = a.first; a.how == GFXD_ACCESS_READS && r < a.first + a.count; r++)
             if (!gfxd_set_has(&c->named, r))
-                gfxd_set_add(&c->effects->inputs, r, 1);
+                gfxd_set_add(c->is_in_loop ? &c->read_first_in_loop : &c->effects->inputs, r, 1);
         gfxd_set_add(&c->named, a.first, a.count);
-        if (a.how & GFXD_ACCESS_WRITES)
+        if (a.how & GFXD_ACCESS_WRITES) {
             gfxd_set_add(&c->unread, a.first, a.count);
-        else
+            gfxd_set_add(&c->written, a.first, a.count);
+        } else {
             gfxd_set_remove(&c->unread, a.first, a.count);
+        }
     }
 }
 
@@ -209,6 +222,7 @@ bool gfxd_effects_find(gfxd_effects *effects, const gfxd_flow *flow, gfxd_arena 
         const gfxd_block *block = &flow->blocks[steps.block];
         if (step.address == block->address)
             effects->block_starts[steps.block] = effects->count;
+        c.is_in_loop = block->loop != GFXD_NO_INDEX;
         gfxd_effect *e = &effects->items[effects->count++];
         *e = (gfxd_effect){effects->access_count, GFXD_HOME_NONE, GFXD_HOME_NONE, GFXD_HOME_NONE,
                            .size = step.line.is.size};
@@ -221,6 +235,8 @@ bool gfxd_effects_find(gfxd_effects *effects, const gfxd_flow *flow, gfxd_arena 
         else
             effects->undecoded++;
     }
+    for (unsigned i = 0; i < GFXD_SET_WORDS; i++)
+        effects->inputs.words[i] |= c.read_first_in_loop.words[i] & ~c.written.words[i];
     if (!c.failed)
         effects->block_starts[flow->block_count] = effects->count;
     return !c.failed;

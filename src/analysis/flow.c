@@ -1,6 +1,7 @@
 #include "analysis/flow.h"
 
 #include "analysis/loops.h"
+#include "base/text.h"
 
 /* The calling convention has the return address in this SGPR and the next. */
 enum { RETURN_SGPR = 30 };
@@ -101,6 +102,14 @@ static void cut_blocks(cutter *c) {
         c->block_of_label[c->next_label++] = GFXD_NO_INDEX;
 }
 
+static bool ends_in_trap(const gfxd_function *f, const gfxd_block *block) {
+    gfxd_reader code = f->code;
+    gfxd_instruction last;
+    return block->end - block->address >= 4 &&
+           gfxd_read_bytes(&code, block->end - 4 - f->region->symbol->value) &&
+           gfxd_decode(f->region->isa, &code, &last) && gfxd_text_is(gfxd_mnemonic(&last), "s_trap");
+}
+
 static void join_blocks(const cutter *c) {
     gfxd_flow *flow = c->flow;
     for (uint32_t i = 0; i < flow->block_count; i++) {
@@ -110,7 +119,7 @@ static void join_blocks(const cutter *c) {
         if (block->to[GFXD_EDGE_NEXT] == flow->block_count) {
             block->to[GFXD_EDGE_NEXT] = GFXD_NO_INDEX;
             if (block->exit == GFXD_EXIT_FALL_THROUGH)
-                block->exit = GFXD_EXIT_RUNS_OFF;
+                block->exit = ends_in_trap(flow->function, block) ? GFXD_EXIT_END : GFXD_EXIT_RUNS_OFF;
         }
         for (uint32_t k = 0; k < GFXD_EDGE_COUNT; k++) {
             if (block->to[k] == GFXD_NO_INDEX)

@@ -69,6 +69,10 @@ static inline bool gfxd_block_is_header(const gfxd_flow *flow, uint32_t block) {
     return loop != GFXD_NO_INDEX && flow->loops[loop].header == block;
 }
 
+static inline bool gfxd_is_unresolved_jump(const gfxd_block *block, const gfxd_step *step) {
+    return block->exit == GFXD_EXIT_INDIRECT && step->address + step->line.is.size == block->end;
+}
+
 /* Whether the edge leads back to the header of a loop that `from` is in. */
 bool gfxd_edge_repeats(const gfxd_flow *flow, uint32_t from, uint32_t to);
 

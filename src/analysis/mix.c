@@ -49,8 +49,15 @@ static gfxd_access_count access_of(const gfxd_instruction *instruction) {
     const uint8_t category = instruction->opcode->category;
     if (category < GFXD_CLASS_SMEM || category > GFXD_CLASS_LDS || instruction->operand_count < 2)
         return (gfxd_access_count){0};
-    if (instruction->operands[0].shape.role & GFXD_ROLE_WRITE)
-        return (gfxd_access_count){category, GFXD_LOAD, (uint16_t)bytes_of(&instruction->operands[0])};
+    const gfxd_operand *result = &instruction->operands[0];
+    const gfxd_text mnemonic = gfxd_mnemonic(instruction);
+    /* Where a swap's result shares its registers with the two sources, it fills half of them. */
+    const unsigned parts = (result->shape.role & GFXD_ROLE_READ) &&
+                                   memmem(mnemonic.data, mnemonic.size, "cmpswap", strlen("cmpswap"))
+                               ? 2
+                               : 1;
+    if (result->shape.role & GFXD_ROLE_WRITE)
+        return (gfxd_access_count){category, GFXD_LOAD, (uint16_t)(bytes_of(result) / parts)};
     return (gfxd_access_count){category, GFXD_STORE, (uint16_t)stored_bytes(instruction)};
 }
 

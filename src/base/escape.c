@@ -138,6 +138,15 @@ void gfxd_out_json(gfxd_out *out, gfxd_text text) {
     gfxd_out_char(out, '"');
 }
 
+bool gfxd_sink_into_json_string(void *out, const char *data, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        if (data[i] == '"' || data[i] == '\\')
+            gfxd_out_char(out, '\\');
+        gfxd_out_char(out, data[i]);
+    }
+    return true;
+}
+
 void gfxd_out_csv(gfxd_out *out, gfxd_text text) {
     const bool quoted = memchr(text.data, ',', text.size) || memchr(text.data, '"', text.size);
     if (quoted)

@@ -14,6 +14,9 @@ gfxd_text gfxd_printable_prefix(gfxd_text text, size_t width);
 
 /* A JSON string, which is also a YAML one, with its quotes. Invalid UTF-8 becomes U+FFFD. */
 void gfxd_out_json(gfxd_out *out, gfxd_text text);
+/* A sink for printable text, which it writes to the gfxd_out that is its context as a part of such a string.
+ */
+gfxd_sink gfxd_sink_into_json_string;
 /* A CSV field of printable text, quoted if need be. One that a spreadsheet would run gets a ' in front. */
 void gfxd_out_csv(gfxd_out *out, gfxd_text text);
 /* Two hex digits a byte. */

@@ -19,6 +19,7 @@ typedef struct {
 gfxd_text cli_label_name(const gfxd_label *label, cli_label_room *room);
 
 const char *cli_exit_name(gfxd_exit exit);
+#define CLI_UNRESOLVED_JUMP "jumps to a place that is not known"
 /* As in "calls ", to stand before what is referred to. */
 const char *cli_reference_verb(gfxd_reference_kind kind);
 /* As in "table+0x10". */

@@ -37,6 +37,8 @@ static void write_object_heading(const cli_code *code, gfxd_out *out) {
     set_color(&w, CLI_DIM);
     gfxd_out_string(out, "; ");
     cli_write_place(out, code->image);
+    if ((code->run->options->shows_lines || code->run->options->shows_source) && !code->source_lines)
+        gfxd_out_string(out, "\n; no debug information; compile with -g for source lines");
     set_color(&w, CLI_PLAIN);
     gfxd_out_string(out, "\n\n");
 }
@@ -173,6 +175,8 @@ static void write_step(writer *w, const gfxd_step *step) {
         if (!names_label)
             write_comment(w, step->line.is.length, cli_reference_verb(step->reference.kind));
         write_target(w, step);
+    } else if (w->next_block && gfxd_is_unresolved_jump(&w->flow->blocks[w->next_block - 1], step)) {
+        write_comment(w, step->line.is.length, CLI_UNRESOLVED_JUMP);
     }
     gfxd_out_char(w->out, '\n');
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define SEPARATORS " \t\r\n\v\f,;:[]"
+#define SEPARATORS " \t\r\n\v\f,;:[]()"
 
 /* Empty at the end of the text. */
 static gfxd_text next_word(const char **at) {
@@ -39,16 +39,30 @@ static bool is_list(const char *line) {
     return true;
 }
 
+static bool is_mnemonic(gfxd_text word) {
+    static const char *const starts[] = {"s_",       "v_",      "ds_",      "buffer_", "tbuffer_",
+                                         "global_",  "flat_",   "scratch_", "image_",  "lds_",
+                                         "cluster_", "tensor_", "exp",      ".long"};
+    bool is_one = false;
+    for (size_t i = 0; i < GFXD_COUNT(starts); i++)
+        is_one |= gfxd_text_starts(word, starts[i]);
+    return is_one;
+}
+
 /* objdump has the address after "//", and disasm before the mnemonic. A debugger has it before any other hex
  * number that stands alone. */
 static bool parse_pasted(const char *line, where_address *address) {
     const char *comment = strstr(line, " // "), *at = comment ? comment + strlen(" // ") : line;
-    const gfxd_text first = next_word(&at), second = next_word(&at);
-    if ((comment || memchr(second.data, '_', second.size)) && parse_word(first, true, address))
+    gfxd_text before = next_word(&at);
+    if (comment && parse_word(before, true, address))
         return true;
+    for (gfxd_text word = next_word(&at); word.size && !has_prefix(before);
+         before = word, word = next_word(&at))
+        if (is_mnemonic(word) && parse_word(before, true, address))
+            return true;
     for (gfxd_text word = next_word(&line); word.size; word = next_word(&line)) {
         const size_t label = strncasecmp(word.data, "pc=", strlen("pc=")) == 0 ? strlen("pc=") : 0;
-        word = (gfxd_text){word.data + label, word.size - label};
+        word = (gfxd_text){word.data + label, word.size - label - gfxd_text_ends(word, ".")};
         if (has_prefix(word))
             return parse_word(word, true, address);
     }

@@ -78,6 +78,7 @@ static void trace_step(tracer *t, const gfxd_step *step) {
         gfxd_registers_apply(&t->known, &instruction, step->address, f->links, f->region->symbol->section);
     if (reference.kind != GFXD_REFERS_TO_NOTHING)
         add_reference(t, reference);
+    t->is_reached |= t->known.count != 0; /* it may be, by a long jump that is not known yet */
 
     const gfxd_label *target = step->target;
     if (reference.kind == GFXD_REFERS_BY_JUMP && !reference.to.symbol)

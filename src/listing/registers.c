@@ -11,7 +11,10 @@ typedef enum {
     ADD,
     COPY,
     EXTEND_HIGH,
-    LOAD
+    LOAD,
+    ADD_NUMBERS,
+    TEST_SIGN,
+    DROP_SIGN
 } operation;
 
 static const struct {
@@ -25,6 +28,8 @@ static const struct {
     {GFXD_TEXT("s_add_nc_u64"), ADD},         {GFXD_TEXT("s_mov_b32"), COPY},
     {GFXD_TEXT("s_mov_b64"), COPY},           {GFXD_TEXT("s_sext_i32_i16"), EXTEND_HIGH},
     {GFXD_TEXT("s_load_dwordx2"), LOAD},      {GFXD_TEXT("s_load_b64"), LOAD},
+    {GFXD_TEXT("s_add_i32"), ADD_NUMBERS},    {GFXD_TEXT("s_add_co_i32"), ADD_NUMBERS},
+    {GFXD_TEXT("s_cmp_ge_i32"), TEST_SIGN},   {GFXD_TEXT("s_abs_i32"), DROP_SIGN},
 };
 
 typedef struct {
@@ -63,13 +68,19 @@ static const gfxd_known_half *half_in(const gfxd_known_registers *known, int sgp
 
 bool gfxd_registers_agree(const gfxd_known_registers *known, const gfxd_known_half *half) {
     const gfxd_known_half *mine = half_in(known, half->sgpr);
-    return mine && mine->is_high == half->is_high && same_pointer(mine->of, half->of);
+    return mine && mine->is_high == half->is_high && mine->is_number == half->is_number &&
+           mine->is_tested == half->is_tested && same_pointer(mine->of, half->of);
+}
+
+static const gfxd_known_half *known_in(const effect *e, const gfxd_operand *operand, bool is_number) {
+    const gfxd_known_half *half =
+        operand->is.kind == GFXD_OPERAND_SGPR ? half_in(e->known, operand->is.index) : NULL;
+    return half && half->is_number == is_number ? half : NULL;
 }
 
 /* The low half of what an operand holds, if all its registers are known and belong together. */
 static const gfxd_known_half *held_by(const effect *e, const gfxd_operand *operand) {
-    const gfxd_known_half *first =
-        operand->is.kind == GFXD_OPERAND_SGPR ? half_in(e->known, operand->is.index) : NULL;
+    const gfxd_known_half *first = known_in(e, operand, false);
     if (!first || operand->is.count == 1)
         return first;
     const gfxd_known_half second = {first->of, (int16_t)(first->sgpr + 1), true};
@@ -90,6 +101,29 @@ static const gfxd_known_half *read_summands(const effect *e, bool commutes, uint
     if (read_constant(e, &sources[1], constant))
         return held_by(e, &sources[0]);
     return commutes && read_constant(e, &sources[0], constant) ? held_by(e, &sources[1]) : NULL;
+}
+
+/* Tensile puts the distance of a long branch in a register, tests its sign, and then has one arm that adds it
+ * and one that subtracts its size. Only one can run, so both are taken to lead where that one does. */
+static void follow_number(effect *e, operation does) {
+    const gfxd_operand *o = e->instruction->operands;
+    const gfxd_known_half *from = known_in(e, &o[does == DROP_SIGN], true);
+    uint64_t a = 0, b = 0;
+    if (o[0].is.kind != GFXD_OPERAND_SGPR || e->link)
+        return;
+    if (does == ADD_NUMBERS && read_constant(e, &o[1], &a) && read_constant(e, &o[2], &b))
+        a = (uint64_t)(int32_t)(a + b);
+    else if (does == TEST_SIGN && from && read_constant(e, &o[1], &b) && !b)
+        a = from->of.value;
+    else if (does == DROP_SIGN && from)
+        a = from->is_tested || from->of.value >> 63 ? 0 - from->of.value : from->of.value;
+    else
+        return;
+    e->results[e->result_count++] =
+        (gfxd_known_half){{.value = a},
+                          o[0].is.index,
+                          .is_number = true,
+                          .is_tested = does == TEST_SIGN || (does == DROP_SIGN && from->is_tested)};
 }
 
 static void write_half(effect *e, int sgpr, gfxd_pointer pointer, bool is_high) {
@@ -139,8 +173,10 @@ static bool add_constant(effect *e, gfxd_pointer base, uint64_t constant, gfxd_p
 
 static bool start_sum(effect *e, bool subtracts) {
     gfxd_known_registers *known = e->known;
-    uint64_t constant;
-    const gfxd_known_half *low = read_summands(e, !subtracts, &constant);
+    const gfxd_known_half *number = known_in(e, &e->instruction->operands[2], true);
+    uint64_t constant = number ? number->of.value : 0;
+    const gfxd_known_half *low =
+        number ? held_by(e, &e->instruction->operands[1]) : read_summands(e, !subtracts, &constant);
     if (!low || low->is_high || e->instruction->operands[0].is.kind != GFXD_OPERAND_SGPR ||
         (subtracts && e->link))
         return false;
@@ -149,7 +185,7 @@ static bool start_sum(effect *e, bool subtracts) {
     known->subtracts = subtracts;
     known->is_relocated = e->link;
     known->low_sgpr = e->instruction->operands[0].is.index;
-    constant &= UINT32_MAX;
+    constant &= number && number->is_tested ? UINT64_MAX : UINT32_MAX;
     return add_constant(e, low->of, subtracts ? 0 - constant : constant, &known->sum);
 }
 
@@ -245,8 +281,12 @@ static void commit(const effect *e) {
             forget(known, operand->is.index, operand->is.count);
     }
     known->is_carrying &= !(e->instruction->opcode->writes >> GFXD_IMPLICIT_SCC & 1);
-    for (size_t i = 0; i < e->result_count && known->count < GFXD_MOST_KNOWN_HALVES; i++)
-        known->halves[known->count++] = e->results[i];
+    for (size_t i = 0; i < e->result_count; i++) {
+        if (e->results[i].is_number)
+            forget(known, e->results[i].sgpr, 1);
+        if (known->count < GFXD_MOST_KNOWN_HALVES)
+            known->halves[known->count++] = e->results[i];
+    }
 }
 
 gfxd_reference gfxd_registers_apply(gfxd_known_registers *known, const gfxd_instruction *instruction,
@@ -265,6 +305,8 @@ gfxd_reference gfxd_registers_apply(gfxd_known_registers *known, const gfxd_inst
         copy(&e, does == EXTEND_HIGH);
     else if (does == LOAD)
         load(&e);
+    else if (does >= ADD_NUMBERS)
+        follow_number(&e, does);
     else if (instruction->operand_count && !instruction->has_target)
         use_program_counter(&e);
     commit(&e);

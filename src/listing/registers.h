@@ -8,6 +8,8 @@ typedef struct {
     gfxd_pointer of;
     int16_t sgpr;
     bool is_high;
+    bool is_number; /* a 32-bit distance in `of.value`, rather than a half of an address */
+    bool is_tested; /* for its sign */
 } gfxd_known_half;
 
 enum { GFXD_MOST_KNOWN_HALVES = 48 };

@@ -151,12 +151,12 @@ static void write_annotation(gfxd_out *out, const subject *s) {
     gfxd_out_char(out, '\n');
 }
 
-/* Printable text is valid JSON but for these. SARIF also reads a brace as the start of a placeholder. */
+/* SARIF reads a single brace as the start of a placeholder. */
 static bool write_in_string(void *out, const char *data, size_t size) {
     for (size_t i = 0; i < size; i++) {
-        if (strchr("\"\\{}", data[i]))
-            gfxd_out_char(out, data[i] == '"' ? '\\' : data[i]);
-        gfxd_out_char(out, data[i]);
+        if (data[i] == '{' || data[i] == '}')
+            gfxd_out_char(out, data[i]);
+        gfxd_sink_into_json_string(out, &data[i], 1);
     }
     return true;
 }

@@ -4,7 +4,6 @@
 #include "cli/disasm.h"
 #include "cli/disasm_notes.h"
 #include "cli/report/report.h"
-#include "kernel/demangle.h"
 
 #include <stdlib.h>
 
@@ -73,18 +72,21 @@ static void write_source(writer *w, uint64_t address) {
     gfxd_out_char(w->out, ']');
 }
 
-static void write_reference(const writer *w, const gfxd_step *step) {
+static void write_reference(const writer *w, const gfxd_step *step, uint32_t block) {
     const gfxd_function *f = &w->subject.function;
-    char buffer[GFXD_DEMANGLED_MAX];
     cli_label_room room;
     if (step->target) {
         cli_record_text(w->out, cli_label_name(step->target, &room));
         cli_record_number(w->out, step->target->address - f->region->symbol->value);
     } else if (step->reference.kind != GFXD_REFERS_TO_NOTHING) {
-        const gfxd_location to = gfxd_locate(f->links, f->region->symbol->section, step->reference.to);
-        if (to.name.size)
-            cli_record_text(w->out,
-                            gfxd_demangle(gfxd_text_copy(to.name, w->piece->scratch, w->piece->err), buffer));
+        char buffer[GFXD_OUT_RESERVE_MAX];
+        gfxd_out inside = gfxd_out_make(buffer, sizeof buffer, gfxd_sink_into_json_string, w->out);
+        gfxd_out_format(w->out, ",\"%s", cli_reference_verb(step->reference.kind));
+        cli_write_referent(&inside, f, step->reference.to);
+        gfxd_out_flush(&inside);
+        gfxd_out_char(w->out, '"');
+    } else if (gfxd_is_unresolved_jump(&w->subject.flow.blocks[block], step)) {
+        cli_record_text(w->out, gfxd_text_of(CLI_UNRESOLVED_JUMP));
     }
 }
 
@@ -101,7 +103,7 @@ static void write_step(writer *w, const gfxd_step *step, size_t index, uint32_t 
     for (unsigned file = 0; file < GFXD_REGISTER_FILES; file++)
         cli_record_number(w->out, index < s->liveness.count ? s->liveness.before[index].of[file] : 0);
     write_source(w, step->address);
-    write_reference(w, step);
+    write_reference(w, step, block);
     gfxd_out_char(w->out, ']');
 }
 
