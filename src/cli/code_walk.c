@@ -5,6 +5,9 @@
 /* A chunk's text is some twenty times its code, and should stay in a core's own cache. */
 enum { CHUNK_BYTES = 24 << 10 };
 
+/* The threads' tables of lines are sized for their shares of this, so that together they stay small. */
+enum { SHARED_WEIGHT = 128 << 20 };
+
 typedef struct object object;
 
 typedef struct {
@@ -50,9 +53,9 @@ static void run_chunk(void *argument, gfxd_out *out, unsigned worker) {
         return;
     gfxd_error err = {0};
     gfxd_lines **lines = &o->walk->lines[worker];
-    const uint64_t weight = o->code.run->files.weight;
+    const uint64_t weight = o->code.run->files.weight, share = SHARED_WEIGHT / o->code.run->walk.threads;
     if (!*lines && c->count)
-        *lines = gfxd_lines_create(weight ? weight : UINT64_MAX);
+        *lines = gfxd_lines_create(weight && weight < share ? weight : share);
     if (!c->first && view->begin)
         view->begin(&o->code, out);
     if (!c->first && view->tabulate)

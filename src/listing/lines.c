@@ -7,6 +7,8 @@
 #include <sys/mman.h>
 
 enum { FEWEST_SLOTS = 256, BYTES_A_SLOT = 64, PAGE = 4096, HUGE_PAGE = 2 << 20, SCOUT_DISTANCE = 64 };
+/* Clearing more than these pays only for a long input. */
+enum { USUAL_SLOTS = 1 << 15, BYTES_A_FURTHER_SLOT = 512 };
 /* Whole huge pages, and one more to align them. */
 enum { MAPPED_SIZE = (sizeof(gfxd_lines) / HUGE_PAGE + 2) * HUGE_PAGE };
 
@@ -18,7 +20,8 @@ gfxd_lines *gfxd_lines_create(uint64_t bytes) {
         return NULL;
     gfxd_lines *lines = (void *)(mapping + -(uintptr_t)mapping % HUGE_PAGE);
     size_t slots = FEWEST_SLOTS;
-    while (slots < GFXD_KEPT_LINES && slots < bytes / BYTES_A_SLOT)
+    while (slots < GFXD_KEPT_LINES &&
+           slots < bytes / (slots < USUAL_SLOTS ? BYTES_A_SLOT : BYTES_A_FURTHER_SLOT))
         slots *= 2;
 #ifdef MADV_HUGEPAGE
     if (slots * GFXD_LINE_BLOCK > HUGE_PAGE / 4)

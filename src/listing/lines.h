@@ -32,7 +32,7 @@ typedef struct {
     gfxd_line_facts is;
 } gfxd_line;
 
-enum { GFXD_KEPT_LINES_LOG = 15, GFXD_KEPT_LINES = 1 << GFXD_KEPT_LINES_LOG, GFXD_SIZE_GUESSES = 1 << 17 };
+enum { GFXD_KEPT_LINES_LOG = 17, GFXD_KEPT_LINES = 1 << GFXD_KEPT_LINES_LOG, GFXD_SIZE_GUESSES = 1 << 17 };
 
 /* It lies within two cache lines. */
 typedef struct {
@@ -50,7 +50,8 @@ typedef struct {
     _Alignas(64) gfxd_kept_line kept[GFXD_KEPT_LINES];
 } gfxd_lines;
 
-/* For listing about that many bytes. NULL if there is no memory. */
+/* For listing about that many bytes: it takes 3 MiB for 2 to 16 MiB, and 12 MiB from 64 on. NULL if there is
+ * no memory. */
 gfxd_lines *gfxd_lines_create(uint64_t bytes);
 void gfxd_lines_destroy(gfxd_lines *lines);
 

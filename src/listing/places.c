@@ -10,6 +10,8 @@ static int compare_symbols(const void *left, const void *right) {
         return gfxd_compare(a->section, b->section);
     if (a->value != b->value)
         return gfxd_compare(a->value, b->value);
+    if (!a->section && a->name.data != b->name.data) /* compilers write thousands with equal values */
+        return gfxd_compare((uintptr_t)a->name.data, (uintptr_t)b->name.data);
     const int order = strcmp(a->name.data, b->name.data);
     return order ? order : gfxd_compare(a->type, b->type);
 }

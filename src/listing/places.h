@@ -27,7 +27,8 @@ bool gfxd_places_load(gfxd_places *places, gfxd_elf *elf, gfxd_error *err);
 bool gfxd_places_make(gfxd_places *places, gfxd_elf *elf, gfxd_symbols table, gfxd_places_reach reach,
                       gfxd_error *err);
 
-/* Section 0 holds the absolute and the undefined ones. */
+/* Section 0 holds the absolute and the undefined ones, of which those with one value are not in name order.
+ */
 static inline gfxd_symbols gfxd_places_in(const gfxd_places *places, uint32_t section) {
     const size_t first = places->first[section];
     return (gfxd_symbols){places->symbols + first, places->first[section + 1] - first};

@@ -48,7 +48,7 @@ static void run_task(void *argument, gfxd_out *out, unsigned worker) {
     (void)out;
     task *t = argument;
     gfxd_lines **lines = &t->walk->lines[worker];
-    *lines = *lines ? *lines : gfxd_lines_create(UINT64_MAX);
+    *lines = *lines ? *lines : gfxd_lines_create(2 << 20);
     if (!*lines) {
         gfxd_fail_no_memory(&t->err);
         return;

@@ -142,6 +142,16 @@ static const gfxd_symbol *known_before(const objdump_request *request, const gfx
     return symbol;
 }
 
+/* Of several with one value, the last by name. */
+static const gfxd_symbol *absolute_before(const gfxd_places *places, uint64_t target) {
+    const gfxd_symbols all = gfxd_places_in(places, 0);
+    const gfxd_symbol *best = gfxd_symbol_before(all, target);
+    for (const gfxd_symbol *other = best; other && other > all.items && other[-1].value == best->value;
+         other--)
+        best = strcmp(other[-1].name.data, best->name.data) > 0 ? &other[-1] : best;
+    return best;
+}
+
 const gfxd_symbol *objdump_symbol_before(const objdump_request *request, const gfxd_places *places,
                                          uint32_t from, uint64_t target) {
     const gfxd_symbol *symbol = NULL;
@@ -155,5 +165,5 @@ const gfxd_symbol *objdump_symbol_before(const objdump_request *request, const g
             symbol = known_before(request, places, from, (uint32_t)(sections[i - 1] - places->elf->sections),
                                   target);
     }
-    return symbol ? symbol : gfxd_symbol_before(gfxd_places_in(places, 0), target);
+    return symbol ? symbol : absolute_before(places, target);
 }
