@@ -1,7 +1,5 @@
 #include "analysis/weight.h"
 
-#include "base/text.h"
-
 #include <gfxdump/gfxdump.h>
 
 gfxd_use gfxd_use_of(const gfxd_section *section) {
@@ -9,10 +7,7 @@ gfxd_use gfxd_use_of(const gfxd_section *section) {
         return GFXD_FOR_CODE;
     if (section->type == GFXD_SHT_NOTE)
         return GFXD_FOR_METADATA;
-    const bool is_debug = gfxd_text_starts(section->name, ".debug") ||
-                          gfxd_text_starts(section->name, ".zdebug") ||
-                          gfxd_text_starts(section->name, ".rela.debug");
-    return is_debug ? GFXD_FOR_DEBUG : GFXD_FOR_OTHER;
+    return gfxd_elf_is_debug(section) ? GFXD_FOR_DEBUG : GFXD_FOR_OTHER;
 }
 
 void gfxd_weigh(const gfxd_elf *elf, uint64_t bytes[GFXD_USE_COUNT]) {

@@ -32,8 +32,8 @@ bool cli_is_an_input(const cli_run *run, int folder, const char *path) {
     return fstatat(folder, path, &status, 0) == 0 && cli_files_include(&run->files, &status);
 }
 
-/* Returns 0 or an errno value. */
-static int copy(gfxd_range range, int fd, gfxd_error *err) {
+static int copy(const void *context, int fd, gfxd_error *err) {
+    const gfxd_range range = *(const gfxd_range *)context;
     char buffer[COPY_SIZE];
     for (uint64_t done = 0; done < range.size; done += COPY_SIZE) {
         const gfxd_reader part = gfxd_range_head(gfxd_range_from(range, done), buffer, COPY_SIZE, err);
@@ -46,7 +46,7 @@ static int copy(gfxd_range range, int fd, gfxd_error *err) {
 }
 
 /* The temporary file is beside the final one, since renaming cannot leave a file system. */
-static int write_whole(int folder, const char *path, gfxd_range range, gfxd_error *err) {
+static int write_whole(int folder, const char *path, cli_content content, gfxd_error *err) {
     const char *slash = strrchr(path, '/');
     const int above = slash ? (int)(slash + 1 - path) : 0;
     char temporary[PATH_MAX];
@@ -54,11 +54,11 @@ static int write_whole(int folder, const char *path, gfxd_range range, gfxd_erro
     for (unsigned attempt = 0; fd < 0; attempt++) {
         if (snprintf(temporary, sizeof temporary, "%.*s.gfxdump-%u.part", above, path, attempt) >= PATH_MAX)
             return ENAMETOOLONG;
-        fd = openat(folder, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        fd = openat(folder, temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, content.mode);
         if (fd < 0 && errno != EEXIST)
             return errno;
     }
-    int failure = copy(range, fd, err);
+    int failure = content.fill(content.context, fd, err);
     if (close(fd) != 0 && !failure)
         failure = errno;
     if (!failure && renameat(folder, temporary, folder, path) != 0)
@@ -69,14 +69,14 @@ static int write_whole(int folder, const char *path, gfxd_range range, gfxd_erro
 }
 
 /* An interrupt waits until there is no temporary file. */
-int cli_write_file(int folder, const char *path, gfxd_range range, gfxd_error *err) {
+int cli_write_content(int folder, const char *path, cli_content content, gfxd_error *err) {
     sigset_t held, before;
     sigemptyset(&held);
     sigaddset(&held, SIGINT);
     sigaddset(&held, SIGTERM);
     sigaddset(&held, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &held, &before);
-    const int failure = write_whole(folder, path, range, err);
+    const int failure = write_whole(folder, path, content, err);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return failure;
 }
@@ -90,8 +90,12 @@ int cli_write_named_file(const char *path, gfxd_range range, gfxd_error *err) {
     const int fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     if (fd < 0)
         return errno;
-    const int failure = copy(range, fd, err);
+    const int failure = copy(&range, fd, err);
     return close(fd) != 0 && !failure ? errno : failure;
+}
+
+int cli_write_file(int folder, const char *path, gfxd_range range, gfxd_error *err) {
+    return cli_write_content(folder, path, (cli_content){copy, &range, 0666}, err);
 }
 
 void cli_give_up_writing(cli_run *run, const char *action, const char *path, int failure) {

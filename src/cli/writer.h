@@ -18,6 +18,16 @@ int cli_write_file(int folder, const char *path, gfxd_range range, gfxd_error *e
 /* The same for a path that the user has named. A pipe or a device there is written to, and not replaced. */
 int cli_write_named_file(const char *path, gfxd_range range, gfxd_error *err);
 
+typedef struct {
+    /* Is given the temporary file, which it may also read. It returns as cli_write_file does. */
+    int (*fill)(const void *context, int fd, gfxd_error *err);
+    const void *context;
+    mode_t mode; /* to create it with */
+} cli_content;
+
+/* The same for any content. */
+int cli_write_content(int folder, const char *path, cli_content content, gfxd_error *err);
+
 /* In turn. Says that it cannot `action` the path, for the errno value `failure`, and ends the walk. */
 void cli_give_up_writing(cli_run *run, const char *action, const char *path, int failure);
 

@@ -1,4 +1,6 @@
 /* ar archives: static libraries (GNU, BSD, thin and Windows) and Debian packages. */
+#include "container/ar.h"
+
 #include "container/format.h"
 #include "container/scan.h"
 
@@ -6,7 +8,7 @@
 #include <inttypes.h>
 #include <limits.h>
 
-enum { MAGIC_SIZE = 8, HEADER_SIZE = 60, NAME_SIZE = 16, SIZE_AT = 48, SIZE_DIGITS = 10 };
+enum { MAGIC_SIZE = 8, HEADER_SIZE = GFXD_AR_HEADER_SIZE, NAME_SIZE = 16 };
 
 typedef struct {
     gfxd_walker *walker;
@@ -77,23 +79,32 @@ static bool read_header(gfxd_range range, uint64_t at, header *h, gfxd_arena *ar
     *h = (header){{stored.data, NAME_SIZE}, at + HEADER_SIZE};
     while (gfxd_text_ends(h->name, " "))
         h->name.size--;
-    gfxd_text size = {stored.data + SIZE_AT, SIZE_DIGITS};
+    gfxd_text size = {stored.data + GFXD_AR_SIZE_AT, GFXD_AR_SIZE_DIGITS};
     return (take_decimal(&size, &h->size) && gfxd_text_ends(stored, "`\n")) ||
            gfxd_fail(err, r.origin, "the header of a member is damaged; the rest is scanned for GPU code");
 }
 
+gfxd_ar_index gfxd_ar_index_in(gfxd_text name, gfxd_range range, gfxd_error *err) {
+    const bool is_bsd = name.data[0] != '/';
+    const size_t width = memmem(name.data, name.size, "64", 2) ? 8 : 4;
+    uint8_t buffer[8];
+    gfxd_reader r = gfxd_range_head(range, buffer, width, err);
+    const uint64_t size = is_bsd ? gfxd_read_le(&r, width) : gfxd_read_be(&r, width) * width;
+    const bool is_sound = gfxd_range_holds(range, width, size);
+    return (gfxd_ar_index){gfxd_range_clip(range, width, is_sound ? size : 0), is_bsd ? 2 * width : width,
+                           width, !is_bsd, is_sound};
+}
+
+uint64_t gfxd_ar_index_next(const gfxd_ar_index *index, gfxd_reader *r) {
+    gfxd_read_bytes(r, index->stride - index->width);
+    return index->is_big_endian ? gfxd_read_be(r, index->width) : gfxd_read_le(r, index->width);
+}
+
 /* An archive has no end mark, so only its index shows that members are missing. */
 static void read_index(archive *a, gfxd_text name, gfxd_range range, gfxd_arena *arena, gfxd_error *err) {
-    const bool is_bsd = name.data[0] != '/';
-    const size_t width = memmem(name.data, name.size, "64", 2) ? 8 : 4, stride = is_bsd ? 2 * width : width;
-    gfxd_reader r = gfxd_range_load(gfxd_range_clip(range, 0, width), arena, err);
-    const uint64_t size = is_bsd ? gfxd_read_le(&r, width) : gfxd_read_be(&r, width) * width;
-    if (!gfxd_range_holds(range, width, size)) /* a BSD index of the other byte order */
-        return;
-    for (r = gfxd_range_load(gfxd_range_clip(range, width, size), arena, err);
-         gfxd_reader_left(&r) >= stride;) {
-        gfxd_read_bytes(&r, stride - width);
-        const uint64_t offset = is_bsd ? gfxd_read_le(&r, width) : gfxd_read_be(&r, width);
+    const gfxd_ar_index index = gfxd_ar_index_in(name, range, err);
+    for (gfxd_reader r = gfxd_range_load(index.entries, arena, err); gfxd_reader_left(&r) >= index.stride;) {
+        const uint64_t offset = gfxd_ar_index_next(&index, &r);
         a->last_indexed = offset > a->last_indexed ? offset : a->last_indexed;
     }
 }
@@ -104,6 +115,39 @@ static bool is_index(gfxd_text name) {
 
 static bool is_table(gfxd_text name) {
     return is_index(name) || gfxd_text_is(name, "//") || gfxd_text_starts(name, "/<");
+}
+
+static void list_one(archive *a, gfxd_ar_member *member, gfxd_arena *arena, gfxd_error *err) {
+    gfxd_arena scratch = {0};
+    header h = {GFXD_TEXT("")};
+    gfxd_error cause = {0};
+    if (read_header(a->member->range, member->header, &h, &scratch, &cause))
+        resolve_name(a, &h, &scratch, err);
+    else
+        gfxd_fail(err, cause.offset, "the header of a member is damaged or cut off");
+    const gfxd_range range = gfxd_range_slice(a->member->range, h.data, h.size, "the member", err);
+    if (gfxd_text_is(h.name, "//"))
+        a->long_names = range;
+    *member =
+        (gfxd_ar_member){gfxd_text_copy(h.name, arena, err), GFXD_AR_FILE, member->header, h.data, h.size};
+    if (is_table(h.name))
+        member->role = is_index(h.name) ? GFXD_AR_INDEX : GFXD_AR_OTHER_TABLE;
+    gfxd_arena_free(&scratch);
+}
+
+bool gfxd_ar_list(gfxd_range range, gfxd_ar_members *members, gfxd_arena *arena, gfxd_error *err) {
+    archive a = {.member = &(gfxd_member){range}};
+    *members = (gfxd_ar_members){0};
+    for (uint64_t at = MAGIC_SIZE; at < range.size && !gfxd_failed(err); at += at % 2) {
+        members->items = gfxd_arena_grow(arena, members->items, members->count, sizeof *members->items, err);
+        if (!members->items)
+            return false;
+        gfxd_ar_member *member = &members->items[members->count++];
+        member->header = at;
+        list_one(&a, member, arena, err);
+        at = member->data + member->size;
+    }
+    return !gfxd_failed(err);
 }
 
 /* A thin archive holds only the names of its members. */

@@ -72,6 +72,35 @@ gfxd_extent gfxd_walk_bundle(gfxd_walker *walker, const gfxd_member *bundle, gfx
     return extent;
 }
 
+bool gfxd_bundle_read_table(gfxd_range range, gfxd_bundle_table *table, gfxd_arena *arena, gfxd_error *err) {
+    gfxd_window w;
+    gfxd_window_open(&w, range);
+    gfxd_reader r = gfxd_window_need(&w, 0, HEADER_SIZE, "the header", err);
+    if (!gfxd_text_is(gfxd_read_text(&r, MAGIC_SIZE), GFXD_BUNDLE_MAGIC))
+        gfxd_fail(err, range.offset, "expected the start of a binary offload bundle");
+    uint64_t table_end = HEADER_SIZE, first = UINT64_MAX;
+    *table = (gfxd_bundle_table){0};
+    entry e;
+    for (uint64_t left = gfxd_read_le(&r, 8); left && read_entry(&w, &table_end, &e, err); left--) {
+        table->entries = gfxd_arena_grow(arena, table->entries, table->count, sizeof *table->entries, err);
+        if (!table->entries)
+            return false;
+        table->entries[table->count++] =
+            (gfxd_bundle_entry){gfxd_text_copy(gfxd_text_of(e.id), arena, err).data,
+                                gfxd_range_slice(range, e.offset, e.size, "the image", err)};
+        first = e.size && e.offset < first ? e.offset : first;
+        table->size = e.size && e.offset + e.size > table->size ? e.offset + e.size : table->size;
+    }
+    table->size = table_end > table->size ? table_end : table->size;
+    if (first < table_end)
+        gfxd_fail(err, range.offset + first, "an image starts inside the bundle's table");
+    return !gfxd_failed(err);
+}
+
+uint64_t gfxd_bundle_table_size(uint64_t count, uint64_t id_bytes) {
+    return HEADER_SIZE + count * ENTRY_HEADER_SIZE + id_bytes;
+}
+
 uint64_t gfxd_bundle_table_bound(gfxd_reader head) {
     uint64_t count = 0;
     if (!gfxd_peek_le(&head, MAGIC_SIZE, 8, &count) || memcmp(head.data, GFXD_BUNDLE_MAGIC, MAGIC_SIZE) != 0)

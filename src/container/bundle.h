@@ -17,6 +17,22 @@ typedef void gfxd_entry_walker(gfxd_walker *walker, const gfxd_member *entry, vo
 gfxd_extent gfxd_walk_bundle(gfxd_walker *walker, const gfxd_member *bundle, gfxd_entry_walker *walk,
                              void *context);
 
+typedef struct {
+    const char *id;
+    gfxd_range range;
+} gfxd_bundle_entry;
+
+typedef struct {
+    gfxd_bundle_entry *entries;
+    size_t count;
+    uint64_t size; /* of the whole bundle */
+} gfxd_bundle_table;
+
+/* The table of the bundle at the start of `range`, for a caller that has no use for a part of it. */
+bool gfxd_bundle_read_table(gfxd_range range, gfxd_bundle_table *table, gfxd_arena *arena, gfxd_error *err);
+/* Of a table with so many entries, whose ids have `id_bytes` in all. */
+uint64_t gfxd_bundle_table_size(uint64_t count, uint64_t id_bytes);
+
 /* The most that the table of the bundle in `head` can take, or 0 if no bundle starts there. */
 uint64_t gfxd_bundle_table_bound(gfxd_reader head);
 

@@ -254,8 +254,7 @@ static compressed *take_started(gfxd_read_ahead *ahead, gfxd_range range) {
     return NULL;
 }
 
-static gfxd_extent conclude(gfxd_walker *walker, const gfxd_member *bundle, const compressed *c,
-                            gfxd_error *err) {
+static void check_stream(const compressed *c, gfxd_error *err) {
     const gfxd_unpacker *u = &c->unpacker;
     const uint64_t stated = c->head.total_size, used = c->head.size + u->consumed;
     if (u->ended && !gfxd_failed(&u->err) && stated && used != stated)
@@ -264,15 +263,44 @@ static gfxd_extent conclude(gfxd_walker *walker, const gfxd_member *bundle, cons
     if (stated)
         gfxd_range_slice(c->range, c->head.size, stated - c->head.size, "the compressed stream", err);
     gfxd_pass_on(err, &u->err);
-    if (c->has_wrong_hash) {
-        gfxd_error warning = {0};
-        gfxd_fail(&warning, c->range.offset,
-                  "the bundle's hash is not that of its content, which may be damaged");
+}
+
+static bool check_hash(const compressed *c, gfxd_error *err) {
+    return !c->has_wrong_hash ||
+           gfxd_fail(err, c->range.offset,
+                     "the bundle's hash is not that of its content, which may be damaged");
+}
+
+static gfxd_extent conclude(gfxd_walker *walker, const gfxd_member *bundle, const compressed *c,
+                            gfxd_error *err) {
+    const gfxd_unpacker *u = &c->unpacker;
+    check_stream(c, err);
+    gfxd_error warning = {0};
+    if (!check_hash(c, &warning))
         gfxd_walker_warn(walker, bundle, &warning);
-    }
     if (u->ended && !gfxd_failed(&u->err))
-        return (gfxd_extent){used, true};
-    return gfxd_failed(err) ? (gfxd_extent){c->head.size, false} : (gfxd_extent){stated, true};
+        return (gfxd_extent){c->head.size + u->consumed, true};
+    return gfxd_failed(err) ? (gfxd_extent){c->head.size, false} : (gfxd_extent){c->head.total_size, true};
+}
+
+gfxd_unpacked_bundle gfxd_unpack_bundle(gfxd_range range, gfxd_budget *budget, gfxd_error *err) {
+    gfxd_unpacked_bundle bundle = {0};
+    compressed *c = open_compressed(range, err);
+    if (!c)
+        return bundle;
+    const gfxd_unpacker *u = &c->unpacker;
+    if (gfxd_unpacker_admit(u, budget, err)) {
+        budget->unpacked += u->size;
+        c->is_hashed = true;
+        unpack_all(c);
+        check_stream(c, err);
+        check_hash(c, err);
+    }
+    if (!gfxd_failed(err))
+        bundle = (gfxd_unpacked_bundle){gfxd_source_range(gfxd_source_retain(u->source)),
+                                        c->head.size + u->consumed, c->head.version, u->codec == GFXD_ZSTD};
+    close_compressed(c);
+    return bundle;
 }
 
 gfxd_extent gfxd_walk_compressed(gfxd_walker *walker, const gfxd_member *bundle, gfxd_read_ahead *ahead) {

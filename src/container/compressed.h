@@ -14,6 +14,16 @@ typedef struct {
 gfxd_extent gfxd_walk_compressed(gfxd_walker *walker, const gfxd_member *bundle, gfxd_read_ahead *ahead);
 void gfxd_read_ahead_end(gfxd_read_ahead *ahead);
 
+typedef struct {
+    gfxd_range content; /* the caller releases its source, which is NULL on failure */
+    uint64_t stored_size;
+    unsigned version;
+    bool is_zstd;
+} gfxd_unpacked_bundle;
+
+/* All of the bundle at the start of `range`, or nothing. Here a wrong hash is a failure. */
+gfxd_unpacked_bundle gfxd_unpack_bundle(gfxd_range range, gfxd_budget *budget, gfxd_error *err);
+
 /* Whether more than the magic looks like one. */
 gfxd_format_test gfxd_is_compressed;
 

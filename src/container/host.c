@@ -6,31 +6,35 @@
 
 #include <stdlib.h>
 
-typedef enum { FAT_BINARY, OFFLOAD_BINARIES, KPACK_REFERENCE, BUNDLE_ENTRY } section_role;
-
 typedef struct gfxd_host_section {
-    section_role role;
+    gfxd_section_role role;
     gfxd_range range;
     const char *entry_id;
 } section;
 
 /* A linked Windows file has only eight bytes for a name. */
-static const char *const names[BUNDLE_ENTRY][2] = {
-    [FAT_BINARY] = {".hip_fatbin", ".hip_fat"},
-    [OFFLOAD_BINARIES] = {".llvm.offloading", ".llvm.of"},
-    [KPACK_REFERENCE] = {".rocm_kpack_ref", ".kpackrf"},
+static const char *const names[GFXD_BUNDLE_ENTRY][2] = {
+    [GFXD_FAT_BINARY] = {".hip_fatbin", ".hip_fat"},
+    [GFXD_OFFLOAD_BINARIES] = {".llvm.offloading", ".llvm.of"},
+    [GFXD_KPACK_REFERENCE] = {".rocm_kpack_ref", ".kpackrf"},
 };
 
-void gfxd_host_add(gfxd_host *host, gfxd_text name, gfxd_range range, gfxd_error *err) {
-    section_role role = FAT_BINARY;
-    while (role < BUNDLE_ENTRY && !gfxd_text_is(name, names[role][0]) && !gfxd_text_is(name, names[role][1]))
+gfxd_section_role gfxd_section_role_of(gfxd_text name) {
+    gfxd_section_role role = GFXD_FAT_BINARY;
+    while (role < GFXD_BUNDLE_ENTRY && !gfxd_text_is(name, names[role][0]) &&
+           !gfxd_text_is(name, names[role][1]))
         role++;
-    if (!range.size || (role == BUNDLE_ENTRY && !gfxd_text_starts(name, GFXD_BUNDLE_MAGIC)))
+    return role < GFXD_BUNDLE_ENTRY || gfxd_text_starts(name, GFXD_BUNDLE_MAGIC) ? role : GFXD_HOST_SECTION;
+}
+
+void gfxd_host_add(gfxd_host *host, gfxd_text name, gfxd_range range, gfxd_error *err) {
+    const gfxd_section_role role = gfxd_section_role_of(name);
+    if (!range.size || role == GFXD_HOST_SECTION)
         return;
     section *sections = gfxd_arena_grow(&host->arena, host->sections, host->count, sizeof *sections, err);
     if (!sections)
         return;
-    const char *id = role == BUNDLE_ENTRY ? name.data + strlen(GFXD_BUNDLE_MAGIC) : "";
+    const char *id = role == GFXD_BUNDLE_ENTRY ? name.data + strlen(GFXD_BUNDLE_MAGIC) : "";
     sections[host->count++] = (section){
         role, range, gfxd_text_copy((gfxd_text){id, strnlen(id, GFXD_MAX_ID_SIZE)}, &host->arena, err).data};
     host->sections = sections;
@@ -63,7 +67,7 @@ void gfxd_host_walk(gfxd_host *host, gfxd_walker *walker, const gfxd_member *mem
     const bool scans = walker->options->scans_all;
     bool is_split = false; /* what is left of its fat binary is then stale */
     for (size_t i = 0; i < host->count; i++)
-        is_split |= host->sections[i].role == KPACK_REFERENCE;
+        is_split |= host->sections[i].role == GFXD_KPACK_REFERENCE;
     qsort(host->sections, host->count, sizeof *host->sections, compare_sections);
     uint64_t scanned = 0, bundle = GFXD_UNKNOWN;
     for (size_t i = 0; i < host->count; i++) {
@@ -75,13 +79,13 @@ void gfxd_host_walk(gfxd_host *host, gfxd_walker *walker, const gfxd_member *mem
         const gfxd_member part = gfxd_member_inside(member, s->range);
         if (!gfxd_walker_enter(walker, &part))
             break;
-        if (s->role == FAT_BINARY && !is_split)
+        if (s->role == GFXD_FAT_BINARY && !is_split)
             gfxd_walk_bundles(walker, &part);
-        else if (s->role == OFFLOAD_BINARIES)
+        else if (s->role == GFXD_OFFLOAD_BINARIES)
             gfxd_walk_offload_binaries(walker, &part);
-        else if (s->role == KPACK_REFERENCE)
+        else if (s->role == GFXD_KPACK_REFERENCE)
             gfxd_walk_kpack_reference(walker, member, s->range);
-        else if (s->role == BUNDLE_ENTRY)
+        else if (s->role == GFXD_BUNDLE_ENTRY)
             walk_entry(walker, part, s->entry_id, &bundle);
     }
     if (scans)

@@ -4,6 +4,16 @@
 
 #include "container/format.h"
 
+typedef enum {
+    GFXD_FAT_BINARY,
+    GFXD_OFFLOAD_BINARIES,
+    GFXD_KPACK_REFERENCE,
+    GFXD_BUNDLE_ENTRY, /* of an -fgpu-rdc object: its name is a bundle's magic, and then the entry's id */
+    GFXD_HOST_SECTION
+} gfxd_section_role;
+
+gfxd_section_role gfxd_section_role_of(gfxd_text name);
+
 /* What the reader of a host format gathers. Start from a zeroed one. */
 typedef struct {
     struct gfxd_host_section *sections;

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <zlib.h>
 
-enum { HEADER_SIZE = 32, ENTRY_SIZE = 40, LONGEST_VALUE = 200, MOST_STRINGS = 1000 };
+enum { HEADER_SIZE = 32, ENTRY_SIZE = 40, IMAGE_AT = 24, LONGEST_VALUE = 200, MOST_STRINGS = 1000 };
 
 typedef struct {
     uint64_t version, size, entries_offset, entry_count;
@@ -89,7 +89,7 @@ static gfxd_declaration compose_id(gfxd_window *w, const header *h, gfxd_reader 
 
 static void walk_entry(gfxd_walker *walker, const gfxd_member *binary, gfxd_window *w, const header *h,
                        uint64_t at) {
-    enum { FLAGS_AT = 4, IMAGE_AT = 24, METADATA_ONLY = 1 };
+    enum { FLAGS_AT = 4, METADATA_ONLY = 1 };
     gfxd_error err = {0};
     uint8_t buffer[ENTRY_SIZE];
     const gfxd_reader entry =
@@ -159,6 +159,28 @@ static bool repeats_target(seen_ids *seen, gfxd_range range) {
     if (seen->count < MOST_TARGETS)
         seen->hashes[seen->count++] = hash;
     return repeats;
+}
+
+uint64_t gfxd_offload_read_entry(gfxd_range range, gfxd_bundle_entry *entry, gfxd_arena *arena,
+                                 gfxd_error *err) {
+    gfxd_window w;
+    gfxd_window_open(&w, range);
+    header h = {0};
+    if (read_header(gfxd_window_need(&w, 0, HEADER_SIZE, "the header", err), &h) && h.entry_count != 1)
+        gfxd_fail(err, range.offset, "the offload binary has %" PRIu64 " images, which cannot be parted",
+                  h.entry_count);
+    gfxd_window_open(&w, gfxd_range_slice(range, 0, h.size, "the offload binary", err));
+    uint8_t buffer[ENTRY_SIZE];
+    const gfxd_reader r =
+        gfxd_range_head(gfxd_range_from(w.range, h.entries_offset), buffer, ENTRY_SIZE, err);
+    uint64_t offset = 0, size = 0;
+    gfxd_peek_le(&r, IMAGE_AT, 8, &offset);
+    gfxd_peek_le(&r, IMAGE_AT + 8, 8, &size);
+    char id[GFXD_MAX_ID_SIZE];
+    compose_id(&w, &h, r, id);
+    *entry = (gfxd_bundle_entry){gfxd_text_copy(gfxd_text_of(id), arena, err).data,
+                                 gfxd_range_slice(w.range, offset, size, "the image", err)};
+    return gfxd_failed(err) ? 0 : h.size;
 }
 
 /* Each holds one target's image, so those that follow one another count as one bundle until a target comes

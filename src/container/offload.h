@@ -10,4 +10,8 @@ gfxd_extent gfxd_walk_offload_binary(gfxd_walker *walker, const gfxd_member *bun
 /* Whether more than the magic looks like one. */
 gfxd_format_test gfxd_is_offload_binary;
 
+/* An offload binary of one image, at the start of `range`. Returns its size, or 0 and an error. */
+uint64_t gfxd_offload_read_entry(gfxd_range range, gfxd_bundle_entry *entry, gfxd_arena *arena,
+                                 gfxd_error *err);
+
 #endif

@@ -232,6 +232,11 @@ const gfxd_section *gfxd_elf_section_of_type(const gfxd_elf *elf, uint32_t type)
     return NULL;
 }
 
+bool gfxd_elf_is_debug(const gfxd_section *section) {
+    return gfxd_text_starts(section->name, ".debug") || gfxd_text_starts(section->name, ".zdebug") ||
+           gfxd_text_starts(section->name, ".rela.debug");
+}
+
 gfxd_range gfxd_elf_section_range(const gfxd_elf *elf, const gfxd_section *section) {
     return gfxd_range_clip(elf->range, section->offset, has_bytes(section) ? section->size : 0);
 }

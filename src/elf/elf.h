@@ -194,6 +194,8 @@ void gfxd_elf_infer_sections(gfxd_elf *elf, gfxd_error *err);
 /* The first with that name or type, or NULL. */
 const gfxd_section *gfxd_elf_section_named(const gfxd_elf *elf, const char *name);
 const gfxd_section *gfxd_elf_section_of_type(const gfxd_elf *elf, uint32_t type);
+/* Whether it holds DWARF, or the relocations for that. */
+bool gfxd_elf_is_debug(const gfxd_section *section);
 /* The index of the first loaded section that holds `address`, or 0. */
 uint32_t gfxd_elf_section_at(const gfxd_elf *elf, uint64_t address);
 /* Its bytes, cut to those in the file (gfxd_elf_open has reported any cut). Empty for NOBITS. */
