@@ -1,0 +1,217 @@
+#include "rewrite/elf_edit.h"
+
+#include "base/number.h"
+
+#include <stdlib.h>
+
+enum { SECTION_ENTRY_SIZE = 64, WORD_SIZE = 8, SHF_INFO_LINK = 0x40 };
+enum { TABLES_AT = 32, SEGMENT_COUNT_AT = 56, SECTION_COUNT_AT = 60 }; /* in the ELF header */
+
+typedef struct gfxd_change {
+    uint64_t offset, size;
+    gfxd_patchwork content;
+    uint64_t new_offset;
+} change;
+
+bool gfxd_edit_begin(gfxd_elf_edit *edit, gfxd_elf *elf, gfxd_patchwork *out) {
+    gfxd_arena *arena = &elf->arena;
+    *edit = (gfxd_elf_edit){
+        elf,
+        out,
+        gfxd_arena_alloc(arena, elf->section_count, sizeof(gfxd_section), out->err),
+        gfxd_arena_alloc(arena, elf->section_count, sizeof(bool), out->err),
+        gfxd_arena_alloc(arena, elf->segment_count + GFXD_SPARE_SEGMENTS, sizeof(gfxd_segment), out->err),
+        elf->segment_count,
+        elf->header.segments_offset};
+    if (!edit->sections || !edit->is_removed || !edit->segments)
+        return false;
+    for (size_t i = 0; i < elf->section_count; i++) {
+        edit->sections[i] = elf->sections[i];
+        edit->is_removed[i] = false;
+    }
+    for (size_t i = 0; i < elf->segment_count; i++)
+        edit->segments[i] = elf->segments[i];
+    return !gfxd_failed(out->err);
+}
+
+static void add_change(gfxd_elf_edit *edit, uint64_t offset, uint64_t size, gfxd_patchwork content) {
+    change *changes = gfxd_arena_grow(&edit->elf->arena, edit->changes, edit->change_count, sizeof *changes,
+                                      edit->out->err);
+    if (!changes)
+        return;
+    edit->changes = changes;
+    changes[edit->change_count++] = (change){offset, size, content};
+}
+
+/* Bytes to be filled in, in place of `old_size` others. */
+static uint8_t *add_room(gfxd_elf_edit *edit, uint64_t offset, uint64_t old_size, uint64_t size) {
+    gfxd_patchwork content = gfxd_patchwork_like(edit->out);
+    uint8_t *room = gfxd_add_room(&content, size);
+    gfxd_add_zeros(&content,
+                   (old_size - size) % (old_size == size ? 1 : gfxd_edit_step(edit, offset + old_size)));
+    add_change(edit, offset, old_size, content);
+    return room;
+}
+
+void gfxd_edit_set_word(gfxd_elf_edit *edit, uint64_t offset, uint64_t value) {
+    uint8_t *room = add_room(edit, offset, WORD_SIZE, WORD_SIZE);
+    if (room)
+        gfxd_put_le(room, value, WORD_SIZE);
+}
+
+static uint64_t at_least(uint64_t step, uint64_t alignment) {
+    while (step < alignment && step << 1)
+        step <<= 1;
+    return step;
+}
+
+uint64_t gfxd_edit_step(const gfxd_elf_edit *edit, uint64_t offset) {
+    uint64_t step = WORD_SIZE;
+    for (size_t i = 0; i < edit->elf->section_count; i++) {
+        const gfxd_section *s = &edit->sections[i];
+        if (s->offset >= offset) /* more than a page matters only in memory, which is the segments' affair */
+            step = at_least(step, s->alignment < GFXD_SMALLEST_PAGE ? s->alignment : GFXD_SMALLEST_PAGE);
+    }
+    for (size_t i = 0; i < edit->segment_count; i++) {
+        const gfxd_segment *s = &edit->segments[i];
+        if (s->offset >= offset && s->type == GFXD_PT_LOAD)
+            step = at_least(at_least(step, GFXD_SMALLEST_PAGE), s->alignment);
+    }
+    return step;
+}
+
+void gfxd_edit_replace(gfxd_elf_edit *edit, size_t section, uint64_t size, gfxd_patchwork content) {
+    const gfxd_elf *elf = edit->elf;
+    const uint64_t offset = elf->sections[section].offset;
+    for (size_t i = 0; i < elf->section_count; i++)
+        if (i != section && gfxd_overlap(offset, size, elf->sections[i].offset,
+                                         gfxd_elf_section_range(elf, &elf->sections[i]).size))
+            gfxd_fail(content.err, elf->range.offset + offset, "sections %zu and %zu overlap (damaged file?)",
+                      section, i);
+    gfxd_add_zeros(&content, gfxd_padding(content.size - size, gfxd_edit_step(edit, offset + size)));
+    add_change(edit, offset, size, content);
+}
+
+void gfxd_edit_replace_section(gfxd_elf_edit *edit, size_t section, gfxd_patchwork content) {
+    const gfxd_elf *elf = edit->elf;
+    const uint64_t offset = elf->sections[section].offset,
+                   size = gfxd_elf_section_range(elf, &elf->sections[section]).size;
+    for (size_t i = 0; i < elf->segment_count; i++)
+        if (gfxd_overlap(offset, size, elf->segments[i].offset, elf->segments[i].file_size))
+            gfxd_fail(content.err, elf->range.offset + offset, "section %.48s is loaded, and so has to stay",
+                      elf->sections[section].name.data);
+    edit->sections[section].size = content.size;
+    if (size)
+        gfxd_edit_replace(edit, section, size, content);
+}
+
+static int compare_changes(const void *a, const void *b) {
+    return gfxd_compare(((const change *)a)->offset, ((const change *)b)->offset);
+}
+
+static void assemble(gfxd_elf_edit *edit) {
+    const gfxd_range input = edit->elf->range;
+    const uint64_t start = edit->out->size;
+    uint64_t done = 0;
+    qsort(edit->changes, edit->change_count, sizeof(change), compare_changes);
+    for (change *c = edit->changes; c < edit->changes + edit->change_count; c++) {
+        if (c->offset < done || !gfxd_range_holds(input, c->offset, c->size))
+            gfxd_fail(edit->out->err, input.offset + c->offset,
+                      "its tables and sections overlap (damaged file?)");
+        gfxd_add_range(edit->out, gfxd_range_clip(input, done, c->offset - done));
+        c->new_offset = edit->out->size - start;
+        gfxd_add_all(edit->out, &c->content);
+        done = c->offset + c->size;
+    }
+    gfxd_add_range(edit->out, gfxd_range_from(input, done));
+}
+
+/* Where an offset of the input is in the output. */
+static uint64_t moved(const gfxd_elf_edit *edit, uint64_t offset) {
+    size_t after = 0; /* the first change that starts past it */
+    for (size_t end = edit->change_count; after < end;) {
+        const size_t middle = after + (end - after) / 2;
+        if (edit->changes[middle].offset <= offset)
+            after = middle + 1;
+        else
+            end = middle;
+    }
+    if (!after)
+        return offset;
+    const change *c = &edit->changes[after - 1];
+    const uint64_t inside = offset - c->offset;
+    if (inside >= c->size)
+        return c->new_offset + c->content.size + (inside - c->size);
+    return c->new_offset + (inside < c->content.size ? inside : c->content.size);
+}
+
+/* The new index of each section, and then their number. One that is removed has 0. */
+static uint32_t *renumber(const gfxd_elf_edit *edit) {
+    const size_t count = edit->elf->section_count;
+    uint32_t *numbers = gfxd_arena_alloc(&edit->elf->arena, count + 1, sizeof *numbers, edit->out->err);
+    uint32_t next = 0;
+    for (size_t i = 0; numbers && i <= count; i++)
+        numbers[i] = i < count && edit->is_removed[i] ? 0 : next++;
+    return numbers;
+}
+
+static uint32_t new_index(const gfxd_elf_edit *edit, const uint32_t *numbers, uint32_t index) {
+    return index < edit->elf->section_count ? numbers[index] : index;
+}
+
+static void put_sections(const gfxd_elf_edit *edit, const uint32_t *numbers, uint8_t *at) {
+    for (size_t i = 0; i < edit->elf->section_count; i++) {
+        const gfxd_section *s = &edit->sections[i];
+        if (edit->is_removed[i])
+            continue;
+        const bool info_is_index =
+            s->type == GFXD_SHT_RELA || s->type == GFXD_SHT_REL || (s->flags & SHF_INFO_LINK);
+        at = gfxd_put_le(gfxd_put_le(at, s->name_offset, 4), s->type, 4);
+        at = gfxd_put_le(gfxd_put_le(at, s->flags, 8), s->address, 8);
+        at = gfxd_put_le(gfxd_put_le(at, moved(edit, s->offset), 8), s->size, 8);
+        at = gfxd_put_le(at, new_index(edit, numbers, s->link), 4);
+        at = gfxd_put_le(at, info_is_index ? new_index(edit, numbers, s->info) : s->info, 4);
+        at = gfxd_put_le(gfxd_put_le(at, s->alignment, 8), s->entry_size, 8);
+    }
+}
+
+static void put_segments(const gfxd_elf_edit *edit, uint8_t *at) {
+    for (size_t i = 0; i < edit->segment_count; i++) {
+        const gfxd_segment *s = &edit->segments[i];
+        const uint64_t words[] = {moved(edit, s->offset), s->address,     s->physical_address,
+                                  s->file_size,           s->memory_size, s->alignment};
+        at = gfxd_put_le(gfxd_put_le(at, s->type, 4), s->flags, 4);
+        for (size_t j = 0; j < GFXD_COUNT(words); j++)
+            at = gfxd_put_le(at, words[j], 8);
+    }
+}
+
+void gfxd_edit_finish(gfxd_elf_edit *edit) {
+    const gfxd_elf *elf = edit->elf;
+    const gfxd_elf_header *header = &elf->header;
+    const uint32_t *numbers = renumber(edit);
+    if (!numbers)
+        return;
+    const uint64_t section_count = numbers[elf->section_count],
+                   segments_size = (uint64_t)edit->segment_count * GFXD_SEGMENT_ENTRY_SIZE;
+    uint8_t *offsets = add_room(edit, TABLES_AT, 16, 16),
+            *segment_count = add_room(edit, SEGMENT_COUNT_AT, 2, 2),
+            *counts = add_room(edit, SECTION_COUNT_AT, 4, 4),
+            *sections =
+                add_room(edit, header->sections_offset, (uint64_t)elf->section_count * SECTION_ENTRY_SIZE,
+                         section_count * SECTION_ENTRY_SIZE);
+    if (!edit->segment_table && segments_size)
+        edit->segment_table = add_room(edit, header->segments_offset, segments_size, segments_size);
+    if (!offsets || !segment_count || !counts || !sections || gfxd_failed(edit->out->err))
+        return;
+    assemble(edit);
+    gfxd_put_le(gfxd_put_le(offsets, moved(edit, edit->segments_offset), 8),
+                moved(edit, header->sections_offset), 8);
+    /* The header's numbers may be escapes, so they are changed rather than replaced. */
+    gfxd_put_le(segment_count, header->segment_count + edit->segment_count - elf->segment_count, 2);
+    counts = gfxd_put_le(counts, header->section_count + section_count - elf->section_count, 2);
+    gfxd_put_le(counts, new_index(edit, numbers, header->names_section), 2);
+    put_sections(edit, numbers, sections);
+    if (edit->segment_table)
+        put_segments(edit, edit->segment_table);
+}

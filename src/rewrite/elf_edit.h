@@ -1,0 +1,46 @@
+/* Changes to a 64-bit little-endian ELF file. Parts are replaced by others of any size, all else is carried
+ * over in its order, and the headers are written anew with the offsets that result. */
+#ifndef GFXD_REWRITE_ELF_EDIT_H
+#define GFXD_REWRITE_ELF_EDIT_H
+
+#include "elf/elf.h"
+#include "rewrite/patchwork.h"
+
+enum { GFXD_SMALLEST_PAGE = 4096, GFXD_SEGMENT_ENTRY_SIZE = 56, GFXD_SPARE_SEGMENTS = 2 };
+
+/* Every offset in it is one of the input. */
+typedef struct {
+    gfxd_elf *elf;
+    gfxd_patchwork *out;
+    gfxd_section *sections;
+    bool *is_removed;       /* for each section; nothing but other headers may refer to it or a later one */
+    gfxd_segment *segments; /* with room for the spare ones */
+    size_t segment_count;
+    uint64_t segments_offset;
+    uint8_t *segment_table; /* where to write it, if the caller has made room for it elsewhere */
+    struct gfxd_change *changes;
+    size_t change_count;
+} gfxd_elf_edit;
+
+static inline bool gfxd_edit_takes(const gfxd_elf_header *header) {
+    return header->is_64_bit && !header->big_endian;
+}
+
+/* Errors go to that of `out`, which gfxd_edit_finish adds the file to. */
+bool gfxd_edit_begin(gfxd_elf_edit *edit, gfxd_elf *elf, gfxd_patchwork *out);
+void gfxd_edit_finish(gfxd_elf_edit *edit);
+
+void gfxd_edit_set_word(gfxd_elf_edit *edit, uint64_t offset, uint64_t value);
+/* What lies at `offset` and after it can move by multiples of this. */
+uint64_t gfxd_edit_step(const gfxd_elf_edit *edit, uint64_t offset);
+/* Replaces `size` bytes from the start of a section, and pads `content` so that the rest moves by whole
+ * steps. The caller sees to the section's size. */
+void gfxd_edit_replace(gfxd_elf_edit *edit, size_t section, uint64_t size, gfxd_patchwork content);
+/* For a section that is in no segment. */
+void gfxd_edit_replace_section(gfxd_elf_edit *edit, size_t section, gfxd_patchwork content);
+
+static inline bool gfxd_overlap(uint64_t a, uint64_t a_size, uint64_t b, uint64_t b_size) {
+    return a_size && b_size && (a < b ? b - a < a_size : a - b < b_size);
+}
+
+#endif

@@ -1,0 +1,90 @@
+#include "rewrite/patchwork.h"
+
+#include <stdlib.h>
+
+/* With neither a source nor bytes, it is zeros. */
+typedef struct gfxd_piece {
+    gfxd_range range;
+    const uint8_t *bytes;
+} piece;
+
+static void add(gfxd_patchwork *work, piece next) {
+    if (!next.range.size || gfxd_failed(work->err))
+        return;
+    piece *pieces = gfxd_arena_grow(work->arena, work->pieces, work->count, sizeof *pieces, work->err);
+    if (!pieces)
+        return;
+    work->pieces = pieces;
+    pieces[work->count++] = next;
+    work->size += next.range.size;
+}
+
+void gfxd_add_range(gfxd_patchwork *work, gfxd_range range) {
+    add(work, (piece){range});
+}
+
+void gfxd_add_zeros(gfxd_patchwork *work, uint64_t count) {
+    add(work, (piece){{.size = count}});
+}
+
+uint8_t *gfxd_add_room(gfxd_patchwork *work, uint64_t size) {
+    uint8_t *room = gfxd_arena_alloc(work->arena, size, 1, work->err);
+    if (room)
+        add(work, (piece){{.size = size}, memset(room, 0, (size_t)size)});
+    return room;
+}
+
+void gfxd_add_bytes(gfxd_patchwork *work, const void *bytes, size_t size) {
+    uint8_t *room = gfxd_add_room(work, size);
+    if (room)
+        memcpy(room, bytes, size);
+}
+
+void gfxd_add_le(gfxd_patchwork *work, uint64_t value, size_t width) {
+    uint8_t *room = gfxd_add_room(work, width);
+    if (room)
+        gfxd_put_le(room, value, width);
+}
+
+void gfxd_add_all(gfxd_patchwork *work, const gfxd_patchwork *other) {
+    for (size_t i = 0; i < other->count; i++)
+        add(work, other->pieces[i]);
+}
+
+static bool copy_part(const piece *from, uint64_t offset, size_t size, char *to, gfxd_error *err) {
+    const void *bytes = from->bytes ? from->bytes + offset : NULL;
+    if (from->range.source) {
+        const gfxd_reader r = gfxd_range_head(gfxd_range_from(from->range, offset), to, size, err);
+        if (r.size < size)
+            return false;
+        bytes = r.data;
+    }
+    if (!bytes)
+        memset(to, 0, size);
+    else if (bytes != to)
+        memcpy(to, bytes, size);
+    return true;
+}
+
+bool gfxd_patchwork_emit(const gfxd_patchwork *work, gfxd_sink *sink, void *context, gfxd_error *err) {
+    enum { BUFFER_SIZE = 256 << 10 }; /* it stays in the processor's cache */
+    char *buffer = malloc(BUFFER_SIZE);
+    if (!buffer)
+        return gfxd_fail_no_memory(err);
+    bool is_sound = true;
+    size_t held = 0;
+    for (size_t i = 0; i < work->count; i++) {
+        const piece *p = &work->pieces[i];
+        for (uint64_t done = 0; is_sound && done < p->range.size;) {
+            const uint64_t left = p->range.size - done;
+            const size_t size = left < BUFFER_SIZE - held ? (size_t)left : BUFFER_SIZE - held;
+            is_sound = copy_part(p, done, size, buffer + held, err) &&
+                       (held + size < BUFFER_SIZE || sink(context, buffer, BUFFER_SIZE));
+            held = (held + size) % BUFFER_SIZE;
+            done += size;
+        }
+    }
+    is_sound = is_sound && (!held || sink(context, buffer, held));
+    free(buffer);
+    return is_sound;
+}

@@ -1,0 +1,11 @@
+/* A code object without its debug sections. */
+#ifndef GFXD_REWRITE_STRIP_H
+#define GFXD_REWRITE_STRIP_H
+
+#include "elf/elf.h"
+#include "rewrite/patchwork.h"
+
+/* Adds it to `out`. Returns false, and adds nothing, if it has none. */
+bool gfxd_strip_debug(gfxd_elf *elf, gfxd_patchwork *out);
+
+#endif
