@@ -9,6 +9,7 @@ BUILD_PACKAGES = gcc libc6-dev cmake libiberty-dev libyaml-dev libzstd-dev zlib1
 # LLVM 19 still knows gfx940 and gfx941, and clang 14 still writes code objects v2 and v3.
 TEST_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 llvm-19 clang-14 binutils \
                 python3 python3-yaml python3-msgpack \
+                elfutils libamdhip64-5 \
                 libamd-comgr-dev chromium-headless-shell zstd rpm cpio libfile-which-perl liburi-encode-perl
 LINT_PACKAGES = clang-format-22 clang-tidy-22 flake8 mypy
 BENCH_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 hyperfine time python3 zstd chromium-headless-shell

@@ -79,7 +79,8 @@ static void add_list(parser *p, cli_option_id id, cli_strings *items, const char
     }
     if (items->count == before)
         gfxd_fail(&p->err, GFXD_NO_OFFSET, "--%s needs %s", cli_option_table[id].name,
-                  id == CLI_OPTION_TARGET || id == CLI_OPTION_DEVICE ? "a target, such as gfx90a" : "a name");
+                  items == &p->options.targets || id == CLI_OPTION_DEVICE ? "a target, such as gfx90a"
+                                                                          : "a name");
 }
 
 static uint64_t parse_count(cli_option_id id, const char *text, gfxd_error *err) {
@@ -164,6 +165,10 @@ static cli_color_mode parse_color(parser *p, const char *text) {
 static bool *switch_of(cli_options *options, cli_option_id id) {
     bool *const switches[CLI_OPTION_COUNT] = {
         [CLI_OPTION_ARGS] = &options->args,
+        [CLI_OPTION_STRIP_DEBUG] = &options->strips_debug,
+        [CLI_OPTION_COMPRESS] = &options->compresses,
+        [CLI_OPTION_ALLOW_MISSING] = &options->allows_missing,
+        [CLI_OPTION_DRY_RUN] = &options->is_dry_run,
         [CLI_OPTION_STRICT] = &options->is_strict,
         [CLI_OPTION_CODE] = &options->shows_code,
         [CLI_OPTION_ASM] = &options->as_assembly,
@@ -192,6 +197,7 @@ static void apply(parser *p, cli_option_id id, const char *value) {
     case CLI_OPTION_OUTPUT:
         options->output = value;
         break;
+    case CLI_OPTION_KEEP:
     case CLI_OPTION_TARGET:
         add_list(p, id, &options->targets, value);
         break;
@@ -328,7 +334,7 @@ static void validate(parser *p, const cli_command *command) {
                   "--asm writes a whole code object as text, so it takes no -k, --json or --csv");
     if (!inputs.count)
         gfxd_fail(&p->err, GFXD_NO_OFFSET, "no input: name a file, a directory or -");
-    if ((command->options >> CLI_OPTION_OUTPUT & 1) && !p->options.output)
+    if ((command->options >> CLI_OPTION_OUTPUT & 1) && !p->options.output && !p->options.is_dry_run)
         gfxd_fail(&p->err, GFXD_NO_OFFSET, "'%s' needs %.*s", command->name,
                   (int)(strstr(command->operands, " INPUT") - command->operands), command->operands);
 }

@@ -3,6 +3,12 @@
 
 const cli_option cli_option_table[CLI_OPTION_COUNT] = {
     [CLI_OPTION_OUTPUT] = {'o', "output", "PATH", "where to write"},
+    [CLI_OPTION_KEEP] = {0, "keep", "ID",
+                         "the GPUs to keep code for: gfx1030, gfx90a:xnack-, 'gfx11*', mi300x"},
+    [CLI_OPTION_STRIP_DEBUG] = {0, "strip-debug", NULL, "remove the debug sections of the code objects too"},
+    [CLI_OPTION_COMPRESS] = {0, "compress", NULL, "write zstd bundles, which need ROCm 6.2 or later"},
+    [CLI_OPTION_ALLOW_MISSING] = {0, "allow-missing", NULL, "go on if a bundle has nothing for a kept GPU"},
+    [CLI_OPTION_DRY_RUN] = {0, "dry-run", NULL, "only show what would be saved"},
     [CLI_OPTION_TARGET] = {'t', "target", "ID",
                            "only these targets: gfx90a, gfx90a:xnack-, 'gfx11*', mi300x"},
     [CLI_OPTION_KERNEL] = {'k', "kernel", "PATTERN",
@@ -163,6 +169,17 @@ const cli_command cli_command_table[] = {
      .examples = "  gfxdump report -o rocrand.html librocrand.so\n"
                  "  gfxdump report -o spmv.html -t gfx90a:xnack- -k csrmv --max-code 20M librocsparse.so\n",
      .operands = "-o FILE.html INPUT..."},
+    {"prune", "a smaller copy, with the code for only some GPUs",
+     (COMMON & ~(TAKES(TARGET) | TAKES(KERNEL) | TAKES(SCAN))) | TAKES(OUTPUT) | TAKES(KEEP) |
+         TAKES(STRIP_DEBUG) | TAKES(COMPRESS) | TAKES(ALLOW_MISSING) | TAKES(DRY_RUN),
+     cli_prune,
+     .details =
+         "It takes one bundle, host object, static library, shared library or program, and keeps what the\n"
+         "runtime could choose for each GPU: its feature variants, its generic target, and SPIR-V where\n"
+         "nothing else serves. The input is never changed. No result has been run on a GPU.\n",
+     .examples = "  gfxdump prune --keep gfx1030 -o librocrand-gfx1030.so librocrand.so\n"
+                 "  gfxdump prune --keep mi250x,gfx1030 --strip-debug --dry-run librocrand.so\n",
+     .operands = "-o OUTPUT INPUT"},
     {"roc-obj-ls", "the flags and the output of roc-obj-ls", .run_raw = cli_roc_obj_ls},
     {"roc-obj-extract", "the flags and the files of roc-obj-extract", .run_raw = cli_roc_obj_extract},
     {"objdump", "the flags and the output of llvm-objdump", .run_raw = cli_objdump},

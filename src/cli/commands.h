@@ -10,6 +10,7 @@ int cli_report(const cli_options *options);
 int cli_grep(const cli_options *options);
 int cli_list(const cli_options *options);
 int cli_extract(const cli_options *options);
+int cli_prune(const cli_options *options);
 int cli_kernels(const cli_options *options);
 int cli_notes(const cli_options *options);
 int cli_descriptors(const cli_options *options);

@@ -40,6 +40,7 @@ typedef struct {
     cli_strings path_maps; /* each as OLD=NEW */
     const char *load_base; /* as it was given, or NULL */
     bool shows_mix, shows_lines, shows_source, shows_live, counts_hits, lists_hits;
+    bool strips_debug, compresses, allows_missing, is_dry_run;
     bool args;
     bool as_assembly;
     bool kernels_are_functions; /* -k may name any function, not only a kernel */
