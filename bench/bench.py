@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import diff_rows
+import prune_rows
 import where_rows
 import liveness_rows
 from measure import (HEADING, MIB, Command, Result, median_times, memory, on_cores, output, speed,
@@ -261,6 +262,7 @@ ROWS: dict[str, Rows] = {
                                              objects(bench, ROCSPARSE, GFX90A)),
     "report": report_rows,
     "compressed": compressed_rows,
+    "prune": lambda bench: prune_rows.rows(bench.gfxdump, bench.scratch, DOWNLOADS, entries),
     "where": lambda bench: where_rows.rows(bench.gfxdump, objects(bench, ROCSPARSE, GFX90A)),
     "diff": lambda bench: diff_rows.rows(bench.gfxdump, bench.scratch, ROCSPARSE, GFX90A, [
         path for target in sorted({entry.split("--")[1] for entry, _, _ in entries(ROCSPARSE)})
