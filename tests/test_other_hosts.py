@@ -76,6 +76,15 @@ class OtherHosts(support.TestCase):
             self.assertEqual([path.read_bytes() for path in sorted((self.folder / architecture).iterdir())],
                              [*map(payload, containers.TARGETS)])
 
+    def test_pruned_files(self):
+        members = [inputs.library(), inputs.host(fat_binary("--compress"))]
+        archive = support.cached("both.a", members, lambda path: support.tool("ar", "rcs", path, *members))
+        words = ["prune", "--keep", "gfx1030", "--strip-debug", archive, "-o"]
+        run(*words, self.folder / "own")
+        for architecture in ARCHITECTURES:
+            run_on(architecture, *words, self.folder / architecture)
+            self.assertTrue((self.folder / architecture).read_bytes() == (self.folder / "own").read_bytes())
+
     def test_32_bits_read_what_fits(self):
         plain, packed, size = containers.past_4_gib(self.folder)
         self.assertIn("fill", run_on("i386", "kernels", plain).stdout)

@@ -263,6 +263,17 @@ class Objects(pruning.TestCase):
             self.assertEqual(sorted(re.findall(r"kernel (\S+)", printed)), KERNELS)
             self.pruned(original, "--compress", "--strip-debug", says="(?s)bitcode keeps.*no compressed form")
 
+    def test_openmp(self):
+        flags = ["-fopenmp", "-nogpulib", "-O2", "-fPIC", f"--offload-arch={','.join(containers.TARGETS)}"]
+        original = support.made_by("openmp.o", "clang-22", *flags, "-c", support.FIXTURES / "openmp.c")
+        path = support.saved("pruned.o", self.pruned(original).read_bytes())
+        library = support.made_by("openmp.so", "clang-22", *flags[:-1], f"--offload-arch={KEPT}", "-shared",
+                                  "-nostdlib", "-Xoffload-linker", "--unresolved-symbols=ignore-all", path)
+        for each in (path, library):
+            listed = tool("llvm-objdump-22", "--offloading", each, cwd=self.folder).stdout
+            self.assertEqual(re.findall(r"^arch +(\S+)", listed, re.M), [KEPT])
+        self.assert_refused(library, "prune its objects")
+
 
 class Command(pruning.TestCase):
     def test_the_summary_and_a_dry_run(self):

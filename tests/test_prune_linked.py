@@ -1,9 +1,12 @@
 """`prune` on programs and shared libraries, which the dynamic loader then runs."""
 
+import hashlib
+import random
 import re
 import shutil
 import struct
 
+import containers
 import inputs
 import pruning
 import support
@@ -199,6 +202,18 @@ class Forms(pruning.TestCase):
     def test_data_after_the_tables_stays_at_the_end(self):
         path = self.pruned(linked(BFD, "-shared").read_bytes() + b"a signature")
         self.assertTrue(path.read_bytes().endswith(b"a signature"))
+
+    def test_bundles_cannot_grow(self):
+        noise = inputs.bundle([(inputs.entry("gfx9999"), random.Random(1).randbytes(50_000))])
+        self.assert_refused(support.link(inputs.host(noise)), "would grow", "--compress", keep="gfx9999")
+
+    def test_a_bundle_that_was_compressed_hard_still_fits(self):
+        kept = (inputs.entry("gfx900:xnack-"), support.rocrand_objects()["gfx900:xnack-"].read_bytes())
+        plain = inputs.bundle([kept, (inputs.entry("gfx1030"), containers.payload("gfx1030"))])
+        stream = containers.zstd(plain, "-15")
+        header = containers.compressed_header(3, 1, len(stream), len(plain), hashlib.md5(plain).digest())
+        library = support.link(inputs.host(header + stream))
+        self.assertEqual(contents(self.pruned(library)), contents(library, "gfx900:xnack-"))
 
     def test_refusals(self):
         bare = shutil.copy(linked(LLD, "-shared"), self.folder / "bare")
