@@ -16,8 +16,10 @@ from test_device import comgr_finds
 
 BFD, GOLD, LLD = (f"-fuse-ld={name}" for name in ("bfd", "gold", "lld"))
 RELR = "-Wl,-z,pack-relative-relocs"
-# The pointers to bundles are in these.
-PATCHED = {".hip_fatbin", ".hipFatBinSegment", ".rela.dyn", ".dynsym", ".symtab", ".rela.hipFatBinSegment"}
+ADDED = ".program_headers"
+# The pointers to bundles are in these, and the name of what is added.
+PATCHED = {".hip_fatbin", ".hipFatBinSegment", ".rela.dyn", ".dynsym", ".symtab", ".rela.hipFatBinSegment",
+           ".shstrtab", ADDED}
 
 
 def placed(place, section=".hip_fatbin"):
@@ -53,9 +55,12 @@ ARM_LAYOUTS = {
 
 def rights(data):
     """Each loaded section's address, and the flags of the one segment that maps its bytes there."""
-    return {name: (section.address, [segment.flags for segment in segments(data) if segment.type == LOAD
-                                     and 0 <= section.address - segment.address < segment.size])
-            for name, section in sections(data).items() if section.flags & ALLOC and section.size}
+    return {
+        name: (section.address, [
+            segment.flags for segment in segments(data)
+            if segment.type == LOAD and 0 <= section.address - segment.address < segment.size])
+        for name, section in sections(data).items()
+        if section.flags & ALLOC and section.size and name != ADDED}
 
 
 class Layouts(pruning.TestCase):
@@ -96,11 +101,14 @@ class Layouts(pruning.TestCase):
             if not is_library:
                 self.assert_old_kernels_can_load(path)
         self.assertEqual(*(len(segments(each.read_bytes())) for each in (once, path)))
+        tool("eu-strip", path, "-o", self.folder / "twice-stripped")
+        self.assertEqual(
+            start(self.folder / "twice-stripped", triple, is_library=is_library).stdout, expected)
         self.assertIn("expected code for the device",
                       start(path, triple, "gfx1030", is_library, check=False).stderr)
         path = self.folder / "pruned"
         self.assert_no_new_complaints(path, original)
-        for strip in (f"{triple}-strip", "llvm-strip-22"):
+        for strip in (f"{triple}-strip", "llvm-strip-22", "eu-strip"):
             stripped = self.folder / strip
             self.assertEqual(tool(strip, path, "-o", stripped).stderr, "")
             self.assertLessEqual(stripped.stat().st_size, path.stat().st_size + 4096)
@@ -190,10 +198,18 @@ class Forms(pruning.TestCase):
 
     def test_too_little_to_save_a_page(self):
         original = linked(BFD, "-pie", "-Wl,-z,max-page-size=0x100000,-z,noseparate-code")
-        path = self.pruned(original)
+        path = self.pruned(original, says="keeps its size")
         self.assertEqual(segments(path.read_bytes()), segments(original.read_bytes()))
         self.assertEqual((contents(path), start(path).stdout),
                          (contents(original, KEPT), start(original).stdout))
+
+    def test_what_may_not_be_expected_is_said(self):
+        self.pruned(support.hip("second.hip", "gfx90a:xnack+", "gfx1030"), keep="mi250x",
+                    says="other settings than the usual gfx90a:sramecc.:xnack-")
+        self.pruned(
+            support.hip("second.hip", "gfx900", "gfx1030",
+                        flags=["-flto", "-ffat-lto-objects"]), keep="gfx900",
+            says="a link with -flto")
 
     def test_nothing_to_leave_out_gives_the_same_bytes(self):
         original = linked(BFD, "-shared")

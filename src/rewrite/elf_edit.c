@@ -84,8 +84,9 @@ void gfxd_edit_replace(gfxd_elf_edit *edit, size_t section, uint64_t size, gfxd_
     const gfxd_elf *elf = edit->elf;
     const uint64_t offset = elf->sections[section].offset;
     for (size_t i = 0; i < elf->section_count; i++)
-        if (i != section && gfxd_overlap(offset, size, elf->sections[i].offset,
-                                         gfxd_elf_section_range(elf, &elf->sections[i]).size))
+        if (i != section && elf->sections[i].type != GFXD_SHT_SHLIB &&
+            gfxd_overlap(offset, size, elf->sections[i].offset,
+                         gfxd_elf_section_range(elf, &elf->sections[i]).size))
             gfxd_fail(content.err, elf->range.offset + offset, "sections %zu and %zu overlap (damaged file?)",
                       section, i);
     gfxd_add_zeros(&content, gfxd_padding(content.size - size, gfxd_edit_step(edit, offset + size)));
@@ -103,6 +104,22 @@ void gfxd_edit_replace_section(gfxd_elf_edit *edit, size_t section, gfxd_patchwo
     edit->sections[section].size = content.size;
     if (size)
         gfxd_edit_replace(edit, section, size, content);
+}
+
+gfxd_section *gfxd_edit_add_section(gfxd_elf_edit *edit, const char *name) {
+    const gfxd_elf *elf = edit->elf;
+    const size_t index = elf->header.names_section;
+    if (elf->section_count + 1 >= GFXD_SHN_LORESERVE || index >= elf->section_count)
+        return NULL;
+    const gfxd_range old = gfxd_elf_section_range(elf, &elf->sections[index]);
+    if ((elf->sections[index].flags & GFXD_SHF_ALLOC) || old.size > UINT32_MAX)
+        return NULL;
+    gfxd_patchwork names = gfxd_patchwork_like(edit->out);
+    gfxd_add_range(&names, old);
+    gfxd_add_bytes(&names, name, strlen(name) + 1);
+    gfxd_edit_replace_section(edit, index, names);
+    edit->added.name_offset = (uint32_t)old.size;
+    return &edit->added;
 }
 
 static int compare_changes(const void *a, const void *b) {
@@ -160,9 +177,9 @@ static uint32_t new_index(const gfxd_elf_edit *edit, const uint32_t *numbers, ui
 }
 
 static void put_sections(const gfxd_elf_edit *edit, const uint32_t *numbers, uint8_t *at) {
-    for (size_t i = 0; i < edit->elf->section_count; i++) {
-        const gfxd_section *s = &edit->sections[i];
-        if (edit->is_removed[i])
+    for (size_t i = 0; i <= edit->elf->section_count; i++) {
+        const gfxd_section *s = i < edit->elf->section_count ? &edit->sections[i] : &edit->added;
+        if (s == &edit->added ? !s->type : edit->is_removed[i])
             continue;
         const bool info_is_index =
             s->type == GFXD_SHT_RELA || s->type == GFXD_SHT_REL || (s->flags & SHF_INFO_LINK);
@@ -192,7 +209,7 @@ void gfxd_edit_finish(gfxd_elf_edit *edit) {
     const uint32_t *numbers = renumber(edit);
     if (!numbers)
         return;
-    const uint64_t section_count = numbers[elf->section_count],
+    const uint64_t section_count = numbers[elf->section_count] + (edit->added.type != 0),
                    segments_size = (uint64_t)edit->segment_count * GFXD_SEGMENT_ENTRY_SIZE;
     uint8_t *offsets = add_room(edit, TABLES_AT, 16, 16),
             *segment_count = add_room(edit, SEGMENT_COUNT_AT, 2, 2),

@@ -18,6 +18,7 @@ typedef struct {
     size_t segment_count;
     uint64_t segments_offset;
     uint8_t *segment_table; /* where to write it, if the caller has made room for it elsewhere */
+    gfxd_section added;     /* after the others, if it has a type */
     struct gfxd_change *changes;
     size_t change_count;
 } gfxd_elf_edit;
@@ -36,6 +37,8 @@ uint64_t gfxd_edit_step(const gfxd_elf_edit *edit, uint64_t offset);
 /* Replaces `size` bytes from the start of a section, and pads `content` so that the rest moves by whole
  * steps. The caller sees to the section's size. */
 void gfxd_edit_replace(gfxd_elf_edit *edit, size_t section, uint64_t size, gfxd_patchwork content);
+/* Gives `added` that name, and returns it to be filled in; NULL if the file cannot have another section. */
+gfxd_section *gfxd_edit_add_section(gfxd_elf_edit *edit, const char *name);
 /* For a section that is in no segment. */
 void gfxd_edit_replace_section(gfxd_elf_edit *edit, size_t section, gfxd_patchwork content);
 

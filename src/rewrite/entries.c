@@ -71,6 +71,21 @@ static bool grant(const gfxd_wish *wish, gfxd_fate *fates, size_t count) {
     return found;
 }
 
+/* A name stands for a processor with any settings, but most people mean the usual ones. */
+static void say_if_unusual(const gfxd_pruner *p, const gfxd_wish *wish, const gfxd_fate *fates,
+                           size_t count) {
+    gfxd_target usual;
+    gfxd_error warning = {0};
+    if (!gfxd_device_parse(wish->name, &usual, &warning))
+        return;
+    for (size_t i = 0; i < count; i++)
+        if (fit(&usual, &fates[i].target) != GFXD_LOADS_NOT)
+            return;
+    gfxd_fail(&warning, GFXD_NO_OFFSET, "its code for %.40s needs other settings than the usual %s",
+              wish->name, usual.id);
+    gfxd_pruner_warn(p, GFXD_NO_OFFSET, warning.what);
+}
+
 /* Returns false, with no error, for bitcode and the like. Close it in any case. */
 static bool open_code_object(gfxd_pruner *p, gfxd_range range, gfxd_elf *elf) {
     *elf = (gfxd_elf){0};
@@ -155,10 +170,12 @@ const gfxd_fate *gfxd_decide_entries(gfxd_pruner *p, const gfxd_bundle_table *ta
     }
     for (gfxd_wish *wish = p->plan->wishes; has_code && wish < p->plan->wishes + p->options->keep_count;
          wish++) {
-        if (grant(wish, fates, table->count))
-            wish->is_served = true;
-        else
+        if (!grant(wish, fates, table->count)) {
             add_gap(p, table, wish);
+        } else if (!wish->is_served) {
+            wish->is_served = true;
+            say_if_unusual(p, wish, fates, table->count);
+        }
     }
     for (size_t i = 0; i < table->count && !gfxd_failed(p->err); i++) {
         p->place = gfxd_place_of(p->bundle_count, GFXD_UNKNOWN, &fates[i].target);

@@ -43,8 +43,9 @@ static bool prune_fat_binary(gfxd_pruner *p, gfxd_elf_edit *edit, size_t index) 
     gfxd_pointers_follow(&pointers, &fat, edit);
     if (fat.is_changed && elf->header.type == GFXD_ET_REL)
         gfxd_edit_replace_section(edit, index, fat.content);
-    else if (fat.is_changed)
-        gfxd_shrink_loaded(edit, index, fat.content);
+    else if (fat.is_changed && !gfxd_shrink_loaded(edit, index, fat.content) && !gfxd_failed(p->err))
+        gfxd_pruner_warn(p, GFXD_NO_OFFSET,
+                         "the file keeps its size, since less is freed than its segments' alignment takes");
     return fat.is_changed;
 }
 
@@ -83,6 +84,10 @@ static void prune_sections(gfxd_pruner *p, gfxd_elf *elf, size_t entry_count, gf
             is_changed |= prune_fat_binary(p, &edit, i);
     if (entry_count && !gfxd_failed(p->err))
         is_changed |= prune_entry_sections(p, &edit, entry_count);
+    if (is_changed && gfxd_elf_section_named(elf, ".llvm.lto"))
+        gfxd_pruner_warn(
+            p, GFXD_NO_OFFSET,
+            "its bitcode for link-time optimisation keeps every target, and a link with -flto uses that");
     if (is_changed)
         gfxd_edit_finish(&edit);
     else

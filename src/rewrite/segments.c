@@ -123,6 +123,24 @@ static void insert_segment(gfxd_elf_edit *edit, size_t index, gfxd_segment segme
     *at = segment;
 }
 
+/* eu-strip writes zeros over all that no section covers. GNU strip moves a section away from the table, but
+ * passes over one of this type. */
+static void cover_table(gfxd_elf_edit *edit, const gfxd_segment *table) {
+    const gfxd_elf *elf = edit->elf;
+    const gfxd_section *earlier = gfxd_elf_section_of_type(elf, GFXD_SHT_SHLIB);
+    gfxd_section *cover = earlier && earlier->offset == elf->header.segments_offset
+                              ? &edit->sections[earlier - elf->sections]
+                              : gfxd_edit_add_section(edit, ".program_headers");
+    if (cover)
+        *cover = (gfxd_section){.name_offset = cover->name_offset,
+                                .type = GFXD_SHT_SHLIB,
+                                .flags = GFXD_SHF_ALLOC,
+                                .address = table->address,
+                                .offset = table->offset,
+                                .size = table->file_size,
+                                .alignment = TABLE_ALIGNMENT};
+}
+
 /* The table follows the section in memory, and `content` in the file. */
 static void add_table(const layout *l, uint64_t lag, gfxd_patchwork *content) {
     gfxd_elf_edit *edit = l->edit;
@@ -139,6 +157,7 @@ static void add_table(const layout *l, uint64_t lag, gfxd_patchwork *content) {
     gfxd_add_zeros(content, lag);
     edit->segment_table = gfxd_add_room(content, table.file_size);
     edit->segments_offset = table.offset;
+    cover_table(edit, &table);
 }
 
 /* Returns false, with nothing changed, if the file would be no smaller. */
@@ -173,7 +192,7 @@ static bool shrink(const layout *l, size_t index, gfxd_patchwork content) {
     return true;
 }
 
-void gfxd_shrink_loaded(gfxd_elf_edit *edit, size_t section, gfxd_patchwork content) {
+bool gfxd_shrink_loaded(gfxd_elf_edit *edit, size_t section, gfxd_patchwork content) {
     const gfxd_elf *elf = edit->elf;
     layout l = {edit, &elf->sections[section],
                 .is_program = elf->header.type == ET_EXEC || elf->header.entry};
@@ -183,10 +202,11 @@ void gfxd_shrink_loaded(gfxd_elf_edit *edit, size_t section, gfxd_patchwork cont
                   " bytes, and a linked file has no room",
                   l.section->size, content.size);
     if (!find_load(&l))
-        return;
+        return false;
     find_rest(&l);
     if (shrink(&l, section, content))
-        return;
+        return true;
     gfxd_add_zeros(&content, l.section->size - content.size);
     gfxd_edit_replace(edit, section, l.section->size, content);
+    return false;
 }

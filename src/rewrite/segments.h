@@ -4,7 +4,8 @@
 
 #include "rewrite/elf_edit.h"
 
-/* The section keeps its start. It keeps its size too, unless the file can shrink by a page or more. */
-void gfxd_shrink_loaded(gfxd_elf_edit *edit, size_t section, gfxd_patchwork content);
+/* The section keeps its start. Unless the file can shrink by a page it keeps its size too, and this returns
+ * false. */
+bool gfxd_shrink_loaded(gfxd_elf_edit *edit, size_t section, gfxd_patchwork content);
 
 #endif

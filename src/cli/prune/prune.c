@@ -17,7 +17,7 @@ static bool is_usable(cli_run *run) {
         cli_run_fail(run, "'prune' takes one file, and no directory");
     else if (file->image)
         cli_run_fail(run, "'prune' takes a whole file, and no single image");
-    return !run->troubled && (run->options->is_dry_run || cli_prune_may_write(run));
+    return !run->troubled && (!run->options->output || cli_prune_may_write(run));
 }
 
 /* A name that is neither a device nor a target of the input is a mistake, whatever is allowed. */
