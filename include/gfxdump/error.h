@@ -6,7 +6,8 @@
 
 #define GFXD_NO_OFFSET UINT64_MAX
 
-/* Start from a zeroed one. The first failure wins, so a caller may make several calls and check once. */
+/* Start from a zeroed one. The first failure wins, so a caller may make several calls and check once.
+ * Its size will not change. */
 typedef struct gfxd_error {
     uint64_t offset; /* place in the input, or GFXD_NO_OFFSET */
     char what[248];  /* the cause; empty while nothing has failed */

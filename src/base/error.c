@@ -25,5 +25,5 @@ bool gfxd_fail_errno(gfxd_error *err, uint64_t offset, const char *action) {
 }
 
 bool gfxd_pass_on(gfxd_error *err, const gfxd_error *cause) {
-    return !gfxd_failed(cause) || gfxd_fail(err, cause->offset, "%s", cause->what);
+    return !gfxd_failed(cause) || (err && gfxd_fail(err, cause->offset, "%s", cause->what));
 }

@@ -12,7 +12,7 @@ bool gfxd_fail(gfxd_error *err, uint64_t offset, const char *format, ...) GFXD_P
 bool gfxd_fail_no_memory(gfxd_error *err);
 /* The cause is `action`, then what errno says. */
 bool gfxd_fail_errno(gfxd_error *err, uint64_t offset, const char *action);
-/* Passes on `cause` if it has failed, and returns whether it has not. */
+/* Passes on `cause` if it has failed, and returns whether it has not. Here `err` may be NULL. */
 bool gfxd_pass_on(gfxd_error *err, const gfxd_error *cause);
 
 static inline bool gfxd_failed(const gfxd_error *err) {

@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <gfxdump/gfxdump.h>
+#include <stdlib.h>
 
 static void append(gfxd_packer *p, const char *bytes, size_t size) {
     enum { LEAST_CAPACITY = 256 };
@@ -116,4 +117,27 @@ gfxd_text gfxd_packed_get(gfxd_text map, const char *key) {
 
 gfxd_text gfxd_packed_get_numbered(gfxd_text map, uint64_t key) {
     return get(map, (gfxd_msgpack){GFXD_MSGPACK_UNSIGNED, key});
+}
+
+static gfxd_text step_into(gfxd_text value, gfxd_text step) {
+    enum { MOST_DIGITS = 19 };
+    const gfxd_text named = get(value, (gfxd_msgpack){GFXD_MSGPACK_STRING, step.size, step.data});
+    if (named.size || !step.size || step.size > MOST_DIGITS || strspn(step.data, "0123456789") != step.size)
+        return named;
+    uint64_t number = strtoull(step.data, NULL, 10);
+    gfxd_text elements = gfxd_packed_inside(value, GFXD_MSGPACK_ARRAY);
+    if (!elements.size)
+        return gfxd_packed_get_numbered(value, number);
+    for (; number && elements.size; number--)
+        gfxd_packed_next(&elements);
+    return gfxd_packed_next(&elements);
+}
+
+gfxd_text gfxd_packed_find(gfxd_text value, const char *path) {
+    while (*path) {
+        const gfxd_text step = {path, strcspn(path, "/")};
+        value = step_into(value, step);
+        path += step.size + (path[step.size] == '/');
+    }
+    return value;
 }

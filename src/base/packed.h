@@ -37,5 +37,7 @@ gfxd_text gfxd_packed_next(gfxd_text *values);
 /* The value for a key of a map. */
 gfxd_text gfxd_packed_get(gfxd_text map, const char *key);
 gfxd_text gfxd_packed_get_numbered(gfxd_text map, uint64_t key);
+/* The value at keys and indices that slashes part, as in ".args/0/.size". A number also names a key. */
+gfxd_text gfxd_packed_find(gfxd_text value, const char *path);
 
 #endif

@@ -117,11 +117,14 @@ bool gfxd_image_is_truncated(const gfxd_image *image) {
 }
 
 bool gfxd_image_read(const gfxd_image *image, uint64_t offset, void *buffer, size_t size, gfxd_error *err) {
-    if (!gfxd_range_holds(image->range, offset, size))
-        return gfxd_fail(err, GFXD_NO_OFFSET, "cannot read %zu bytes at %" PRIu64 " of an image of %" PRIu64,
-                         size, offset, image->range.size);
-    const gfxd_reader r = gfxd_range_read(gfxd_range_clip(image->range, offset, size), buffer, err);
-    if (r.size && r.data != buffer)
-        memcpy(buffer, r.data, r.size);
-    return r.size == size;
+    gfxd_error own = {0};
+    if (gfxd_range_holds(image->range, offset, size)) {
+        const gfxd_reader r = gfxd_range_read(gfxd_range_clip(image->range, offset, size), buffer, &own);
+        if (r.size && r.data != buffer)
+            memcpy(buffer, r.data, r.size);
+    } else {
+        gfxd_fail(&own, GFXD_NO_OFFSET, "cannot read %zu bytes at %" PRIu64 " of an image of %" PRIu64, size,
+                  offset, image->range.size);
+    }
+    return gfxd_pass_on(err, &own);
 }

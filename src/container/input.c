@@ -8,24 +8,27 @@ struct gfxd_input {
     char path[]; /* empty for memory */
 };
 
-static gfxd_input *wrap(gfxd_source *source, const char *path, gfxd_error *err) {
+static gfxd_input *wrap(gfxd_source *source, const char *path, gfxd_error *own, gfxd_error *err) {
     gfxd_input *input = source ? malloc(sizeof *input + strlen(path) + 1) : NULL;
     if (input) {
         input->source = source;
         memcpy(input->path, path, strlen(path) + 1);
     } else {
-        gfxd_fail_no_memory(err);
+        gfxd_fail_no_memory(own);
+        gfxd_pass_on(err, own);
         gfxd_source_release(source);
     }
     return input;
 }
 
 gfxd_input *gfxd_input_open(const char *path, gfxd_error *err) {
-    return wrap(gfxd_source_open(path, err), path, err);
+    gfxd_error own = {0};
+    return wrap(gfxd_source_open(path, &own), path, &own, err);
 }
 
 gfxd_input *gfxd_input_open_memory(const void *data, size_t size, gfxd_error *err) {
-    return wrap(gfxd_source_from_memory(data, size, err), "", err);
+    gfxd_error own = {0};
+    return wrap(gfxd_source_from_memory(data, size, &own), "", &own, err);
 }
 
 void gfxd_input_close(gfxd_input *input) {

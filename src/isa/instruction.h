@@ -5,8 +5,7 @@
 #include "base/reader.h"
 #include "isa/vocabulary.h"
 
-/* The instruction set of one processor at one wave size. */
-typedef struct gfxd_isa gfxd_isa;
+#include <gfxdump/gfxdump.h>
 
 /* NULL for an unknown processor. A wave size that it lacks, such as 0, gives its usual one. */
 const gfxd_isa *gfxd_isa_find(const char *processor, unsigned wave_size);

@@ -142,8 +142,8 @@ enum { GFXD_NAME_BLOCK = 48 };
     X(gfxd_isa_processor, processors)
 
 #define GFXD_DECLARE_TABLE(type, name)                                                                       \
-    extern const type gfxd_isa_##name[];                                                                     \
-    extern const size_t gfxd_isa_##name##_count;
+    extern GFXD_HIDDEN const type gfxd_isa_##name[];                                                         \
+    extern GFXD_HIDDEN const size_t gfxd_isa_##name##_count;
 GFXD_ISA_TABLES(GFXD_DECLARE_TABLE)
 
 static GFXD_ALWAYS_INLINE uint32_t gfxd_piece_value(gfxd_piece piece, const uint64_t *quads) {

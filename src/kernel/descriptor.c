@@ -237,11 +237,16 @@ uint64_t gfxd_field_value(const gfxd_descriptor *descriptor, const gfxd_field *f
     return value_of(descriptor, field);
 }
 
-uint64_t gfxd_descriptor_value(const gfxd_descriptor *descriptor, const char *name) {
+const gfxd_field *gfxd_descriptor_field_named(const gfxd_descriptor *descriptor, const char *name) {
     for (const gfxd_field *field = NULL; (field = gfxd_descriptor_next_field(descriptor, field));)
         if (strcmp(field->name, name) == 0)
-            return gfxd_field_value(descriptor, field);
-    return 0;
+            return field;
+    return NULL;
+}
+
+uint64_t gfxd_descriptor_value(const gfxd_descriptor *descriptor, const char *name) {
+    const gfxd_field *field = gfxd_descriptor_field_named(descriptor, name);
+    return field ? gfxd_field_value(descriptor, field) : 0;
 }
 
 static GFXD_ALWAYS_INLINE uint64_t value_at(const gfxd_descriptor *d, size_t row) {

@@ -52,6 +52,8 @@ typedef struct {
 
 /* The descriptor's next field in byte order: the first for NULL, and NULL after the last. */
 const gfxd_field *gfxd_descriptor_next_field(const gfxd_descriptor *descriptor, const gfxd_field *field);
+/* NULL if the processor has none of that name. */
+const gfxd_field *gfxd_descriptor_field_named(const gfxd_descriptor *descriptor, const char *name);
 /* The row that holds a bit: this processor's if it has one, else another's, else NULL. */
 const gfxd_field *gfxd_descriptor_field_at(const gfxd_descriptor *descriptor, unsigned bit);
 /* A field with no name for the register or the reserved byte that holds a bit. */

@@ -32,6 +32,7 @@ struct gfxd_kernel {
     gfxd_text args;                       /* the MessagePack of .args, unchecked; empty if absent */
     uint64_t args_offset;                 /* in the source; GFXD_NO_OFFSET if they were converted */
     gfxd_text metadata;                   /* the MessagePack of its map; empty if absent */
+    uint64_t code_offset;                 /* in the image; only gfxd_kernels_open sets it */
 };
 
 typedef struct {
