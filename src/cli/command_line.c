@@ -136,26 +136,21 @@ static uint64_t parse_block_size(parser *p, const char *text) {
     return size;
 }
 
-static const char *const format_names[CLI_FORMAT_COUNT] = {
-    [CLI_TEXT] = "text",     [CLI_JSON] = "json",   [CLI_CSV] = "csv",
-    [CLI_GITHUB] = "github", [CLI_SARIF] = "sarif", [CLI_MARKDOWN] = "markdown"};
-
 static void choose_format(parser *p, const char *name) {
     cli_format format = CLI_TEXT;
-    while (format + 1 < CLI_FORMAT_COUNT && strcasecmp(name, format_names[format]) != 0)
+    while (format + 1 < CLI_FORMAT_COUNT && strcasecmp(name, cli_format_names[format]) != 0)
         format++;
-    if (strcasecmp(name, format_names[format]) != 0)
+    if (strcasecmp(name, cli_format_names[format]) != 0)
         gfxd_fail(&p->err, GFXD_NO_OFFSET, "there is no format '%s'", name);
     if (p->options.format != CLI_TEXT && p->options.format != format)
-        gfxd_fail(&p->err, GFXD_NO_OFFSET, "choose one of %s and %s", format_names[p->options.format], name);
+        gfxd_fail(&p->err, GFXD_NO_OFFSET, "choose one of %s and %s", cli_format_names[p->options.format],
+                  name);
     p->options.format = format;
 }
 
 static cli_color_mode parse_color(parser *p, const char *text) {
-    static const char *const modes[] = {
-        [CLI_COLOR_AUTO] = "auto", [CLI_COLOR_ALWAYS] = "always", [CLI_COLOR_NEVER] = "never"};
-    for (unsigned i = 0; i < GFXD_COUNT(modes); i++)
-        if (strcasecmp(text, modes[i]) == 0)
+    for (unsigned i = 0; i < CLI_COLOR_COUNT; i++)
+        if (strcasecmp(text, cli_color_names[i]) == 0)
             return (cli_color_mode)i;
     gfxd_fail(&p->err, GFXD_NO_OFFSET, "--color takes auto, always or never, not '%s'", text);
     return CLI_COLOR_AUTO;
@@ -327,7 +322,7 @@ static void validate(parser *p, const cli_command *command) {
                       cli_option_table[id].name);
     if (p->options.format > CLI_CSV && !(command->formats >> p->options.format & 1))
         gfxd_fail(&p->err, GFXD_NO_OFFSET, "'%s' has no format '%s'", command->name,
-                  format_names[p->options.format]);
+                  cli_format_names[p->options.format]);
     if (has(p, CLI_OPTION_ASM) &&
         (has(p, CLI_OPTION_JSON) || has(p, CLI_OPTION_CSV) || has(p, CLI_OPTION_KERNEL)))
         gfxd_fail(&p->err, GFXD_NO_OFFSET,

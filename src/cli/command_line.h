@@ -1,4 +1,4 @@
-/* The one table of commands and options, which drives both parsing and help. */
+/* The one table of commands and options, which drives parsing, help, the man page and the completions. */
 #ifndef GFXD_CLI_COMMAND_LINE_H
 #define GFXD_CLI_COMMAND_LINE_H
 
@@ -67,11 +67,23 @@ typedef struct {
     bool kernels_are_functions;
     unsigned formats; /* a bit for each cli_format that it has beside text, JSON and CSV */
     void (*write_more_help)(gfxd_out *out); /* or NULL */
+    const struct cli_stand_in *tool;        /* the flags and the help that go with `run_raw` */
 } cli_command;
+
+/* What help says of the program as a whole. */
+typedef struct {
+    const char *usage, *about, *inputs, *examples, *exit_codes;
+} cli_program;
 
 extern const cli_option cli_option_table[CLI_OPTION_COUNT];
 /* The first is the default. A row without a name ends it. */
 extern const cli_command cli_command_table[];
+extern const cli_program cli_overview;
+extern const char *const cli_format_names[CLI_FORMAT_COUNT];
+extern const char *const cli_color_names[CLI_COLOR_COUNT];
+/* The options that the stand-ins take too, by their long names alone: their letters mean other things there.
+ */
+extern const uint64_t cli_stand_in_options;
 
 /* For --threads and the options of the walk, which the stand-ins take too. Others are passed over. */
 void cli_apply_shared_option(cli_options *options, cli_option_id id, const char *value, gfxd_error *err);

@@ -1,6 +1,25 @@
 #include "cli/command_line.h"
 #include "cli/commands.h"
 
+const cli_program cli_overview = {
+    .usage = "[COMMAND] [OPTIONS] INPUT...",
+    .about = "Shows what is in AMD GPU binaries, with no ROCm or LLVM installed.\n",
+    .inputs =
+        "An INPUT is a library, program, object, bundle, code object, archive or package; a directory to\n"
+        "search; - for standard input; or a URI such as file:///lib/a.so#offset=4096&size=512.\n",
+    .examples = "  gfxdump librocrand.so\n"
+                "  gfxdump kernels -t mi250x --sort vgprs --top 5 librocrand.so\n"
+                "  gfxdump disasm -t gfx1030 -k init_engines librocrand.so\n",
+    .exit_codes = "0 done; 1 the answer is no; 2 bad usage, or unreadable input.\n",
+};
+
+const char *const cli_format_names[CLI_FORMAT_COUNT] = {[CLI_TEXT] = "text",   [CLI_JSON] = "json",
+                                                        [CLI_CSV] = "csv",     [CLI_GITHUB] = "github",
+                                                        [CLI_SARIF] = "sarif", [CLI_MARKDOWN] = "markdown"};
+
+const char *const cli_color_names[CLI_COLOR_COUNT] = {
+    [CLI_COLOR_AUTO] = "auto", [CLI_COLOR_ALWAYS] = "always", [CLI_COLOR_NEVER] = "never"};
+
 const cli_option cli_option_table[CLI_OPTION_COUNT] = {
     [CLI_OPTION_OUTPUT] = {'o', "output", "PATH", "where to write"},
     [CLI_OPTION_KEEP] = {0, "keep", "ID",
@@ -56,10 +75,12 @@ const cli_option cli_option_table[CLI_OPTION_COUNT] = {
 
 #define TAKES(option) (UINT64_C(1) << CLI_OPTION_##option)
 
-#define COMMON                                                                                               \
-    (TAKES(TARGET) | TAKES(KERNEL) | TAKES(JSON) | TAKES(CSV) | TAKES(THREADS) | TAKES(COLOR) |              \
-     TAKES(SCAN) | TAKES(VERIFY) | TAKES(MAX_DEPTH) | TAKES(MAX_SIZE) | TAKES(MAX_EXPANSION) | TAKES(HELP) | \
-     TAKES(VERSION))
+#define UNIVERSAL                                                                                            \
+    (TAKES(THREADS) | TAKES(SCAN) | TAKES(VERIFY) | TAKES(MAX_DEPTH) | TAKES(MAX_SIZE) |                     \
+     TAKES(MAX_EXPANSION) | TAKES(HELP) | TAKES(VERSION))
+#define COMMON (UNIVERSAL | TAKES(TARGET) | TAKES(KERNEL) | TAKES(JSON) | TAKES(CSV) | TAKES(COLOR))
+
+const uint64_t cli_stand_in_options = UNIVERSAL;
 
 const cli_command cli_command_table[] = {
     {"info", "what is in here: targets, objects, kernels and bytes (the default)", COMMON, cli_info,
@@ -180,9 +201,13 @@ const cli_command cli_command_table[] = {
      .examples = "  gfxdump prune --keep gfx1030 -o librocrand-gfx1030.so librocrand.so\n"
                  "  gfxdump prune --keep mi250x,gfx1030 --strip-debug --dry-run librocrand.so\n",
      .operands = "-o OUTPUT INPUT"},
-    {"roc-obj-ls", "the flags and the output of roc-obj-ls", .run_raw = cli_roc_obj_ls},
-    {"roc-obj-extract", "the flags and the files of roc-obj-extract", .run_raw = cli_roc_obj_extract},
-    {"objdump", "the flags and the output of llvm-objdump", .run_raw = cli_objdump},
-    {"readelf", "the flags and the output of llvm-readelf", .run_raw = cli_readelf},
+    {"roc-obj-ls", "the flags and the output of roc-obj-ls", .run_raw = cli_roc_obj_ls,
+     .tool = &cli_roc_obj_ls_tool},
+    {"roc-obj-extract", "the flags and the files of roc-obj-extract", .run_raw = cli_roc_obj_extract,
+     .tool = &cli_roc_obj_extract_tool},
+    {"objdump", "the flags and the output of llvm-objdump", .run_raw = cli_objdump,
+     .tool = &cli_objdump_tool},
+    {"readelf", "the flags and the output of llvm-readelf", .run_raw = cli_readelf,
+     .tool = &cli_readelf_tool},
     {0},
 };

@@ -3,6 +3,7 @@
 #define GFXD_CLI_COMMANDS_H
 
 #include "base/out.h"
+#include "cli/compat/flags.h"
 #include "cli/options.h"
 
 int cli_info(const cli_options *options);
@@ -27,5 +28,6 @@ int cli_roc_obj_ls(int argc, char **argv);
 int cli_roc_obj_extract(int argc, char **argv);
 int cli_objdump(int argc, char **argv);
 int cli_readelf(int argc, char **argv);
+extern const cli_stand_in cli_roc_obj_ls_tool, cli_roc_obj_extract_tool, cli_objdump_tool, cli_readelf_tool;
 
 #endif

@@ -4,10 +4,6 @@
 #include <gfxdump/gfxdump.h>
 #include <stdio.h>
 
-static const char inputs_help[] =
-    "\nAn INPUT is a library, program, object, bundle, code object, archive or package; a directory to\n"
-    "search; - for standard input; or a URI such as file:///lib/a.so#offset=4096&size=512.\n";
-
 static void write_options(gfxd_out *out, uint64_t taken) {
     gfxd_out_string(out, "\nOptions:\n");
     for (unsigned id = 0; id < CLI_OPTION_COUNT; id++) {
@@ -23,25 +19,21 @@ static void write_options(gfxd_out *out, uint64_t taken) {
 }
 
 static void write_overview(gfxd_out *out) {
-    gfxd_out_format(out,
-                    "Usage: gfxdump [COMMAND] [OPTIONS] INPUT...\n\n"
-                    "Shows what is in AMD GPU binaries, with no ROCm or LLVM installed.\n%s\nCommands:\n",
-                    inputs_help);
+    gfxd_out_format(out, "Usage: gfxdump %s\n\n%s\n%s\nCommands:\n", cli_overview.usage, cli_overview.about,
+                    cli_overview.inputs);
     for (const cli_command *command = cli_command_table; command->name; command++)
         gfxd_out_format(out, "  %-16s %s\n", command->name, command->summary);
     write_options(out, cli_command_table[0].options);
-    gfxd_out_string(out, "\nExamples:\n"
-                         "  gfxdump librocrand.so\n"
-                         "  gfxdump kernels -t mi250x --sort vgprs --top 5 librocrand.so\n"
-                         "  gfxdump disasm -t gfx1030 -k init_engines librocrand.so\n"
-                         "\n'gfxdump COMMAND --help' gives a command's own options and examples.\n"
-                         "Exit codes: 0 done; 1 the answer is no; 2 bad usage, or unreadable input.\n");
+    gfxd_out_format(out,
+                    "\nExamples:\n%s\n'gfxdump COMMAND --help' gives a command's own options and examples.\n"
+                    "Exit codes: %s",
+                    cli_overview.examples, cli_overview.exit_codes);
 }
 
 static void write_command(gfxd_out *out, const cli_command *command) {
-    gfxd_out_format(out, "Usage: gfxdump %s [OPTIONS] %s\n\n%s: %s.\n%s%s", command->name,
+    gfxd_out_format(out, "Usage: gfxdump %s [OPTIONS] %s\n\n%s: %s.\n%s\n%s", command->name,
                     command->operands ? command->operands : "INPUT...", command->name, command->summary,
-                    command->details, inputs_help);
+                    command->details, cli_overview.inputs);
     write_options(out, command->options);
     if (command->write_more_help)
         command->write_more_help(out);

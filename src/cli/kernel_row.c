@@ -227,6 +227,12 @@ static bool is_key(const char *given, const char *key) {
     return key && !key[i] && !given[i];
 }
 
+const char *cli_kernel_order_name(size_t index) {
+    if (index < BLOCK_SOURCE)
+        return columns[index].key;
+    return index - BLOCK_SOURCE < GFXD_COUNT(other_orders) ? other_orders[index - BLOCK_SOURCE].key : NULL;
+}
+
 bool cli_kernel_order_parse(const char *key, cli_kernel_order *order) {
     char keys[GFXD_OUT_RESERVE_MAX], *end = keys;
     for (size_t i = 0; i < GFXD_COUNT(other_orders); i++) {

@@ -46,6 +46,8 @@ typedef struct {
     int column, added;
 } cli_kernel_order;
 
+/* Each key that rows can be sorted by, but for the headings; NULL past the end. */
+const char *cli_kernel_order_name(size_t index);
 /* Returns false, after a message that lists the keys, if `key` is none of them. */
 bool cli_kernel_order_parse(const char *key, cli_kernel_order *order);
 /* The row's text, number or null under that order. A demangled name is put in `arena`. */

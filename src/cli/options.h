@@ -16,7 +16,7 @@ typedef enum {
     CLI_MARKDOWN,
     CLI_FORMAT_COUNT
 } cli_format;
-typedef enum { CLI_COLOR_AUTO, CLI_COLOR_ALWAYS, CLI_COLOR_NEVER } cli_color_mode;
+typedef enum { CLI_COLOR_AUTO, CLI_COLOR_ALWAYS, CLI_COLOR_NEVER, CLI_COLOR_COUNT } cli_color_mode;
 
 typedef struct {
     const char **items;

@@ -8,11 +8,6 @@
 #include <libiberty/libiberty.h>
 #include <stdio.h>
 
-/* Of our own options, by their long names alone: their letters mean other things in those tools. */
-static const cli_option_id shared[] = {CLI_OPTION_THREADS,   CLI_OPTION_SCAN,     CLI_OPTION_VERIFY,
-                                       CLI_OPTION_MAX_DEPTH, CLI_OPTION_MAX_SIZE, CLI_OPTION_MAX_EXPANSION,
-                                       CLI_OPTION_HELP,      CLI_OPTION_VERSION};
-
 typedef struct {
     const cli_stand_in *tool;
     void *context;
@@ -62,13 +57,14 @@ static void apply(parser *p, const cli_flag *flag, gfxd_text spelling, const cha
 }
 
 static bool apply_shared(parser *p, gfxd_text spelling, const char *joined) {
-    for (const cli_option_id *id = shared; id < shared + GFXD_COUNT(shared); id++) {
-        if (!gfxd_text_is((gfxd_text){spelling.data + 2, spelling.size - 2}, cli_option_table[*id].name))
+    for (cli_option_id id = 0; id < CLI_OPTION_COUNT; id++) {
+        if (!(cli_stand_in_options >> id & 1) ||
+            !gfxd_text_is((gfxd_text){spelling.data + 2, spelling.size - 2}, cli_option_table[id].name))
             continue;
-        const char *value = take_value(p, spelling, cli_option_table[*id].value != NULL, joined);
-        p->wants_help |= *id == CLI_OPTION_HELP;
-        p->wants_version |= *id == CLI_OPTION_VERSION;
-        cli_apply_shared_option(&p->options, *id, value ? value : "", &p->err);
+        const char *value = take_value(p, spelling, cli_option_table[id].value != NULL, joined);
+        p->wants_help |= id == CLI_OPTION_HELP;
+        p->wants_version |= id == CLI_OPTION_VERSION;
+        cli_apply_shared_option(&p->options, id, value ? value : "", &p->err);
         return true;
     }
     return false;
@@ -111,8 +107,10 @@ static int help(const cli_stand_in *tool) {
                        flag->value ? flag->value : "");
         gfxd_out_format(out, "  %-*s %s\n", WIDTH, spelling, flag->help);
     }
-    for (size_t i = 0; i < GFXD_COUNT(shared); i++) {
-        const cli_option *option = &cli_option_table[shared[i]];
+    for (unsigned id = 0; id < CLI_OPTION_COUNT; id++) {
+        const cli_option *option = &cli_option_table[id];
+        if (!(cli_stand_in_options >> id & 1))
+            continue;
         (void)snprintf(spelling, sizeof spelling, "--%s %s", option->name,
                        option->value ? option->value : "");
         gfxd_out_format(out, "  %-*s %s\n", WIDTH, spelling, option->help);

@@ -11,7 +11,7 @@ typedef struct {
     const char *help;
 } cli_flag;
 
-typedef struct {
+typedef struct cli_stand_in {
     const char *name, *usage, *about, *examples;
     const cli_flag *flags;
     size_t count;

@@ -184,23 +184,25 @@ static int execute(void *context, cli_options *options) {
     return !count ? NO_URI : failures < MOST_FAILURES ? (int)failures : MOST_FAILURES;
 }
 
+static const cli_flag flags[FLAG_COUNT] = {
+    [OUTPUT] = {"-o", "DIR", "the folder to write to, which must be there; - for standard output"},
+    [VERBOSE] = {"-v", NULL, "say what is done"},
+};
+
+const cli_stand_in cli_roc_obj_extract_tool = {
+    .name = NAME,
+    .usage = "[-o DIR] [-v] URI...",
+    .about = NAME ": writes what each URI names to FILE-offsetN-sizeN.co. URIs also come from\n"
+                  "standard input, one to a line. A link to gfxdump of that name does the same.\n",
+    .examples = "  gfxdump roc-obj-ls librocrand.so | awk '{print $3}' | gfxdump roc-obj-extract\n",
+    .flags = flags,
+    .count = FLAG_COUNT,
+    .apply = apply,
+    .run = execute,
+    .usage_exit = NO_URI,
+    .has_short_help = true,
+};
+
 int cli_roc_obj_extract(int argc, char **argv) {
-    static const cli_flag flags[FLAG_COUNT] = {
-        [OUTPUT] = {"-o", "DIR", "the folder to write to, which must be there; - for standard output"},
-        [VERBOSE] = {"-v", NULL, "say what is done"},
-    };
-    static const cli_stand_in tool = {
-        .name = NAME,
-        .usage = "[-o DIR] [-v] URI...",
-        .about = NAME ": writes what each URI names to FILE-offsetN-sizeN.co. URIs also come from\n"
-                      "standard input, one to a line. A link to gfxdump of that name does the same.\n",
-        .examples = "  gfxdump roc-obj-ls librocrand.so | awk '{print $3}' | gfxdump roc-obj-extract\n",
-        .flags = flags,
-        .count = FLAG_COUNT,
-        .apply = apply,
-        .run = execute,
-        .usage_exit = NO_URI,
-        .has_short_help = true,
-    };
-    return cli_stand_in_run(&tool, &(extraction){.output = "."}, argc, argv);
+    return cli_stand_in_run(&cli_roc_obj_extract_tool, &(extraction){.output = "."}, argc, argv);
 }

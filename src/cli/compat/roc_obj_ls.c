@@ -113,20 +113,22 @@ static int execute(void *context, cli_options *options) {
     return lacks_code ? NO_CODE : CLI_EXIT_DONE;
 }
 
+static const cli_flag flags[] = {{"-v", NULL, "put a heading before each bundle"}};
+
+const cli_stand_in cli_roc_obj_ls_tool = {
+    .name = "roc-obj-ls",
+    .usage = "[-v] INPUT...",
+    .about = "roc-obj-ls: the number, the id and the URI of each entry of each bundle.\n"
+             "A link to gfxdump of that name does the same.\n",
+    .examples = "  gfxdump roc-obj-ls -v librocrand.so\n",
+    .flags = flags,
+    .count = GFXD_COUNT(flags),
+    .apply = apply,
+    .run = execute,
+    .usage_exit = UNREADABLE,
+    .has_short_help = true,
+};
+
 int cli_roc_obj_ls(int argc, char **argv) {
-    static const cli_flag flags[] = {{"-v", NULL, "put a heading before each bundle"}};
-    static const cli_stand_in tool = {
-        .name = "roc-obj-ls",
-        .usage = "[-v] INPUT...",
-        .about = "roc-obj-ls: the number, the id and the URI of each entry of each bundle.\n"
-                 "A link to gfxdump of that name does the same.\n",
-        .examples = "  gfxdump roc-obj-ls -v librocrand.so\n",
-        .flags = flags,
-        .count = GFXD_COUNT(flags),
-        .apply = apply,
-        .run = execute,
-        .usage_exit = UNREADABLE,
-        .has_short_help = true,
-    };
-    return cli_stand_in_run(&tool, &(listing){0}, argc, argv);
+    return cli_stand_in_run(&cli_roc_obj_ls_tool, &(listing){0}, argc, argv);
 }

@@ -220,23 +220,24 @@ static int execute(void *context, cli_options *options) {
     return show(request, options);
 }
 
+const cli_stand_in cli_objdump_tool = {
+    "objdump",
+    "[OPTIONS] INPUT...",
+    "objdump: the flags and the output of llvm-objdump, for AMD GPU code.\n"
+    "A link to gfxdump named llvm-objdump or objdump does the same.\n",
+    "  gfxdump objdump -dr kernel.o\n"
+    "  gfxdump objdump -D -j .rodata kernel.co\n"
+    "  gfxdump objdump --offloading --arch-name=gfx90a librocrand.so\n",
+    flags,
+    OBJDUMP_FLAG_COUNT,
+    apply,
+    execute,
+    FAILED,
+};
+
 int cli_objdump(int argc, char **argv) {
-    static const cli_stand_in objdump = {
-        "objdump",
-        "[OPTIONS] INPUT...",
-        "objdump: the flags and the output of llvm-objdump, for AMD GPU code.\n"
-        "A link to gfxdump named llvm-objdump or objdump does the same.\n",
-        "  gfxdump objdump -dr kernel.o\n"
-        "  gfxdump objdump -D -j .rodata kernel.co\n"
-        "  gfxdump objdump --offloading --arch-name=gfx90a librocrand.so\n",
-        flags,
-        OBJDUMP_FLAG_COUNT,
-        apply,
-        execute,
-        FAILED,
-    };
     command c = {.request.stop = UINT64_MAX};
-    const int status = cli_stand_in_run(&objdump, &c, argc, argv);
+    const int status = cli_stand_in_run(&cli_objdump_tool, &c, argc, argv);
     gfxd_arena_free(&c.arena);
     return status;
 }

@@ -84,24 +84,25 @@ static int execute(void *context, cli_options *options) {
     return readelf_show_files(&((const choices *)context)->request, options) ? CLI_EXIT_DONE : FAILED;
 }
 
+const cli_stand_in cli_readelf_tool = {
+    "readelf",
+    "OPTIONS INPUT...",
+    "readelf: the flags and the output of llvm-readelf, for any ELF file or static library.\n"
+    "A bundle, a package or a directory gives the GPU code objects in it.\n"
+    "A link to gfxdump named llvm-readelf or readelf does the same.\n",
+    "  gfxdump readelf -n kernel.co\n"
+    "  gfxdump readelf -sC kernels.hipfb\n"
+    "  gfxdump readelf -d -p .comment librocrand.so\n",
+    flags,
+    FLAG_COUNT,
+    apply,
+    execute,
+    FAILED,
+};
+
 int cli_readelf(int argc, char **argv) {
-    static const cli_stand_in readelf = {
-        "readelf",
-        "OPTIONS INPUT...",
-        "readelf: the flags and the output of llvm-readelf, for any ELF file or static library.\n"
-        "A bundle, a package or a directory gives the GPU code objects in it.\n"
-        "A link to gfxdump named llvm-readelf or readelf does the same.\n",
-        "  gfxdump readelf -n kernel.co\n"
-        "  gfxdump readelf -sC kernels.hipfb\n"
-        "  gfxdump readelf -d -p .comment librocrand.so\n",
-        flags,
-        FLAG_COUNT,
-        apply,
-        execute,
-        FAILED,
-    };
     choices c = {0};
-    const int status = cli_stand_in_run(&readelf, &c, argc, argv);
+    const int status = cli_stand_in_run(&cli_readelf_tool, &c, argc, argv);
     gfxd_arena_free(&c.arena);
     return status;
 }
