@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(gfxdump VERSION 0.1.0 LANGUAGES C)
+project(gfxdump VERSION 0.1.0 DESCRIPTION "Shows what is in AMD GPU binaries" LANGUAGES C)
 
 option(GFXDUMP_TESTS "Build the test programs" OFF)
 option(GFXDUMP_WERROR "Treat warnings as errors" OFF)
@@ -30,46 +30,25 @@ endif()
 
 find_package(Threads REQUIRED)
 
-# Linked statically where it can be: loading a shared library would add to every start.
-macro(require name header debian fedora)
-  find_path(${name}_INCLUDE_DIR ${header})
-  find_library(${name}_LIBRARY NAMES lib${name}.a ${name})
-  if(NOT ${name}_INCLUDE_DIR OR NOT ${name}_LIBRARY)
-    message(FATAL_ERROR "lib${name} is missing: install ${debian} (Debian, Ubuntu) or ${fedora} (Fedora)")
-  endif()
-  list(APPEND required_includes ${${name}_INCLUDE_DIR})
-  list(APPEND required_libraries ${${name}_LIBRARY})
-endmacro()
-require(iberty libiberty/demangle.h libiberty-dev binutils-devel)
-require(yaml yaml.h libyaml-dev libyaml-devel)
-require(zstd zstd.h libzstd-dev libzstd-devel)
-require(z zlib.h zlib1g-dev zlib-devel)
-require(pcre2-8 pcre2.h libpcre2-dev pcre2-devel)
-require(md md5.h libmd-dev libmd-devel)
-require(json-c json-c/json_tokener.h libjson-c-dev json-c-devel)
-set(archive_LIBRARY ${CMAKE_DL_LIBS}) # it is loaded when a package is met, so only its header is needed
-require(archive archive.h libarchive-dev libarchive-devel)
-set(dw_LIBRARY ${CMAKE_DL_LIBS}) # likewise, when DWARF is wanted
-if(GFXDUMP_SANITIZE) # gcc 12's leak checker crashes on the thread-local storage of a library that is loaded late
-  list(APPEND dw_LIBRARY dw)
-endif()
-require(dw elfutils/libdw.h libdw-dev elfutils-devel)
+include(cmake/libraries.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(REMOVE_ITEM library_sources ${program_sources})
 
 add_library(gfxdump STATIC ${library_sources})
-target_include_directories(gfxdump PUBLIC include PRIVATE src)
+# The shared library is made of the same objects. With its symbols hidden, that costs the program nothing.
+set_target_properties(gfxdump PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+target_include_directories(gfxdump PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 target_include_directories(gfxdump SYSTEM PRIVATE ${required_includes})
 target_compile_definitions(gfxdump PRIVATE GFXD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gfxdump PRIVATE ${required_libraries} Threads::Threads)
+target_link_libraries(gfxdump PRIVATE "$<BUILD_INTERFACE:${library_${linkage}}>" ${CMAKE_DL_LIBS} Threads::Threads)
 
 add_executable(gfxdump-cli ${program_sources})
 set_target_properties(gfxdump-cli PROPERTIES OUTPUT_NAME gfxdump)
 target_include_directories(gfxdump-cli PRIVATE src)
-target_include_directories(gfxdump-cli SYSTEM PRIVATE ${iberty_INCLUDE_DIR} ${json-c_INCLUDE_DIR} ${pcre2-8_INCLUDE_DIR})
-target_link_libraries(gfxdump-cli PRIVATE gfxdump ${iberty_LIBRARY} ${json-c_LIBRARY} ${pcre2-8_LIBRARY} Threads::Threads)
+target_include_directories(gfxdump-cli SYSTEM PRIVATE ${required_includes})
+target_link_libraries(gfxdump-cli PRIVATE gfxdump ${program_${linkage}} Threads::Threads)
 
 file(GLOB page_files CONFIGURE_DEPENDS web/*)
 add_custom_command(OUTPUT page.c DEPENDS cmake/page.cmake ${page_files} VERBATIM
@@ -87,3 +66,5 @@ if(GFXDUMP_TESTS)
 endif()
 
 include(cmake/isa.cmake)
+include(cmake/install.cmake)
+include(cmake/package.cmake)

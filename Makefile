@@ -1,4 +1,5 @@
 BUILD ?= build
+PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 # Debian's modules are installed for this interpreter, which need not be the first on the path.
 PYTHON ?= /usr/bin/python3
@@ -6,11 +7,14 @@ MAKEFLAGS += --no-print-directory
 
 BUILD_PACKAGES = gcc libc6-dev cmake libiberty-dev libyaml-dev libzstd-dev zlib1g-dev libmd-dev libarchive-dev \
                  libjson-c-dev libpcre2-dev libdw-dev
+# The tarball's program holds all that libarchive and libdw need.
+PACKAGING_PACKAGES = dpkg-dev libelf-dev nettle-dev liblz4-dev liblzma-dev libbz2-dev
 # LLVM 19 still knows gfx940 and gfx941, and clang 14 still writes code objects v2 and v3.
 TEST_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 llvm-19 clang-14 binutils \
                 python3 python3-yaml python3-msgpack \
                 elfutils libamdhip64-5 \
-                libamd-comgr-dev chromium-headless-shell zstd rpm cpio libfile-which-perl liburi-encode-perl
+                libamd-comgr-dev chromium-headless-shell zstd rpm cpio libfile-which-perl liburi-encode-perl \
+                $(PACKAGING_PACKAGES) g++ pkgconf zsh fish groff-base
 LINT_PACKAGES = clang-format-22 clang-tidy-22 flake8 mypy
 BENCH_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 hyperfine time python3 zstd chromium-headless-shell
 
@@ -19,17 +23,26 @@ HSA_RUNTIME = downloads/libhsa-runtime64.so
 OTHER_HOSTS = s390x arm64 i386
 ROCSPARSE = downloads/librocsparse.so
 HOST_LIBRARIES = $(foreach host,arm64 ppc64el riscv64 s390x,downloads/libc-$(host).so)
-C_FILES = $(shell find $(wildcard src tools tests include) -name '*.[ch]' | sort)
-FORMATTED = $(C_FILES) $(wildcard web/*.js)
+C_FILES = $(shell find src tools tests include examples packaging -name '*.[ch]' | sort)
+CPP_FILES = $(wildcard examples/*/*.cpp)
+FORMATTED = $(C_FILES) $(CPP_FILES) $(wildcard web/*.js)
 STRICT = -DGFXDUMP_TESTS=ON -DGFXDUMP_WERROR=ON
 
 # $(call build,FOLDER,CMAKE_FLAGS)
 build = cmake -S . -B $(1) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF $(2) && cmake --build $(1) --parallel $(JOBS)
 
-.PHONY: all demo test test-isa test-rocsparse lint format bench clean
+.PHONY: all install package demo test test-isa test-rocsparse lint format bench clean
 
 all:
 	@$(call build,$(BUILD))
+
+install: all
+	DESTDIR="$(DESTDIR)" cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+package:
+	@scripts/install-packages $(BUILD_PACKAGES) $(PACKAGING_PACKAGES)
+	@$(MAKE) --silent all
+	@scripts/package $(BUILD) $(BUILD)/packages
 
 demo:
 	@scripts/install-packages $(BUILD_PACKAGES)
@@ -71,6 +84,7 @@ lint:
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy bench
 	@echo clang-format-22 && clang-format-22 --dry-run --Werror $(FORMATTED)
 	@echo clang-tidy-22 && echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) clang-tidy-22 --quiet -p $(BUILD)/strict
+	@clang-tidy-22 --quiet $(CPP_FILES) -- -std=c++11 -Iinclude
 
 format:
 	@clang-format-22 -i $(FORMATTED)
