@@ -61,9 +61,10 @@ def main():
     batches.extend(find_batches(options.names))
     passed = failed = 0
     with concurrent.futures.ProcessPoolExecutor(options.jobs) as pool:
-        pending = [pool.submit(run_batch, build, index)
-                   for build in options.build or [TESTS.parent / "build/strict"]
-                   for index in range(len(batches))]
+        builds = options.build or [TESTS.parent / "build/strict"]
+        pending = [pool.submit(run_batch, build, index) for build in builds
+                   for index, batch in enumerate(batches)
+                   if build == builds[0] or not getattr(batch[0], "takes_first_build_only", False)]
         for future in concurrent.futures.as_completed(pending):
             good, bad, report = future.result()
             passed, failed = passed + good, failed + bad
