@@ -31,7 +31,7 @@ STRICT = -DGFXDUMP_TESTS=ON -DGFXDUMP_WERROR=ON
 # $(call build,FOLDER,CMAKE_FLAGS)
 build = cmake -S . -B $(1) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF $(2) && cmake --build $(1) --parallel $(JOBS)
 
-.PHONY: all install package demo test test-isa test-rocsparse lint format bench clean
+.PHONY: all install package demo test test-install test-isa test-rocsparse lint format bench clean
 
 all:
 	@$(call build,$(BUILD))
@@ -68,6 +68,11 @@ test-rocsparse:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	@$(MAKE) --silent all $(ROCSPARSE)
 	$(PYTHON) tests/run.py --jobs $(JOBS) --build $(BUILD) long_rocsparse
+
+# The last commit, cloned and built twice.
+test-install:
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) git lintian
+	$(PYTHON) tests/run.py --jobs 1 long_install
 
 # The long comparison with LLVM: make test-isa ISA="--seed 7 gfx942 gfx1100"
 test-isa:

@@ -6,6 +6,7 @@ import functools
 import hashlib
 import json
 import os
+import re
 import shutil
 import struct
 import subprocess
@@ -60,6 +61,11 @@ def rows(command, *args, **options):
     assert document.pop("schema") == 1
     (array,) = document.values()
     return array
+
+
+def commands():
+    """The names of the commands, as help lists them."""
+    return re.findall(r"^  (\S+)", run("--help").stdout.split("Commands:")[1].split("Options:")[0], re.M)
 
 
 def tool(name, *args, text=True, check=True, **options):

@@ -107,7 +107,8 @@ class Kernels(support.TestCase):
         notes = [("AMDGPU", 32, msgpack.packb(tree)) for tree in ({"a": 1}, {"a": 2, "b": 3})]
         found = read("metadata", support.assemble(inputs.note_section(*notes), "gfx1030"), "a", "b")["image"]
         self.assertEqual([value[1] for value in found], [1, 3])
-        stated = re.findall(r"KernargSegmentSize: +(\d+)", support.tool("llvm-readelf-22", "-n", version_2()).stdout)
+        text = support.tool("llvm-readelf-22", "-n", version_2()).stdout
+        stated = re.findall(r"KernargSegmentSize: +(\d+)", text)
         found = read("metadata", version_2(), "CodeProps/KernargSegmentSize")["kernel"]
         self.assertEqual([value[1] for value in found], [*map(int, stated)])
 
@@ -123,7 +124,8 @@ class Kernels(support.TestCase):
                     "granulated_workitem_vgpr_count": 40 // 8 - 1, "enable_wavefront_size32": None,
                     "kernel_code_entry_byte_offset": symbols["one"]["Value"] - symbols["one.kd"]["Value"]}
         self.assertEqual({key: fields.get(key) for key in expected}, expected)
-        self.assertEqual({len(found[1][1:]) // 2 for found in read("descriptors", version_2())["descriptor"]}, {256})
+        older = read("descriptors", version_2())["descriptor"]
+        self.assertEqual({len(bytes.fromhex(found[1][1:])) for found in older}, {256})
 
     def test_a_kernel_without_descriptor_or_code(self):
         path = inputs.with_kernels_named("ghost")
@@ -134,25 +136,29 @@ class Kernels(support.TestCase):
 
     def test_code_is_what_llvm_lists(self):
         wave64 = support.opencl("resources.cl", "gfx1030", ["-mwavefrontsize64"])
-        cases = [(inputs.code_object(), []), (inputs.code_object("gfx1030"), []), (version_2(), ["--mcpu=gfx803"]),
-                 (wave64, ["--mattr=+wavefrontsize64"])]
-        for path, flags in cases:
+        cases = [(inputs.code_object(target), target, []) for target in ("gfx90a:xnack-", "gfx1030")]
+        cases += [(version_2(), "gfx803", ["--mcpu=gfx803"]),
+                  (wave64, "gfx1030", ["--mattr=+wavefrontsize64"])]
+        for path, target, flags in cases:
             listing = support.tool("llvm-objdump-22", "-d", *flags, path).stdout
             expected = {int(address, 16): [4 * len(words.split()), text] for text, address, words
                         in re.findall(r"^\t(.*?) *// (\w+):((?: [0-9A-F]{8})+)", listing, re.M)}
-            bundled = self.write("bundle", inputs.bundle([("hipv4-amdgcn-amd-amdhsa--" + support.rows("list", path)[0]["target"], path.read_bytes())], 4096))
+            bundled = self.write("bundle", inputs.bundle([(inputs.entry(target), path.read_bytes())], 4096))
             lines = read("code", bundled)["line"]
             self.assertEqual(lines, [[address, *expected[address]] for address, *_ in lines])
-            self.assertEqual(sum(size for _, size, _ in lines), sum(row[2] for row in said("path", path)["kernel"]))
+            sizes = [code_bytes for _, _, code_bytes, *_ in said("path", path)["kernel"]]
+            self.assertEqual(sum(size for _, size, _ in lines), sum(sizes))
 
     def test_threads_share_an_image_and_its_kernels(self):
         path = inputs.code_object()
-        alone = {**read("names", path), **read("descriptors", path), **read("code", path), **read("metadata", path, "")}
+        alone = {**read("names", path), **read("descriptors", path), **read("code", path),
+                 **read("metadata", path, "")}
         self.assertEqual(read("threads", path, ""), {kind: lines * 4 for kind, lines in alone.items()})
 
     def test_the_error_may_be_null(self):
         self.assertEqual(read("names", self.folder / "absent", status=1), {})
-        self.assertIn("name", read("names", self.write("cut", inputs.code_object().read_bytes()[:-1]), status=1))
+        cut = self.write("cut", inputs.code_object().read_bytes()[:-1])
+        self.assertIn("name", read("names", cut, status=1))
 
 
 class Decoder(support.TestCase):
@@ -160,7 +166,7 @@ class Decoder(support.TestCase):
 
     def decode(self, code, target="gfx90a:xnack-", wave_size=0, text_size=200, growth=0):
         (found,) = read("decode", target, wave_size, text_size, growth, input=code)["decoded"]
-        keys = ("has_isa", "size", "length", "control", "has_target", "distance", "text", "after_text", "after")
+        keys = "has_isa size length control has_target distance text after_text after".split()
         return dict(zip(keys, found))
 
     def assembled(self, text, processor="gfx90a", *flags):
@@ -176,13 +182,14 @@ class Decoder(support.TestCase):
         for text, expected in cases.items():
             code = self.assembled(text)
             found = self.decode(code + bytes(8))
-            self.assertEqual([found[key] for key in ("size", "text", "length", "control", "has_target", "distance")],
-                             [len(code), text, len(text), *expected])
+            keys = ("size", "text", "length", "control", "has_target", "distance")
+            self.assertEqual([found[key] for key in keys], [len(code), text, len(text), *expected])
 
     def test_the_wave_size_chooses_the_mask(self):
         code = self.assembled("v_cmp_eq_u32 vcc_lo, v1, v2", "gfx1030")
-        for wave_size, mask in ((0, "vcc_lo"), (32, "vcc_lo"), (64, "vcc"), (2**64 - 1, "vcc_lo"), (2**32 + 64, "vcc_lo")):
-            self.assertEqual(self.decode(code, "gfx1030", wave_size)["text"], f"v_cmp_eq_u32_e32 {mask}, v1, v2")
+        for wave_size in (0, 32, 64, 2**32 + 64, 2**64 - 1):
+            self.assertEqual(self.decode(code, "gfx1030", wave_size)["text"],
+                             f"v_cmp_eq_u32_e32 {'vcc' if wave_size == 64 else 'vcc_lo'}, v1, v2")
 
     def test_what_is_no_instruction(self):
         whole = self.assembled("v_mov_b32 v1, 0x12345")

@@ -81,7 +81,8 @@ static void write_command(gfxd_out *out, const cli_command *command) {
 }
 
 void write_man(gfxd_out *out) {
-    gfxd_out_format(out, ".TH GFXDUMP 1 \"\" \"gfxdump %s\" \"User Commands\"\n.nh\n.ad l\n", gfxd_version());
+    gfxd_out_format(out, ".TH GFXDUMP 1 \"\" \"gfxdump %s\" \"User Commands\"\n.nr HY 0\n.nh\n.ad l\n",
+                    gfxd_version());
     gfxd_out_string(out, ".SH NAME\ngfxdump \\- show what is in AMD GPU binaries\n");
     write_between(out, ".SH SYNOPSIS\n.B gfxdump\n", cli_overview.usage, "\n");
     write_between(out, ".SH DESCRIPTION\n", cli_overview.about, ".PP\n");
