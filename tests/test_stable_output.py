@@ -1,0 +1,140 @@
+"""What scripts are written against: each command's JSON keys with their types, and its exit codes.
+
+A key may be added here once the manual has it. None may go, or change its type."""
+
+import json
+import re
+
+import inputs
+import reference
+import support
+from support import run
+
+# A name alone is a whole number. Its suffix may say text ($), truth (?), any number (%) or any tree (*).
+# Braces hold an object's keys, and [] makes it an array of such. Any value may be null.
+ORIGIN = "file$ member$ bundle target$"
+NAMES = "name$ demangled$"
+OBJECT = f"{ORIGIN} entry_id$ kind$ code_object_version size offset uri$ compressed? location$"
+KERNEL = f"""{ORIGIN} {NAMES} address code_bytes vgprs agprs sgprs vgpr_spills sgpr_spills lds_bytes
+    scratch_bytes kernarg_bytes wave_size max_workgroup_size dynamic_stack? occupancy {{ waves_per_simd%
+    compiler_waves_per_simd limiter$ block_size block_size_source$ dynamic_lds next_step$ }}"""
+ARGUMENTS = """args[] { offset size value_kind$ name$ type_name$ address_space$ access$ actual_access$
+    pointee_align is_const? is_restrict? is_volatile? is_pipe? }"""
+SPILLS = "{ scratch_loads scratch_stores sgpr_reloads sgpr_spills }"
+MIX = f"""instructions undecoded spills {SPILLS} accesses[] {{ class$ direction$ bytes count }} classes {{
+    valu salu matrix smem buffer image flat global scratch lds export wait control branch jump call end }}"""
+FUNCTION = f"{ORIGIN} {NAMES} kind$ section$ address code_bytes header_bytes padding_bytes wave_size"
+INSTRUCTION = "address bytes$ text$ label$ loop_depth reference { use$ name$ offset address }"
+PEAK = "{ count address file$ line registers[] }"
+HIT = f"{ORIGIN} kernel$ demangled$ is_kernel?"
+FINDINGS = f"""findings[] {{ {ORIGIN} kernel$ demangled$ rule$ severity$ message$ way_out$ offset
+    missing_kernels$[] }}"""
+CHANGE = f"target$ {NAMES} status$ verdict$ worse_in$[] fails_on$[] old {{ {KERNEL} }} new {{ {KERNEL} }}"
+TOTALS = "totals { worse removed different added better unchanged failing }"
+LOCATION = f"""{ORIGIN} address object_address section$ kernel$ demangled$ kind$ offset instruction$
+    instruction_address neighbours[] {{ address text$ }}"""
+FRAME = "function$ name$ file$ line column"
+
+KEYS = {
+    "info FILE": """targets[] { file$ member$ target$ kind$ code_object_version objects kernels size
+        code_bytes metadata_bytes debug_bytes other_bytes }""",
+    "list FILE": f"objects[] {{ {OBJECT} }}",
+    "extract -o OUT FILE": f"objects[] {{ {OBJECT} path$ }}",
+    "kernels FILE": f"kernels[] {{ {KERNEL} }}",
+    "kernels --args --mix FILE": f"""kernels[] {{ {KERNEL} {ARGUMENTS}
+        mix {{ {MIX} spills_in_loops {SPILLS} loops[] {{ {MIX} address depth }} }} }}""",
+    "notes FILE": f"notes[] {{ {ORIGIN} owner$ type type_name$ size value* bytes$ error$ }}",
+    "descriptors FAULTY": f"""descriptors[] {{ {ORIGIN} {NAMES} address bytes$ fields*
+        faults[] {{ severity$ register$ field$ byte bit width value reason$ message$ }} }}""",
+    "check FILE": FINDINGS,
+    "check --device gfx1030 FILE": f"""{FINDINGS}
+        devices[] {{ file$ member$ device$ loads? by$ bundles bundles_without linked? }}""",
+    "disasm FILE": f"functions[] {{ {FUNCTION} instructions[] {{ {INSTRUCTION} }} }}",
+    "disasm --source --live FILE": f"""functions[] {{ {FUNCTION} instructions[] {{ {INSTRUCTION}
+        source {{ file$ line column text$ }} live {{ vgprs agprs sgprs }} }}
+        peak {{ vgprs {PEAK} agprs {PEAK} sgprs {PEAK} complete? }} }}""",
+    "cfg FILE": f"""functions[] {{ {ORIGIN} {NAMES} kind$ address
+        blocks[] {{ id address size label$ loop loop_depth exit$ exit_to$ reachable? }}
+        edges[] {{ from to kind$ back? }} loops[] {{ id header parent depth innermost? irreducible? }}
+        calls[] {{ block address callee$ callee_address }} }}""",
+    "diff OTHER FILE": f"changes[] {{ {CHANGE} }} {TOTALS}",
+    "diff --code OTHER FILE": f"changes[] {{ {CHANGE} code$ }} {TOTALS}",
+    "grep s_endpgm FILE": f"matches[] {{ {HIT} address text$ }}",
+    "grep -c s_endpgm FILE": f"functions[] {{ {HIT} count }}",
+    "grep -l s_endpgm FILE": f"functions[] {{ {HIT} }}",
+    "where FILE ADDRESS": f"locations[] {{ {LOCATION} frames[] {{ {FRAME} }} }}",
+    "where --source FILE ADDRESS": f"locations[] {{ {LOCATION} frames[] {{ {FRAME} source$ }} }}",
+}
+# Beside a target that is not there, these are the ways to the answer no.
+REFUSALS = ["check FAULTY", "check --strict FILE", "check --device gfx900 FILE", "grep no_such_word FILE",
+            "diff --fail-on removed OTHER FILE", "kernels -k no_such_kernel FILE", "where FILE 0xfffffff"]
+STAND_INS = {"objdump", "readelf", "roc-obj-ls", "roc-obj-extract"}  # their own tests have the originals
+TYPES = {"": {int}, "$": {str}, "?": {bool}, "%": {int, float}, "*": None}
+
+
+def pinned(text):
+    """The types that are allowed at each path."""
+    found, parents, path = {}, [""], ""
+    for word in text.split():
+        if word == "{":
+            found[path] = {dict}
+            parents.append(path)
+        elif word == "}":
+            parents.pop()
+        else:
+            name, suffix, array = re.fullmatch(r"(\w+)([$?%*]?)(\[])?", word).groups("")
+            found[f"{parents[-1]}/{name}"] = {list}
+            path = f"{parents[-1]}/{name}{array}"
+            found[path] = TYPES[suffix]
+    return found
+
+
+def met(value, expected, path=""):
+    """Each path in a document with the type there."""
+    yield path, type(value)
+    if isinstance(value, dict) and expected.get(path, True):
+        for key, inner in value.items():
+            yield from met(inner, expected, f"{path}/{key}")
+    elif isinstance(value, list) and expected.get(path, True):
+        for inner in value:
+            yield from met(inner, expected, f"{path}[]")
+
+
+class Stable(support.TestCase):
+    def setUp(self):
+        path = support.hip_code_object("kernels.hip", "gfx1030", ["-g"])
+        faulty = inputs.patched(path.read_bytes(), reference.descriptor_offset(path, "copy") + 12, b"\1")
+        self.words = {"FILE": path, "OTHER": support.hip_code_object("second.hip", "gfx1030"),
+                      "FAULTY": self.write("faulty", faulty), "OUT": self.folder / "out",
+                      "ADDRESS": reference.symbols(path)["copy"]["Value"]}
+
+    def run_line(self, line, status, **changes):
+        return run(*({**self.words, **changes}.get(word, word) for word in line.split()), status=status)
+
+    def test_every_command_is_pinned(self):
+        self.assertEqual({line.split()[0] for line in KEYS} | STAND_INS, set(support.commands()))
+
+    def test_json_keys_and_types(self):
+        for line, keys in KEYS.items():
+            with self.subTest(line):
+                expected = pinned(f"schema {keys}")
+                document = json.loads(self.run_line(f"{line} --json", 0).stdout)
+                found = set(met(document, expected)) - {("", dict)}
+                self.assertEqual(document["schema"], 1)
+                self.assertEqual({path for path, _ in found if not path.endswith("[]")},
+                                 {path for path in expected if not path.endswith("[]")})
+                self.assertEqual([(path, kind) for path, kind in found
+                                  if expected[path] and kind not in {*expected[path], type(None)}], [])
+
+    def test_exit_codes(self):
+        cut = self.write("cut", self.words["FILE"].read_bytes()[:-1])
+        for line in {line.split()[0]: line.replace("FAULTY", "FILE") for line in reversed(KEYS)}.values():
+            with self.subTest(line):
+                self.assertEqual(self.run_line(line, 0).returncode, 0)
+                self.assertIn("gfx1030", self.run_line(f"{line} -t gfx600", 1).stderr)
+                self.assertIn("--bogus", self.run_line(f"{line} --bogus", 2).stderr)
+                self.assertIn("absent", self.run_line(line, 2, FILE=self.folder / "absent").stderr)
+                self.assertIn("cut", self.run_line(line, 2, FILE=cut).stderr)
+        for line in REFUSALS:
+            self.run_line(line, 1)
+        self.assertIn("no GPU code", run(support.download("libc-arm64.so"), status=1).stderr)
