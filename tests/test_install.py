@@ -103,9 +103,9 @@ class Installed(support.TestCase):
         self.assertEqual(done.stderr, "")
         page = " ".join(done.stdout.split())
         for command in support.commands():
-            for line in support.run(command, "--help").stdout.splitlines()[1:]:
-                if line not in ("Options:", "Examples:") and not line.startswith("Usage: "):
-                    self.assertIn(" ".join(line.split()), page)
+            for line in support.run(command, "--help").stdout.splitlines():
+                if line not in ("Options:", "Examples:"):
+                    self.assertIn(" ".join(line.removeprefix("Usage:").split()), page)
 
     def test_a_cross_build_writes_the_same_manual(self):
         ours = {"man": "man/man1/gfxdump.1", "bash": "bash-completion/completions/gfxdump",

@@ -64,6 +64,7 @@ KEYS = {
     "grep -l s_endpgm FILE": f"functions[] {{ {HIT} }}",
     "where FILE ADDRESS": f"locations[] {{ {LOCATION} frames[] {{ {FRAME} }} }}",
     "where --source FILE ADDRESS": f"locations[] {{ {LOCATION} frames[] {{ {FRAME} source$ }} }}",
+    "report -o PAGE FILE": "reports[] { path$ size kernels kernels_with_code }",
 }
 # Beside a target that is not there, these are the ways to the answer no.
 REFUSALS = ["check FAULTY", "check --strict FILE", "check --device gfx900 FILE", "grep no_such_word FILE",
@@ -106,7 +107,7 @@ class Stable(support.TestCase):
         faulty = inputs.patched(path.read_bytes(), reference.descriptor_offset(path, "copy") + 12, b"\1")
         self.words = {"FILE": path, "OTHER": support.hip_code_object("second.hip", "gfx1030"),
                       "FAULTY": self.write("faulty", faulty), "OUT": self.folder / "out",
-                      "ADDRESS": reference.symbols(path)["copy"]["Value"]}
+                      "PAGE": self.folder / "page.html", "ADDRESS": reference.symbols(path)["copy"]["Value"]}
 
     def run_line(self, line, status, **changes):
         return run(*({**self.words, **changes}.get(word, word) for word in line.split()), status=status)

@@ -85,6 +85,10 @@ extern const char *const cli_color_names[CLI_COLOR_COUNT];
  */
 extern const uint64_t cli_stand_in_options;
 
+static inline const char *cli_operands_of(const cli_command *command) {
+    return command->operands ? command->operands : "INPUT...";
+}
+
 /* For --threads and the options of the walk, which the stand-ins take too. Others are passed over. */
 void cli_apply_shared_option(cli_options *options, cli_option_id id, const char *value, gfxd_error *err);
 

@@ -32,8 +32,8 @@ static void write_overview(gfxd_out *out) {
 
 static void write_command(gfxd_out *out, const cli_command *command) {
     gfxd_out_format(out, "Usage: gfxdump %s [OPTIONS] %s\n\n%s: %s.\n%s\n%s", command->name,
-                    command->operands ? command->operands : "INPUT...", command->name, command->summary,
-                    command->details, cli_overview.inputs);
+                    cli_operands_of(command), command->name, command->summary, command->details,
+                    cli_overview.inputs);
     write_options(out, command->options);
     if (command->write_more_help)
         command->write_more_help(out);

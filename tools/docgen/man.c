@@ -64,9 +64,9 @@ static void write_more_help(gfxd_out *out, const cli_command *command) {
 static void write_command(gfxd_out *out, const cli_command *command) {
     const cli_stand_in *tool = command->tool;
     write_between(out, ".SS ", command->name, "\n");
+    write_between(out, "\\fBgfxdump ", command->name, tool ? "\\fR " : "\\fR [OPTIONS] ");
+    write_between(out, "", tool ? tool->usage : cli_operands_of(command), "\n.PP\n");
     if (tool) {
-        write_between(out, "\\fBgfxdump ", tool->name, "\\fR ");
-        write_between(out, "", tool->usage, "\n.PP\n");
         write_between(out, "", tool->about, "Of the common options it takes only:\n");
         visit_options(out, command, write_common_name);
     } else {

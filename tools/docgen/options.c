@@ -59,9 +59,11 @@ static void offer(gfxd_out *out, const cli_command *command, option o, cli_optio
     add_choices(&list, command, id);
     if (is_called(&o, "ID") || is_called(&o, "PROCESSOR"))
         add_processors(&list);
+    const bool is_folder =
+        is_called(&o, "DIR") || (id == CLI_OPTION_OUTPUT && strstr(cli_operands_of(command), "-o DIR"));
     o.words = list.text;
     o.kind = list.size                 ? VALUE_WORD
-             : is_called(&o, "DIR")    ? VALUE_FOLDER
+             : is_folder               ? VALUE_FOLDER
              : id == CLI_OPTION_OUTPUT ? VALUE_FILE
              : o.value                 ? VALUE_FREE
                                        : VALUE_NONE;
