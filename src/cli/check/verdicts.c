@@ -140,17 +140,19 @@ static void remark(cli_findings *findings, const cli_library *library, const gfx
 static void judge(cli_findings *findings, cli_library *library, const gfxd_target *device, size_t index) {
     gfxd_load_kind worst = GFXD_LOADS_EXACT;
     size_t failed = 0;
+    bool is_unlinked = false;
     for (size_t i = 0; i < library->unit_count; i++) {
         const cli_unit *u = library->units[i];
         const gfxd_load load = gfxd_device_choose(device, u->candidates, u->candidate_count);
         const gfxd_load_kind kind = load.kind;
-        library->verdicts[index].is_unlinked |= kind != GFXD_LOADS_NOT && load.chosen->is_unlinked;
+        is_unlinked |= kind != GFXD_LOADS_NOT && load.chosen->is_unlinked;
         if (kind > worst)
             worst = kind;
         failed += kind == GFXD_LOADS_NOT;
     }
     library->verdicts[index].worst = worst;
     library->verdicts[index].failed = failed;
+    library->verdicts[index].is_unlinked = is_unlinked;
     if (failed && failed == library->unit_count)
         report_failure(findings, device, library->units, failed);
     for (size_t i = 0; failed && failed < library->unit_count && i < library->unit_count; i++)
@@ -159,7 +161,7 @@ static void judge(cli_findings *findings, cli_library *library, const gfxd_targe
     if (worst == GFXD_LOADS_SPIRV)
         remark(findings, library, device, GFXD_RULE_DEVICE_SPIRV,
                "the runtime will compile SPIR-V for this device, if it is one that can");
-    if (!failed && library->verdicts[index].is_unlinked)
+    if (!failed && is_unlinked)
         remark(findings, library, device, GFXD_RULE_DEVICE_UNLINKED,
                "it has code for this device, which will load only once it is linked");
 }
