@@ -32,20 +32,26 @@ static void add_processors(word_list *list) {
 }
 
 static void add_choices(word_list *list, const cli_command *command, cli_option_id id) {
-    gfxd_measure_set gates = (1U << GFXD_MEASURE_COUNT) - 1;
-    for (const char *gate; id == CLI_OPTION_FAIL_ON && (gate = gfxd_next_gate(&gates));)
-        add(list, gate);
-    for (size_t i = 0; id == CLI_OPTION_SORT && cli_kernel_order_name(i); i++)
-        add(list, cli_kernel_order_name(i));
-    for (size_t i = 0; id == CLI_OPTION_IGNORE && i < GFXD_RULE_COUNT; i++)
-        add(list, gfxd_rules[i].name);
-    for (size_t i = 0; id == CLI_OPTION_COLOR && i < CLI_COLOR_COUNT; i++)
-        add(list, cli_color_names[i]);
-    for (size_t i = 0; id == CLI_OPTION_FORMAT && i < CLI_FORMAT_COUNT; i++)
-        if (i <= CLI_CSV || command->formats >> i & 1)
-            add(list, cli_format_names[i]);
-    if (id == CLI_OPTION_WAVE_SIZE)
+    if (id == CLI_OPTION_FAIL_ON) {
+        gfxd_measure_set gates = (1U << GFXD_MEASURE_COUNT) - 1;
+        for (const char *gate; (gate = gfxd_next_gate(&gates));)
+            add(list, gate);
+    } else if (id == CLI_OPTION_SORT) {
+        for (size_t i = 0; cli_kernel_order_name(i); i++)
+            add(list, cli_kernel_order_name(i));
+    } else if (id == CLI_OPTION_IGNORE) {
+        for (size_t i = 0; i < GFXD_RULE_COUNT; i++)
+            add(list, gfxd_rules[i].name);
+    } else if (id == CLI_OPTION_COLOR) {
+        for (size_t i = 0; i < CLI_COLOR_COUNT; i++)
+            add(list, cli_color_names[i]);
+    } else if (id == CLI_OPTION_FORMAT) {
+        for (size_t i = 0; i < CLI_FORMAT_COUNT; i++)
+            if (i <= CLI_CSV || command->formats >> i & 1)
+                add(list, cli_format_names[i]);
+    } else if (id == CLI_OPTION_WAVE_SIZE) {
         add(list, "32 64");
+    }
 }
 
 static bool is_called(const option *o, const char *value) {
