@@ -56,6 +56,11 @@ add_custom_command(OUTPUT page.c DEPENDS cmake/page.cmake ${page_files} VERBATIM
                            -P ${PROJECT_SOURCE_DIR}/cmake/page.cmake)
 target_sources(gfxdump-cli PRIVATE ${PROJECT_BINARY_DIR}/page.c)
 
+if(NOT GFXDUMP_SANITIZE AND NOT GFXDUMP_SANITIZE_THREADS) # those are only for tests
+  include(cmake/install.cmake)
+  include(cmake/package.cmake)
+endif()
+
 if(GFXDUMP_TESTS)
   file(GLOB test_sources CONFIGURE_DEPENDS tests/*.c)
   foreach(source ${test_sources})
@@ -66,5 +71,3 @@ if(GFXDUMP_TESTS)
 endif()
 
 include(cmake/isa.cmake)
-include(cmake/install.cmake)
-include(cmake/package.cmake)

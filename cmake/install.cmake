@@ -1,10 +1,9 @@
 # What `cmake --install` gives. No installed file holds the prefix, so the whole tree can be moved.
 
-include(CMakeDependentOption)
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-cmake_dependent_option(GFXDUMP_SHARED_LIBRARY "Build libgfxdump.so too" ON "NOT GFXDUMP_SANITIZE" OFF)
+option(GFXDUMP_SHARED_LIBRARY "Build libgfxdump.so too" ON)
 
 set(compat_folder ${CMAKE_INSTALL_LIBEXECDIR}/gfxdump)
 set(compat_names llvm-objdump llvm-readelf objdump readelf roc-obj-extract roc-obj-ls)

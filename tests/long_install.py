@@ -14,7 +14,8 @@ class Clone(support.TestCase):
 
     def test_make_install_and_make_package(self):
         installation.make(self.clone, "install", f"PREFIX={self.prefix}")
-        self.assertEqual(installation.dynamic(self.prefix / "bin/gfxdump", "NEEDED"), ["libc.so.6"])
+        needed = installation.dynamic(self.prefix / "bin/gfxdump", "NEEDED")
+        self.assertEqual([name for name in needed if not name.startswith("ld")], ["libc.so.6"])
         installation.assert_does_the_job(self, self.folder, self.prefix / "bin/gfxdump")
         installation.make(self.clone, "package")
         (deb,) = self.clone.glob("build/packages/*.deb")

@@ -9,6 +9,8 @@ import time
 import unittest
 from pathlib import Path
 
+import support
+
 TESTS = Path(__file__).resolve().parent
 SLOW_SECONDS = 20
 
@@ -61,10 +63,10 @@ def main():
     batches.extend(find_batches(options.names))
     passed = failed = 0
     with concurrent.futures.ProcessPoolExecutor(options.jobs) as pool:
-        builds = options.build or [TESTS.parent / "build/strict"]
-        pending = [pool.submit(run_batch, build, index) for build in builds
+        pending = [pool.submit(run_batch, build, index)
+                   for build in options.build or [TESTS.parent / "build/strict"]
                    for index, batch in enumerate(batches)
-                   if build == builds[0] or not getattr(batch[0], "takes_first_build_only", False)]
+                   if support.kind_of(build) in getattr(batch[0], "builds", support.TestCase.builds)]
         for future in concurrent.futures.as_completed(pending):
             good, bad, report = future.result()
             passed, failed = passed + good, failed + bad

@@ -30,14 +30,21 @@ def program(name="gfxdump"):
     return build_folder() / name
 
 
+def kind_of(build):
+    settings = (build / "CMakeCache.txt").read_text()
+    return ("sanitized" if "GFXDUMP_SANITIZE:BOOL=ON" in settings else
+            "threads" if "GFXDUMP_SANITIZE_THREADS:BOOL=ON" in settings else "strict")
+
+
 def is_sanitized():
-    return "GFXDUMP_SANITIZE:BOOL=ON" in (build_folder() / "CMakeCache.txt").read_text()
+    return kind_of(build_folder()) == "sanitized"
 
 
 def environment(**changes):
     clean = {key: value for key, value in os.environ.items() if key != "NO_COLOR"}
     options = f"exitcode={SANITIZER_EXIT}"
-    return {**clean, "TERM": "xterm", "ASAN_OPTIONS": options, "UBSAN_OPTIONS": options, **changes}
+    return {**clean, "TERM": "xterm", "ASAN_OPTIONS": options, "UBSAN_OPTIONS": options,
+            "TSAN_OPTIONS": options, **changes}
 
 
 def run(*args, status=0, name="gfxdump", text=True, env=None, **options):
@@ -182,6 +189,7 @@ def rocrand_objects():
 
 class TestCase(unittest.TestCase):
     maxDiff = 4000
+    builds = ("strict", "sanitized")  # the kinds that it runs on
 
     @functools.cached_property
     def folder(self):

@@ -65,7 +65,7 @@ class Terminal:
 
 
 class Completions(support.TestCase):
-    takes_first_build_only = True
+    builds = ("strict",)
 
     def setUp(self):
         self.write("work/a library.so", b"")

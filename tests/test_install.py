@@ -22,7 +22,7 @@ WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror"]
 
 
 class Installed(support.TestCase):
-    takes_first_build_only = True
+    builds = ("strict",)
 
     @classmethod
     def setUpClass(cls):

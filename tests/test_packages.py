@@ -11,7 +11,7 @@ from support import tool
 
 
 class Packages(support.TestCase):
-    takes_first_build_only = True
+    builds = ("strict",)
 
     @classmethod
     def setUpClass(cls):

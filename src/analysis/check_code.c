@@ -51,7 +51,7 @@ static usage survey(const gfxd_isa *isa, gfxd_reader code) {
 }
 
 static void compare_with_descriptor(const gfxd_check *check, const gfxd_kernel *kernel, const usage *u) {
-    static const char letters[FILE_COUNT][2] = {"vV", "aA", "sS"};
+    static const char *const letters[FILE_COUNT] = {"vV", "aA", "sS"};
     const gfxd_reservation r = gfxd_descriptor_reservation(kernel->descriptor);
     /* Hand-written code may reach its AGPRs by the numbers of VGPRs. */
     uint64_t allocated[FILE_COUNT] = {r.vgprs, r.agprs == GFXD_UNKNOWN ? r.vgprs : r.agprs, r.sgprs};
