@@ -188,7 +188,7 @@ static void add_saving(sentence *s, uint32_t have, uint32_t room, const char *no
 
 static gfxd_advice conclude(sentence s, uint64_t quarters) {
     (void)snprintf(s.advice.text + s.size, sizeof s.advice.text - s.size, " give%s %g wave%s",
-                   s.is_plural ? "" : "s", (double)quarters / GFXD_QUARTERS,
+                   s.is_plural ? "" : "s", (double)quarters / (double)GFXD_QUARTERS,
                    quarters == GFXD_QUARTERS ? "" : "s");
     return s.advice;
 }

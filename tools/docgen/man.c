@@ -27,7 +27,8 @@ static void write_own_option(gfxd_out *out, const cli_command *command, const op
 static void write_common_name(gfxd_out *out, const cli_command *command, const option *o) {
     (void)command;
     if (o->is_common)
-        write_between(out, "\\%", o->spellings, "\n");
+        write_between(out, "\\%", strrchr(o->spellings, ' ') ? strrchr(o->spellings, ' ') + 1 : o->spellings,
+                      "\n");
 }
 
 static bool pass_as_text(void *out, const char *data, size_t size) {
@@ -50,12 +51,15 @@ static void write_command(gfxd_out *out, const cli_command *command) {
     write_between(out, "\\fBgfxdump ", command->name, tool ? "\\fR " : "\\fR [OPTIONS] ");
     write_between(out, "", tool ? tool->usage : cli_operands_of(command), "\n.PP\n");
     if (tool) {
-        write_between(out, "", tool->about, "Of the common options it takes only:\n");
-        visit_options(out, command, write_common_name);
+        write_between(out, "", tool->about, "");
     } else {
         write_between(out, "", command->name, ": ");
         write_between(out, "", command->summary, ".\n");
         write_between(out, ".PP\n", command->details, "");
+    }
+    if (cli_command_table[0].options & ~command->options) {
+        gfxd_out_string(out, ".PP\nOf the common options it takes only:\n");
+        visit_options(out, command, write_common_name);
     }
     visit_options(out, command, write_own_option);
     if (command->write_more_help)

@@ -20,7 +20,7 @@ cli_amount cli_diff_figure(gfxd_measure_id id, uint64_t value) {
     if (id == GFXD_MEASURE_DYNAMIC_STACK)
         return value ? (cli_amount){"yes"} : (cli_amount){"no"};
     if (id == GFXD_MEASURE_OCCUPANCY)
-        (void)snprintf(amount.text, sizeof amount.text, "%g", (double)value / GFXD_QUARTERS);
+        (void)snprintf(amount.text, sizeof amount.text, "%g", (double)value / (double)GFXD_QUARTERS);
     else
         (void)snprintf(amount.text, sizeof amount.text, "%" PRIu64 "%s", value,
                        gfxd_measures[id].is_bytes ? " B" : "");
