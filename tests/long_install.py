@@ -30,5 +30,6 @@ class Clone(support.TestCase):
         tool("cmake", "--build", build, "--parallel", os.cpu_count(), "--target", "install")
         self.assertIn("libzstd.so.1", installation.dynamic(self.prefix / "bin/gfxdump", "NEEDED"))
         installation.assert_does_the_job(self, self.folder, self.prefix / "bin/gfxdump")
-        headers = tool("pkg-config", "--variable=includedir", self.prefix / "lib/host/pkgconfig/gfxdump.pc")
+        headers = tool("pkg-config", "--variable=includedir", "gfxdump",
+                       env={**os.environ, "PKG_CONFIG_PATH": self.prefix / "lib/host/pkgconfig"})
         self.assertTrue(os.path.samefile(headers.stdout.strip().replace("\\", ""), self.prefix / "include"))
