@@ -65,10 +65,14 @@ KEYS = {
     "where FILE ADDRESS": f"locations[] {{ {LOCATION} frames[] {{ {FRAME} }} }}",
     "where --source FILE ADDRESS": f"locations[] {{ {LOCATION} frames[] {{ {FRAME} source$ }} }}",
     "report -o PAGE FILE": "reports[] { path$ size kernels kernels_with_code }",
+    "prune --keep gfx1030 --keep gfx900 --allow-missing -o COPY BUNDLE": """
+        targets[] { target$ objects kept_objects bytes kept_bytes saved_bytes }
+        summary { file$ output$ input_bytes output_bytes missing[] { member$ bundle keep$ kernels$[] } }""",
 }
 # Beside a target that is not there, these are the ways to the answer no.
 REFUSALS = ["check FAULTY", "check --strict FILE", "check --device gfx900 FILE", "grep no_such_word FILE",
-            "diff --fail-on removed OTHER FILE", "kernels -k no_such_kernel FILE", "where FILE 0xfffffff"]
+            "diff --fail-on removed OTHER FILE", "kernels -k no_such_kernel FILE", "where FILE 0xfffffff",
+            "prune --keep gfx600 -o COPY BUNDLE"]
 STAND_INS = {"objdump", "readelf", "roc-obj-ls", "roc-obj-extract"}  # their own tests have the originals
 TYPES = {"": {int}, "$": {str}, "?": {bool}, "%": {int, float}, "*": None}
 
@@ -105,9 +109,11 @@ class Stable(support.TestCase):
     def setUp(self):
         path = support.hip_code_object("kernels.hip", "gfx1030", ["-g"])
         faulty = inputs.patched(path.read_bytes(), reference.descriptor_offset(path, "copy") + 12, b"\1")
+        bundle = inputs.bundle([(inputs.entry("gfx1030"), path.read_bytes())])
         self.words = {"FILE": path, "OTHER": support.hip_code_object("second.hip", "gfx1030"),
                       "FAULTY": self.write("faulty", faulty), "OUT": self.folder / "out",
-                      "PAGE": self.folder / "page.html", "ADDRESS": reference.symbols(path)["copy"]["Value"]}
+                      "PAGE": self.folder / "page.html", "ADDRESS": reference.symbols(path)["copy"]["Value"],
+                      "BUNDLE": self.write("bundle", bundle), "COPY": self.folder / "copy"}
 
     def run_line(self, line, status, **changes):
         return run(*({**self.words, **changes}.get(word, word) for word in line.split()), status=status)
@@ -128,14 +134,17 @@ class Stable(support.TestCase):
                                   if expected[path] and kind not in {*expected[path], type(None)}], [])
 
     def test_exit_codes(self):
-        cut = self.write("cut", self.words["FILE"].read_bytes()[:-1])
-        for line in {line.split()[0]: line.replace("FAULTY", "FILE") for line in reversed(KEYS)}.values():
+        sound = ("FILE", "FAULTY", "BUNDLE")
+        cut = {word: self.write(f"cut-{word}", self.words[word].read_bytes()[:-1]) for word in sound}
+        absent = dict.fromkeys(sound, self.folder / "absent")
+        for command, line in {line.split()[0]: line for line in reversed(KEYS)}.items():
             with self.subTest(line):
-                self.assertEqual(self.run_line(line, 0).returncode, 0)
-                self.assertIn("gfx1030", self.run_line(f"{line} -t gfx600", 1).stderr)
+                self.run_line(line, 0)
+                if command != "prune":  # which has --keep instead
+                    self.assertIn("gfx1030", self.run_line(f"{line} -t gfx600", 1).stderr)
                 self.assertIn("--bogus", self.run_line(f"{line} --bogus", 2).stderr)
-                self.assertIn("absent", self.run_line(line, 2, FILE=self.folder / "absent").stderr)
-                self.assertIn("cut", self.run_line(line, 2, FILE=cut).stderr)
+                self.assertIn("absent", self.run_line(line, 2, **absent).stderr)
+                self.assertIn("cut-", self.run_line(line, 2, **cut).stderr)
         for line in REFUSALS:
             self.run_line(line, 1)
         self.assertIn("no GPU code", run(support.download("libc-arm64.so"), status=1).stderr)
