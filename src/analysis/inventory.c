@@ -1,10 +1,17 @@
 #include "analysis/inventory.h"
 
+#include "base/escape.h"
+
 #include <ctype.h>
 
+static gfxd_interned *keep(gfxd_inventory *inventory, gfxd_intern_table *table, gfxd_text text,
+                           gfxd_error *err) {
+    return gfxd_intern(table, inventory->has_baseline ? gfxd_valid_utf8(text, &inventory->arena, err) : text,
+                       &inventory->arena, err);
+}
+
 static const char *kept_word(gfxd_inventory *inventory, const char *word, gfxd_error *err) {
-    const gfxd_interned *kept =
-        word ? gfxd_intern(&inventory->words, gfxd_text_of(word), &inventory->arena, err) : NULL;
+    const gfxd_interned *kept = word ? keep(inventory, &inventory->words, gfxd_text_of(word), err) : NULL;
     return kept ? kept->text.data : NULL;
 }
 
@@ -33,10 +40,10 @@ gfxd_record *gfxd_inventory_add(gfxd_inventory *inventory, gfxd_side side, gfxd_
         return NULL;
     *record = *model;
     record->next = NULL;
-    record->stable_name = record->name = gfxd_intern(&inventory->names, name, &inventory->arena, err);
+    record->stable_name = record->name = keep(inventory, &inventory->names, name, err);
     const gfxd_text stable = gfxd_stable_name(name);
     if (stable.size != name.size)
-        record->stable_name = gfxd_intern(&inventory->names, stable, &inventory->arena, err);
+        record->stable_name = keep(inventory, &inventory->names, stable, err);
     if (!record->name || !record->stable_name)
         return NULL;
     gfxd_stated_occupancy *o = &record->occupancy;

@@ -36,6 +36,7 @@ typedef struct gfxd_record {
 typedef struct {
     gfxd_arena arena;
     gfxd_intern_table names, words, units;
+    bool has_baseline; /* which is JSON, so that names can be compared only as valid UTF-8 */
     struct {
         gfxd_record *first, *last;
         size_t count;

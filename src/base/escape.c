@@ -147,6 +147,22 @@ bool gfxd_sink_into_json_string(void *out, const char *data, size_t size) {
     return true;
 }
 
+gfxd_text gfxd_valid_utf8(gfxd_text text, gfxd_arena *arena, gfxd_error *err) {
+    static const char replacement[] = "\xef\xbf\xbd";
+    gfxd_text rest = after(text, clean_size(text));
+    while (rest.size && first_character(rest).code != INVALID)
+        rest = after(rest, first_character(rest).size);
+    char *copy = rest.size ? gfxd_arena_alloc(arena, text.size, strlen(replacement), err) : NULL, *end = copy;
+    if (!copy)
+        return text;
+    for (character c; text.size; text = after(text, c.size)) {
+        c = first_character(text);
+        end = c.code == INVALID ? mempcpy(end, replacement, strlen(replacement))
+                                : mempcpy(end, text.data, c.size);
+    }
+    return (gfxd_text){copy, (size_t)(end - copy)};
+}
+
 void gfxd_out_csv(gfxd_out *out, gfxd_text text) {
     const bool quoted = memchr(text.data, ',', text.size) || memchr(text.data, '"', text.size);
     if (quoted)

@@ -2,6 +2,7 @@
 #ifndef GFXD_BASE_ESCAPE_H
 #define GFXD_BASE_ESCAPE_H
 
+#include "base/arena.h"
 #include "base/out.h"
 #include "base/reader.h"
 
@@ -17,6 +18,8 @@ void gfxd_out_json(gfxd_out *out, gfxd_text text);
 /* A sink for printable text, which it writes to the gfxd_out that is its context as a part of such a string.
  */
 gfxd_sink gfxd_sink_into_json_string;
+/* What is read back from that: `text` itself if it is valid, or else a copy in `arena`. */
+gfxd_text gfxd_valid_utf8(gfxd_text text, gfxd_arena *arena, gfxd_error *err);
 /* A CSV field of printable text, quoted if need be. One that a spreadsheet would run gets a ' in front. */
 void gfxd_out_csv(gfxd_out *out, gfxd_text text);
 /* Two hex digits a byte. */

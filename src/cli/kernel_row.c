@@ -157,7 +157,7 @@ void cli_kernel_row_read(cli_cell_reader *read, void *context, cli_stored_row *r
         [CLI_FILE_AT] = &row->unit.file,
         [CLI_MEMBER_AT] = &row->unit.member,
         [CLI_TARGET_AT] = &row->unit.target,
-        [NAME] = &row->name,
+        [NAME] = &row->name.data,
         [LIMITER] = &o->limiter,
         [BLOCK_SOURCE] = &o->block_source,
         [NEXT_STEP] = &o->next_step,
@@ -176,6 +176,8 @@ void cli_kernel_row_read(cli_cell_reader *read, void *context, cli_stored_row *r
                                                                 : CLI_CELL_NUMBER};
         if (texts[i] || numbers[i])
             read(context, &columns[i], i == NAME || i == CLI_TARGET_AT, &cell);
+        if (i == NAME) /* which may hold a NUL */
+            row->name.size = cell.kind == CLI_CELL_NULL ? 0 : cell.text.size;
         if (texts[i])
             *texts[i] = cell.kind == CLI_CELL_NULL ? NULL : cell.text.data;
         else if (numbers[i])

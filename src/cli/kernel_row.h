@@ -31,7 +31,7 @@ gfxd_launch cli_stated_launch(const gfxd_stated_occupancy *occupancy);
 void cli_kernel_record_json(gfxd_out *out, const void *record);
 
 typedef struct {
-    const char *name;
+    gfxd_text name; /* its data is NULL if it is null */
     gfxd_unit unit;
     gfxd_record record; /* only its figures */
 } cli_stored_row;

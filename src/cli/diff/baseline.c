@@ -45,7 +45,7 @@ static const char *convert(json_object *value, cli_cell *cell) {
     case CLI_CELL_TEXT:
         if (!json_object_is_type(value, json_type_string))
             return "is not a string";
-        cell->text = gfxd_text_of(json_object_get_string(value));
+        cell->text = (gfxd_text){json_object_get_string(value), (size_t)json_object_get_string_len(value)};
         return NULL;
     case CLI_CELL_BOOL:
         cell->number = json_object_get_boolean(value) != 0;
@@ -84,11 +84,11 @@ static void note_launch(cli_diff_side *side, const gfxd_stated_occupancy *occupa
 
 static void add_row(baseline *b) {
     cli_diff_state *diff = b->diff;
-    cli_stored_row row = {NULL};
+    cli_stored_row row = {{NULL}};
     cli_kernel_row_read(read_cell, b, &row);
-    if (!row.name)
+    if (!row.name.data)
         refuse(b, "name", "is null");
-    if (!row.name || gfxd_failed(&b->row_err))
+    if (!row.name.data || gfxd_failed(&b->row_err))
         return;
     const gfxd_target target = gfxd_target_parse(gfxd_text_of(row.unit.target ? row.unit.target : ""));
     diff->run->images_seen++;
@@ -98,7 +98,7 @@ static void add_row(baseline *b) {
     note_launch(&diff->sides[b->side], &row.record.occupancy);
     row.record.unit = gfxd_inventory_unit(&diff->inventory, b->side, row.unit, &b->err);
     if (row.record.unit)
-        gfxd_inventory_add(&diff->inventory, b->side, gfxd_text_of(row.name), &row.record, &b->err);
+        gfxd_inventory_add(&diff->inventory, b->side, row.name, &row.record, &b->err);
 }
 
 static void read_rows(baseline *b) {
@@ -182,6 +182,7 @@ static bool read_if_json(baseline *b, gfxd_range range) {
     cli_json_open(&b->json, gfxd_range_from(range, gfxd_text_starts(head, mark) ? strlen(mark) : 0), &b->err);
     const int first = cli_json_peek(&b->json);
     const bool is_json = first == '{' || first == '[';
+    b->diff->inventory.has_baseline |= is_json;
     if (is_json)
         read_document(b);
     cli_json_close(&b->json);
