@@ -71,3 +71,4 @@ if(GFXDUMP_TESTS)
 endif()
 
 include(cmake/isa.cmake)
+include(cmake/fuzz.cmake)

@@ -14,7 +14,7 @@ add_custom_command(OUTPUT isa_tables.c COMMAND isagen isa_tables.c ${isa_text} D
 target_sources(gfxdump PRIVATE ${PROJECT_BINARY_DIR}/isa_tables.c)
 
 if(GFXDUMP_TESTS)
-  add_library(isa-samples STATIC tests/isa/request.c tests/isa/words.c)
+  add_library(isa-samples STATIC tests/isa/promises.c tests/isa/request.c tests/isa/words.c)
   target_include_directories(isa-samples PUBLIC src)
   target_link_libraries(isa-samples PUBLIC gfxdump)
   foreach(name describe differential invariants)

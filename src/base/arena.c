@@ -6,6 +6,13 @@
 
 enum { BLOCK_SIZE = 32 << 10, ALIGNMENT = alignof(max_align_t) };
 
+/* A sanitizer sees a read past an allocation only if that has a block of its own. */
+#ifdef GFXD_EXACT_ARENAS
+enum { SMALLEST_OWN_BLOCK = 0 };
+#else
+enum { SMALLEST_OWN_BLOCK = BLOCK_SIZE / 4 };
+#endif
+
 struct gfxd_arena_block {
     struct gfxd_arena_block *older;
     alignas(max_align_t) char bytes[];
@@ -28,8 +35,8 @@ void *gfxd_arena_alloc(gfxd_arena *arena, uint64_t count, size_t item_size, gfxd
         return NULL;
     }
     const size_t size = ((size_t)count * item_size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (size > BLOCK_SIZE / 4)
-        return add_block(arena, size, err);
+    if (size >= SMALLEST_OWN_BLOCK)
+        return add_block(arena, (size_t)count * item_size, err);
     if (!arena->next || size > arena->left) {
         arena->next = add_block(arena, BLOCK_SIZE, err);
         if (!arena->next)

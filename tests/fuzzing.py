@@ -1,0 +1,49 @@
+"""How the fuzzers of tests/fuzz/ are started, and what their logs say."""
+
+import re
+
+import invocations
+import seeds
+import support
+
+TARGETS = [path.stem.removeprefix("fuzz_") for path in sorted(support.ROOT.glob("tests/fuzz/fuzz_*.c"))]
+LONGEST_INPUT = {"decoder": 128, "descriptor": 258, "metadata": 4096}
+# The commands that an input's last byte chooses among, for the fuzzers that run any.
+COMMANDS = {"metadata": "kernels notes check readelf disasm diff",
+            "containers": "info list check objdump readelf roc-obj-ls",
+            "object": None}
+
+
+def command_lines(target):
+    """They read standard input, so that no path in an input is followed; nor is source text shown."""
+    chosen = [each for each in invocations.every() if "--source" not in each.flags and
+              each.command not in ("extract", "roc-obj-extract") and "--offloading" not in each.flags and
+              (not COMMANDS[target] or each.command in COMMANDS[target].split())]
+    assert len(chosen) <= 256
+    return [" ".join([each.format, *each.words("-", other="other")]) for each in chosen]
+
+
+def command(target, folder):
+    """Prepares `folder` for the fuzzer to run in. It leaves its corpus and any finding there."""
+    files = {"other": seeds.code_objects()[4].read_bytes(), **seeds.siblings()}
+    found = getattr(seeds, f"for_{target}")()
+    if target in COMMANDS:
+        lines = command_lines(target)
+        files["commands"] = "".join(f"{line}\n" for line in lines).encode()
+        found = [found[number % len(found)] + bytes([number % len(lines)])
+                 for number in range(max(len(found), len(lines)))]
+    files.update((f"seeds/{number}", seed) for number, seed in enumerate(found))
+    for name in ("corpus", "seeds"):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    return [support.program(f"fuzz_{target}").resolve(), "corpus", "seeds", "-print_final_stats=1",
+            f"-max_len={LONGEST_INPUT.get(target, 24576)}", "-timeout=20", "-malloc_limit_mb=256"]
+
+
+def executions(log):
+    return sum(map(int, re.findall(r"^stat::number_of_executed_units: (\d+)", log, re.M)))
+
+
+def edges(log):
+    return max(map(int, re.findall(r" cov: (\d+)", log)), default=0)

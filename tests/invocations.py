@@ -1,0 +1,84 @@
+"""Every command in every format and with each of its switches. They come from --help, so a new one is in."""
+
+import functools
+import re
+from typing import NamedTuple
+
+import inputs
+import support
+
+INPUT, OTHER, OUTPUT = "INPUT", "OTHER", "OUTPUT"
+OPERANDS = {"diff": [OTHER, INPUT], "grep": ["s_", INPUT], "where": [INPUT, "0x1604"]}
+NEEDED = {"prune": ["--keep", "gfx900"]}
+WITH_VALUES = {"kernels": [["--sort", "name", "--top", "9"], ["-k", "*"]], "notes": [["-k", "*"]],
+               "check": [["--device", "gfx900,gfx1100"]], "list": [["--scan", "--verify"]],
+               "diff": [["--fail-on", "removed,vgprs"]]}
+FORMATS = ("json", "csv", "github", "sarif", "markdown")
+STAND_INS = {"objdump": [["-dr"], ["-DC", "--symbolize-operands"], ["-htTrs"], ["--offloading"]],
+             "readelf": [["-esrdnC"], ["-x", "1", "-p", "2"]],
+             "roc-obj-ls": [["-v"]], "roc-obj-extract": [["-o", "-"]]}
+
+
+class Invocation(NamedTuple):
+    command: str
+    flags: tuple
+    format: str = "text"
+
+    def words(self, path, other=None, output="output"):
+        """`path` may be a list, for a command that `takes_many`. `other` is the OLD of `diff`."""
+        paths = path if isinstance(path, list) else [path]
+        if self.command == "roc-obj-extract":
+            paths = [f"file://{each}" for each in paths]
+        given = {INPUT: paths, OTHER: [other or inputs.code_object()], OUTPUT: [output]}
+        words = [self.command, *self.flags, *OPERANDS.get(self.command, [INPUT])]
+        return [str(each) for word in words for each in given.get(word, [word])]
+
+    @property
+    def is_stand_in(self):
+        return self.command in STAND_INS
+
+    def __str__(self):
+        return " ".join([self.command, *self.flags])
+
+
+def options_of(*command):
+    """The value that each long option takes, or an empty one."""
+    return dict(re.findall(r"^  (?:-\w,|   ) (--[\w-]+) (\S*)", support.run(*command, "--help").stdout, re.M))
+
+
+def commands():
+    listed = support.run("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
+    return re.findall(r"^  (\S+)", listed, re.M)
+
+
+def candidates(command, common):
+    options = options_of(command)
+    needed = [*NEEDED.get(command, []), *(["-o", OUTPUT] if "--output" in options else [])]
+    switches = [[name] for name, value in options.items() if not value and name not in common]
+    for flags in ([], *switches, *WITH_VALUES.get(command, [])):
+        yield Invocation(command, (*needed, *flags))
+        for name in FORMATS:
+            if f"--{name}" in options or "--format" in options:
+                choice = [f"--{name}"] if f"--{name}" in options else ["--format", name]
+                yield Invocation(command, (*needed, *flags, *choice), name)
+
+
+def is_accepted(invocation):
+    said = support.run(*invocation.words("/nowhere", output="/nowhere/output"), status=None).stderr
+    return "--help'" not in said
+
+
+@functools.cache
+def every():
+    common, found = options_of(), []
+    for command in commands():
+        own = ([Invocation(command, tuple(flags)) for flags in STAND_INS[command]] if command in STAND_INS
+               else list(filter(is_accepted, candidates(command, common))))
+        assert own, f"'{command}' needs operands or options that are not listed here"
+        found += own
+    return found
+
+
+def plain():
+    """One for each command."""
+    return list({each.command: each for each in reversed(every())}.values())[::-1]
