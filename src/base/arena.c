@@ -21,6 +21,7 @@ struct gfxd_arena_block {
 static char *add_block(gfxd_arena *arena, size_t size, gfxd_error *err) {
     struct gfxd_arena_block *block = malloc(sizeof *block + size);
     if (!block) {
+        arena->has_failed = true;
         gfxd_fail_no_memory(err);
         return NULL;
     }
@@ -56,6 +57,10 @@ void *gfxd_arena_grow(gfxd_arena *arena, void *items, size_t count, size_t item_
     if (larger && count)
         memcpy(larger, items, count * item_size);
     return larger;
+}
+
+bool gfxd_arena_check(const gfxd_arena *arena, gfxd_error *err) {
+    return !arena->has_failed || gfxd_fail_no_memory(err);
 }
 
 void gfxd_arena_free(gfxd_arena *arena) {

@@ -11,6 +11,7 @@ typedef struct {
     struct gfxd_arena_block *blocks;
     char *next;
     size_t left;
+    bool has_failed;
 } gfxd_arena;
 
 /* Uninitialised room for `count` items, aligned for any type; NULL and an error if there is none. */
@@ -18,6 +19,8 @@ void *gfxd_arena_alloc(gfxd_arena *arena, uint64_t count, size_t item_size, gfxd
 /* Makes room for one more item in an array of `count` that only this function has allocated, and returns
  * the array, which may have moved. */
 void *gfxd_arena_grow(gfxd_arena *arena, void *items, size_t count, size_t item_size, gfxd_error *err);
+/* Fails if any allocation has. For after work whose own errors were set aside as damage. */
+bool gfxd_arena_check(const gfxd_arena *arena, gfxd_error *err);
 void gfxd_arena_free(gfxd_arena *arena);
 /* Does nothing: for tdestroy, when the items of a tree are in an arena. */
 void gfxd_arena_keep(void *item);

@@ -113,9 +113,13 @@ static uint64_t header_size_of(const cutter *c, const gfxd_region *region) {
                : 0;
 }
 
-static void cut_section(cutter *c, const gfxd_section *section, gfxd_symbols symbols) {
-    const uint64_t size =
-        section->type == GFXD_SHT_NOBITS ? section->size : gfxd_elf_section_range(c->elf, section).size;
+static void cut_section(cutter *c, const gfxd_section *section, gfxd_symbols symbols, gfxd_error *err) {
+    const gfxd_range range = gfxd_elf_section_range(c->elf, section);
+    uint64_t size = section->type == GFXD_SHT_NOBITS ? section->size : range.size;
+    if (size > UINT64_MAX - section->address) {
+        size = UINT64_MAX - section->address;
+        gfxd_fail(err, range.offset, "the section %.60s runs past the last address", section->name.data);
+    }
     gfxd_region *owner = NULL;
     for (size_t i = gfxd_symbols_below(symbols, section->address), next; i < symbols.count; i = next) {
         const uint64_t start = symbols.items[i].value - section->address;
@@ -157,6 +161,7 @@ static void load_kernels(cutter *c, gfxd_error *err) {
         c->kernels = gfxd_kernels_load(c->elf, GFXD_FROM_DESCRIPTORS, err);
     if (!c->options.whole_functions && needs_wave_size && !c->kernels.count)
         c->kernels = gfxd_kernels_load(c->elf, GFXD_FROM_ALL, &(gfxd_error){0});
+    gfxd_arena_check(&c->elf->arena, err);
     adopt_wave_size(c);
 }
 
@@ -204,7 +209,7 @@ gfxd_regions gfxd_regions_find(gfxd_elf *elf, const gfxd_places *places, gfxd_re
         return c.regions;
     for (uint32_t i = 1; i < elf->section_count; i++)
         if (gfxd_regions_cover(&options, &elf->sections[i]))
-            cut_section(&c, &elf->sections[i], gfxd_places_in(&all, i));
+            cut_section(&c, &elf->sections[i], gfxd_places_in(&all, i), err);
     for (gfxd_region *r = c.regions.items; !is_modern && r < c.regions.items + c.regions.count; r++) {
         const uint64_t size = header_size_of(&c, r);
         r->header_size = (size_t)(size < r->size ? size : r->size);
