@@ -13,6 +13,11 @@ struct gfxd_decompressor {
     z_stream zlib;
 };
 
+bool gfxd_can_hold(gfxd_codec codec, uint64_t packed, uint64_t unpacked) {
+    enum { BEST_OF_DEFLATE = 1032, BEST_OF_ZSTD = ZSTD_BLOCKSIZE_MAX / 4 };
+    return unpacked / (codec == GFXD_ZSTD ? BEST_OF_ZSTD : BEST_OF_DEFLATE) <= packed;
+}
+
 gfxd_decompressor *gfxd_decompressor_open(gfxd_codec codec, bool is_whole) {
     enum { GZIP_FRAMING = 16 };
     gfxd_decompressor *d = calloc(1, sizeof *d);

@@ -6,6 +6,9 @@
 
 typedef enum { GFXD_ZLIB, GFXD_ZSTD, GFXD_GZIP } gfxd_codec;
 
+/* Whether the format can say that much in so few bytes: a test of a declared size before it is allocated. */
+bool gfxd_can_hold(gfxd_codec codec, uint64_t packed, uint64_t unpacked);
+
 typedef struct gfxd_decompressor gfxd_decompressor;
 
 typedef struct {

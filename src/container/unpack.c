@@ -7,13 +7,11 @@
 enum { INPUT_SIZE = GFXD_UNPACK_STEP + 64, FIRST_STEP = 32, USUAL_STEP = 32 << 10 };
 
 bool gfxd_unpacker_admit(const gfxd_unpacker *unpacker, const gfxd_budget *budget, gfxd_error *err) {
-    /* Neither format can say more in a byte. */
-    static const uint64_t best_ratios[] = {[GFXD_ZLIB] = 1032, [GFXD_ZSTD] = GFXD_UNPACK_STEP / 4};
     const gfxd_range stream = unpacker->stream;
     if (!gfxd_budget_check_size(budget, unpacker->size, stream.offset, err) ||
         !gfxd_budget_check_expansion(budget, GFXD_BUNDLE_ALLOWANCE, unpacker->size, stream.offset, err))
         return false;
-    return unpacker->size / best_ratios[unpacker->codec] <= stream.size ||
+    return gfxd_can_hold(unpacker->codec, stream.size, unpacker->size) ||
            gfxd_fail(err, stream.offset,
                      "%" PRIu64 " compressed bytes cannot hold the %" PRIu64 " declared (truncated file?)",
                      stream.size, unpacker->size);

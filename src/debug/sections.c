@@ -76,6 +76,9 @@ static void read_packing(const gfxd_elf *elf, part *p, gfxd_error *err) {
                   p->section->name.data);
     p->codec = type == ELFCOMPRESS_ZLIB ? GFXD_ZLIB : GFXD_ZSTD;
     p->stored = gfxd_range_from(p->stored, r.pos);
+    if (!gfxd_can_hold(p->codec, p->stored.size, p->size))
+        gfxd_fail(err, p->stored.offset, "%s cannot hold the %" PRIu64 " bytes that it declares",
+                  p->section->name.data, p->size);
 }
 
 static part find_part(const gfxd_elf *elf, const char *name, gfxd_error *err) {
