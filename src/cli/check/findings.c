@@ -120,7 +120,7 @@ static bool write_escaped(void *context, const char *data, size_t size) {
 }
 
 static bool ends_property(char c) {
-    return strchr("%:,", c) || iscntrl((unsigned char)c);
+    return strchr("%:,\r\n", c) != NULL;
 }
 
 static bool is_percent(char c) {
@@ -141,13 +141,20 @@ static void write_sentence(gfxd_out *out, const subject *s) {
 static void write_annotation(gfxd_out *out, const subject *s) {
     gfxd_out_format(
         out, "::%s file=", s->rule->severity == GFXD_NOTE ? "notice" : gfxd_severity_name(s->rule->severity));
-    write_escaped(&(escaper){out, ends_property}, s->place->file, strlen(s->place->file));
-    gfxd_out_format(out, ",title=%s::", s->rule->name);
     char buffer[GFXD_OUT_RESERVE_MAX];
-    escaper e = {out, is_percent};
-    gfxd_out message = gfxd_out_make(buffer, sizeof buffer, write_escaped, &e);
-    write_sentence(&message, s);
-    gfxd_out_flush(&message);
+    escaper e = {out, ends_property};
+    gfxd_out escaped = gfxd_out_make(buffer, sizeof buffer, write_escaped, &e);
+    for (const char *rest = s->place->file; *rest;) { /* GitHub has an escape of its own for line ends */
+        const size_t line = strcspn(rest, "\r\n"), ends = strspn(rest + line, "\r\n");
+        gfxd_out_printable(&escaped, (gfxd_text){rest, line});
+        gfxd_out_write(&escaped, rest + line, ends);
+        rest += line + ends;
+    }
+    gfxd_out_flush(&escaped);
+    gfxd_out_format(out, ",title=%s::", s->rule->name);
+    e.needs_escape = is_percent;
+    write_sentence(&escaped, s);
+    gfxd_out_flush(&escaped);
     gfxd_out_char(out, '\n');
 }
 
