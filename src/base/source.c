@@ -189,7 +189,7 @@ gfxd_reader gfxd_range_read(gfxd_range range, void *buffer, gfxd_error *err) {
         if (got > 0) {
             done += (size_t)got;
         } else if (got == 0) {
-            gfxd_fail(err, offset, "the file shrank while it was being read");
+            gfxd_fail(err, offset, GFXD_SHRANK);
             return empty_reader(range, err);
         } else if (errno != EINTR) {
             gfxd_fail_errno(err, offset, "cannot read");

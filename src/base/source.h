@@ -6,6 +6,8 @@
 #include "base/arena.h"
 #include "base/reader.h"
 
+#define GFXD_SHRANK "the file shrank while it was being read"
+
 typedef struct gfxd_source gfxd_source;
 
 /* A part of a source, which it does not keep alive. Invariant: it lies inside the source. */

@@ -202,6 +202,8 @@ gfxd_range cli_file_open(cli_file *file, gfxd_error *err) {
     if (!source)
         return (gfxd_range){0};
     const gfxd_range whole = gfxd_source_range(source);
+    if (!file->is_stream && whole.size < file->weight)
+        gfxd_fail(err, whole.size, GFXD_SHRANK);
     uint64_t size = file->size;
     if (size == UINT64_MAX)
         size = file->offset > whole.size ? 1 : whole.size - file->offset;
