@@ -99,5 +99,8 @@ gfxd_kernel_list gfxd_check_image(const gfxd_check *check, gfxd_error *err) {
         gfxd_check_code(check, kernel, err);
         check_costs(check, kernel);
     }
+    if (own.lacks_memory)
+        gfxd_fail_no_memory(err);
+    gfxd_arena_check(&check->elf->arena, err);
     return kernels;
 }

@@ -29,6 +29,12 @@ bool cli_write_all(int fd, const char *data, size_t size) {
     return true;
 }
 
+/* glibc's fclose succeeds when it loses the text. */
+bool cli_close_memory_stream(FILE *stream, char *const *text) {
+    const bool is_whole = !ferror(stream);
+    return fclose(stream) == 0 && is_whole && *text;
+}
+
 static int64_t milliseconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

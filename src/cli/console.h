@@ -8,6 +8,7 @@
 
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdio.h>
 
 #define CLI_BOLD "\033[1m"
 #define CLI_DIM "\033[2m"
@@ -48,5 +49,7 @@ void cli_say_list(const char *format, va_list args) GFXD_PRINTF(1, 0);
 
 /* Writes all of `data`, or returns false with errno set. */
 bool cli_write_all(int fd, const char *data, size_t size);
+/* For one from open_memstream. Returns whether `*text` has all that was written. */
+bool cli_close_memory_stream(FILE *stream, char *const *text);
 
 #endif

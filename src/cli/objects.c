@@ -65,8 +65,10 @@ void cli_objects_row(cli_objects *objects, const gfxd_image *image, const char *
     char *location = NULL;
     const gfxd_place place = gfxd_image_place(image);
     if (objects->table.format != CLI_TEXT &&
-        asprintf(&location, "%s%s%s", image->label, place.text[0] ? ": " : "", place.text) < 0)
+        asprintf(&location, "%s%s%s", image->label, place.text[0] ? ": " : "", place.text) < 0) {
         location = NULL;
+        cli_run_fail(objects->table.run, "out of memory");
+    }
     cli_cell cells[COLUMN_COUNT] = {
         [ENTRY_ID] = cli_string(gfxd_image_entry_id(image)),
         [KIND] = cli_string(gfxd_image_kind_name(gfxd_image_get_kind(image))),

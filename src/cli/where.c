@@ -201,7 +201,7 @@ static void search_object(cli_job *job, gfxd_out *out) {
             search_region(s, region, run);
     }
     gfxd_lines_destroy(s->texts);
-    if (s->stream && fclose(s->stream) != 0) {
+    if (s->stream && !cli_close_memory_stream(s->stream, &s->written)) {
         gfxd_fail_no_memory(&job->err);
         s->answer_count = 0;
     }

@@ -127,9 +127,11 @@ void gfxd_walker_yield(gfxd_walker *walker, const gfxd_member *member, gfxd_imag
         compare_targets(walker, member, &identity.target);
     model.target = member->target.id[0] ? member->target : identity.target;
     walker->stopped |= only != 0;
-    if ((only || !member->target.id[0]) && !ask(walker, &model.target))
-        return;
     gfxd_error err = {0};
+    if (identity.lacks_memory)
+        gfxd_fail_no_memory(&err);
+    else if ((only || !member->target.id[0]) && !ask(walker, &model.target))
+        return;
     gfxd_image *image = gfxd_image_create(&model, &err);
     if (gfxd_walker_check(walker, member, &err))
         walker->stopped |= !walker->visitor->image(walker->visitor->context, image);

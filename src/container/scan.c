@@ -107,8 +107,9 @@ static uint64_t walk_embedded(gfxd_walker *walker, const gfxd_member *data, gfxd
     gfxd_elf_open(&elf, rest, &damage);
     gfxd_member object = gfxd_member_inside(data, gfxd_range_clip(rest, 0, gfxd_elf_extent(&elf)));
     const bool is_cut = !gfxd_elf_check_tables(&elf.header, rest, &cut);
+    gfxd_arena_check(&elf.arena, &err);
     gfxd_elf_close(&elf);
-    if (!gfxd_walker_enter(walker, &object))
+    if (!gfxd_walker_check(walker, data, &err) || !gfxd_walker_enter(walker, &object))
         return 1;
     if (gfxd_failed(&damage) && !is_cut) {
         gfxd_fail(&err, rest.offset, "what starts like a code object here is passed over: %s", damage.what);

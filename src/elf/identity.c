@@ -84,6 +84,7 @@ gfxd_identity gfxd_identify(gfxd_range range, const gfxd_elf_header *header) {
     gfxd_elf_open(&elf, range, &damage);
     gfxd_elf_infer_sections(&elf, &damage);
     consult_notes(&elf, &identity);
+    identity.lacks_memory = elf.arena.has_failed;
     gfxd_elf_close(&elf);
     return identity;
 }

@@ -7,7 +7,8 @@
 
 typedef struct {
     gfxd_target target;
-    unsigned version; /* of the code object; 0 outside HSA */
+    unsigned version;  /* of the code object; 0 outside HSA */
+    bool lacks_memory; /* so that its notes could not be read */
 } gfxd_identity;
 
 /* Reads nothing for code objects v3 and later. Damage is left for those who read on to report. */

@@ -96,4 +96,5 @@ void gfxd_elf_infer_sections(gfxd_elf *elf, gfxd_error *err) {
     }
     if (dynamic)
         add_symbols(elf, sections, dynamic);
+    gfxd_arena_check(&elf->arena, err);
 }

@@ -113,10 +113,10 @@ static void report_failure(cli_findings *findings, const gfxd_target *device, cl
         print_remedy(text, device, units[0]);
         print_missing(text, &place);
     }
-    const gfxd_finding finding = {units[0]->bundle == GFXD_UNKNOWN ? GFXD_RULE_DEVICE_OBJECT
-                                                                   : GFXD_RULE_DEVICE_BUNDLE,
-                                  place.missing_count == 1 ? place.missing[0] : gfxd_text_of(""),
-                                  GFXD_NO_OFFSET, text && fclose(text) == 0 ? message : NULL};
+    const gfxd_finding finding = {
+        units[0]->bundle == GFXD_UNKNOWN ? GFXD_RULE_DEVICE_OBJECT : GFXD_RULE_DEVICE_BUNDLE,
+        place.missing_count == 1 ? place.missing[0] : gfxd_text_of(""), GFXD_NO_OFFSET,
+        text && cli_close_memory_stream(text, &message) ? message : NULL};
     if (finding.message && !gfxd_failed(&err))
         cli_findings_write(findings, cli_run_out(findings->table.run), &place, &finding);
     else

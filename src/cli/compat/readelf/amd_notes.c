@@ -80,7 +80,7 @@ static void write_value(readelf_file *f, const gfxd_note *note, const amd_type *
     const gfxd_text record = gfxd_note_value(note, &f->elf.arena, &(gfxd_error){0});
     if (record.size && has_stated_size(note, type)) {
         write_record(f, type, record);
-    } else {
+    } else if (gfxd_arena_check(&f->elf.arena, &f->err)) {
         gfxd_out_format(f->out, "Invalid %s", type->title);
         readelf_malformed_note(f, note, "does not have the size that its fields take");
     }
