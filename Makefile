@@ -12,7 +12,7 @@ PACKAGING_PACKAGES = dpkg-dev libelf-dev nettle-dev liblz4-dev liblzma-dev libbz
 # LLVM 19 still knows gfx940 and gfx941, and clang 14 still writes code objects v2 and v3.
 TEST_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 llvm-19 clang-14 binutils \
                 python3 python3-yaml python3-msgpack \
-                elfutils libamdhip64-5 \
+                elfutils libamdhip64-5 libclang-rt-22-dev graphviz \
                 libamd-comgr-dev chromium-headless-shell zstd rpm cpio libfile-which-perl liburi-encode-perl \
                 $(PACKAGING_PACKAGES) g++ pkgconf zsh fish groff-base
 LINT_PACKAGES = clang-format-22 clang-tidy-22 flake8 mypy
@@ -27,11 +27,16 @@ C_FILES = $(shell find src tools tests include examples packaging -name '*.[ch]'
 CPP_FILES = $(wildcard examples/*/*.cpp)
 FORMATTED = $(C_FILES) $(CPP_FILES) $(wildcard web/*.js)
 STRICT = -DGFXDUMP_TESTS=ON -DGFXDUMP_WERROR=ON
+CLANG = -DCMAKE_C_COMPILER=clang-22
+SECONDS_EACH ?= 600
 
 # $(call build,FOLDER,CMAKE_FLAGS)
 build = cmake -S . -B $(1) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF $(2) && cmake --build $(1) --parallel $(JOBS)
+# CMake drops every option when a folder's compiler changes, so one that had another is started afresh.
+build_sanitized = grep -qs clang-22 $(BUILD)/sanitized/CMakeCache.txt || rm -rf $(BUILD)/sanitized; \
+    $(call build,$(BUILD)/sanitized,$(CLANG) $(STRICT) -DGFXDUMP_SANITIZE=ON -DGFXDUMP_PORTABLE=ON)
 
-.PHONY: all install package demo test test-install test-isa test-rocsparse lint format bench clean
+.PHONY: all install package demo test test-install test-isa test-rocsparse test-words test-damage fuzz lint format bench clean
 
 all:
 	@$(call build,$(BUILD))
@@ -60,8 +65,9 @@ test:
 	@$(MAKE) --silent $(ROCRAND) $(HSA_RUNTIME) $(HOST_LIBRARIES) downloads/hipcc
 	@for host in $(OTHER_HOSTS); do scripts/cross-build $$host $(BUILD) || exit; done
 	@$(call build,$(BUILD)/strict,$(STRICT))
-	@$(call build,$(BUILD)/sanitized,$(STRICT) -DGFXDUMP_SANITIZE=ON -DGFXDUMP_PORTABLE=ON)
-	$(PYTHON) tests/run.py --jobs $(JOBS) --build $(BUILD)/strict --build $(BUILD)/sanitized $(TESTS)
+	@$(build_sanitized)
+	@$(call build,$(BUILD)/threads,$(CLANG) -DGFXDUMP_SANITIZE_THREADS=ON)
+	$(PYTHON) tests/run.py --jobs $(JOBS) $(foreach kind,strict sanitized threads,--build $(BUILD)/$(kind)) $(TESTS)
 
 # Every code object of rocSPARSE against llvm-objdump.
 test-rocsparse:
@@ -79,6 +85,22 @@ test-isa:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	@$(call build,$(BUILD)/strict,$(STRICT))
 	GFXDUMP_BUILD=$(BUILD)/strict $(PYTHON) tests/long_isa.py $(ISA)
+
+test-words:
+	@$(call build,$(BUILD)/strict,$(STRICT))
+	$(BUILD)/strict/isa-random 1000000000
+
+test-damage:
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@$(call build,$(BUILD)/strict,$(STRICT))
+	@$(build_sanitized)
+	$(PYTHON) tests/run.py --jobs $(JOBS) --build $(BUILD)/strict --build $(BUILD)/sanitized long_damage
+
+# make fuzz FUZZERS="object containers" SECONDS_EACH=60
+fuzz:
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@$(call build,$(BUILD)/fuzz,$(CLANG) $(STRICT) -DGFXDUMP_SANITIZE=ON -DGFXDUMP_FUZZ=ON)
+	GFXDUMP_BUILD=$(BUILD)/fuzz $(PYTHON) tests/long_fuzz.py --seconds $(SECONDS_EACH) $(FUZZERS)
 
 # clang-tidy needs the generated tables, and so a build.
 lint:

@@ -8,13 +8,13 @@ import inputs
 import support
 
 INPUT, OTHER, OUTPUT = "INPUT", "OTHER", "OUTPUT"
-OPERANDS = {"diff": [OTHER, INPUT], "grep": ["s_", INPUT], "where": [INPUT, "0x1604"]}
+OPERANDS = {"diff": [OTHER, INPUT], "grep": ["s_", INPUT], "where": [INPUT, *(hex(4 + 256 * n) for n in range(32))]}
 NEEDED = {"prune": ["--keep", "gfx900"]}
 WITH_VALUES = {"kernels": [["--sort", "name", "--top", "9"], ["-k", "*"]], "notes": [["-k", "*"]],
                "check": [["--device", "gfx900,gfx1100"]], "list": [["--scan", "--verify"]],
                "diff": [["--fail-on", "removed,vgprs"]]}
 FORMATS = ("json", "csv", "github", "sarif", "markdown")
-STAND_INS = {"objdump": [["-dr"], ["-DC", "--symbolize-operands"], ["-htTrs"], ["--offloading"]],
+STAND_INS = {"objdump": [["-dr"], ["-DC", "--symbolize-operands"], ["-htTrs"], ["-dl"], ["--offloading"]],
              "readelf": [["-esrdnC"], ["-x", "1", "-p", "2"]],
              "roc-obj-ls": [["-v"]], "roc-obj-extract": [["-o", "-"]]}
 

@@ -69,6 +69,13 @@ def siblings():
     return dict(zip(SIBLINGS, (payload("gfx900"), test_kpack.kpack([f"{test_kpack.BINARY}#0"]))))
 
 
+def spirv():
+    """Outside a bundle it counts only with AMD's version of a generator."""
+    made = support.hip("second.hip", "amdgcnspirv", flags=["-use-spirv-backend", "--cuda-device-only",
+                                                           "--no-gpu-bundle-output"])
+    return inputs.patched(made.read_bytes(), 8, b"\xff\xff")
+
+
 def rpm(archive):
     """The least that libarchive takes for one: a lead and two empty headers."""
     return b"\xed\xab\xee\xdb\3\0".ljust(96, b"\0") + 2 * b"\x8e\xad\xe8\1".ljust(16, b"\0") + archive
@@ -76,14 +83,14 @@ def rpm(archive):
 
 @functools.cache
 def every_container():
-    """The bytes of each by its name. All have code for gfx900."""
+    """The bytes of each by its name. All hold GPU code."""
     code = payload("gfx900")
     bundle = inputs.bundle([("host-x86_64-unknown-linux-gnu-", b""),
                             *((inputs.entry(target), payload(target)) for target in TARGETS)], 8)
     packed = containers.compressed(bundle)
     members = [("lib/a.hipfb", packed), ("b.co", code)]
     objects = {"a-name-that-is-long.o": packed, "b.o": code}
-    archive = tar(members)[:-4096]
+    archive = tar(members)
     cpio = in_folder("made", "cpio -oH newc", objects)
     windows = test_hosts.coff(".hip_fatbin", packed)
     split = test_kpack.split_host(SIBLINGS[1])
@@ -98,6 +105,7 @@ def every_container():
         "rdc object": support.hip("second.hip", "gfx900", flags=["-fgpu-rdc"]).read_bytes(),
         "lto object": support.hip("second.hip", "gfx900", flags=["-flto", "--offload-compress"]).read_bytes(),
         "embedded": test_hosts.in_data(b"x", code, b"yy", packed).read_bytes(),
+        "bitcode": support.opencl("arguments.cl", "gfx900", flags=["-emit-llvm"]).read_bytes(),
         "coff": windows.read_bytes(), "dll": test_hosts.windows_link(windows).read_bytes(),
         "gnu ar": in_folder("made", "ar rcD made " + " ".join(objects), objects),
         "bsd ar": in_folder("made", "llvm-ar-22 --format=bsd rc made " + " ".join(objects), objects),
@@ -112,6 +120,14 @@ def every_container():
         "tar.gz": gzip.compress(archive, mtime=0), "tar.zst": zstd(archive, "--no-check"),
         "xz": lzma.compress(bundle, preset=0), "bzip2": bz2.compress(code, 1),
     }
+
+
+@functools.cache
+def with_debug_information():
+    made = support.opencl("resources.cl", "gfx900", ["-g"])
+    paths = {"dwarf": support.link(made), "unlinked dwarf": made,
+             "compressed dwarf": support.link(made, flags=[*SMALL_PAGES, "--compress-debug-sections=zstd"])}
+    return {name: path.read_bytes() for name, path in paths.items()}
 
 
 def notes_of(path):
@@ -148,10 +164,9 @@ def for_metadata():
 
 
 def for_object():
-    return [path.read_bytes() for path in (*code_objects(), *host_objects())]
+    return [*(path.read_bytes() for path in (*code_objects(), *host_objects())),
+            with_debug_information()["compressed dwarf"]]
 
 
 def for_containers():
-    spirv = support.hip("second.hip", "amdgcnspirv", flags=["-use-spirv-backend", "--cuda-device-only"])
-    bitcode = support.opencl("arguments.cl", "gfx900", flags=["-emit-llvm"])
-    return [*every_container().values(), spirv.read_bytes(), bitcode.read_bytes()]
+    return [*every_container().values(), spirv()]

@@ -10,7 +10,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
-enum { MOST_LINES = 256, LONGEST_LINE = 200, MOST_WORDS = 24, MOST_OUTPUT = 16 << 20 };
+enum { MOST_LINES = 256, LONGEST_LINE = 400, MOST_WORDS = 64, MOST_OUTPUT = 16 << 20 };
 
 typedef struct {
     char data[MOST_OUTPUT + 1];
@@ -48,7 +48,7 @@ static void copy_line(uint8_t choice, char line[LONGEST_LINE]) {
 }
 
 /* UTF-8, as the C library has it, with no control characters but tabs and line ends. */
-__attribute__((no_sanitize("coverage"))) static bool is_text(const capture *c) {
+static bool is_text(const capture *c) {
     for (size_t at = 0; at < c->size && !c->is_cut;) {
         wchar_t code = (unsigned char)c->data[at];
         const size_t size = code < 0x80 ? 1 : mbrtowc(&code, c->data + at, c->size - at, &(mbstate_t){0});

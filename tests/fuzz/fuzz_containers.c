@@ -6,7 +6,7 @@ enum { MOST_UNPACKED = 1 << 20, MOST_IMAGES = 300 };
 
 typedef struct {
     gfxd_text input;
-    bool reads_bytes;
+    bool reads_bytes, has_truncated;
     uint64_t images, problems;
     uint64_t places, contents; /* hashes of all images */
 } walk;
@@ -31,7 +31,7 @@ static bool on_image(void *context, gfxd_image *image) {
     walk *w = context;
     EXPECT(gfxd_range_holds(gfxd_source_range(image->range.source), image->range.offset, image->range.size));
     EXPECT(!image->in_file || !image->compressed);
-    EXPECT(!image->truncated || w->problems);
+    w->has_truncated |= image->truncated;
     EXPECT(image->library_size <= (image->member ? strlen(image->member) : 0));
     EXPECT(memchr(image->target.id, '\0', sizeof image->target.id));
     w->places =
@@ -62,6 +62,7 @@ static walk walk_source(gfxd_source *source, gfxd_text input, gfxd_walk_options 
     gfxd_walk(gfxd_source_range(source), "other", is_path, &options,
               &(gfxd_visitor){NULL, on_image, on_problem, &w, follows});
     gfxd_source_release(source);
+    EXPECT(!w.has_truncated || w.problems);
     return w;
 }
 
