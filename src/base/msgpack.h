@@ -2,6 +2,7 @@
 #ifndef GFXD_BASE_MSGPACK_H
 #define GFXD_BASE_MSGPACK_H
 
+#include "base/limits.h"
 #include "base/reader.h"
 
 typedef enum {
@@ -25,9 +26,6 @@ typedef struct {
     uint64_t number; /* the value or its bits; or the number of bytes, elements or pairs */
     const char *bytes;
 } gfxd_msgpack;
-
-/* Deeper values are refused by gfxd_msgpack_check, so that code which has checked may recurse. */
-enum { GFXD_MSGPACK_MAX_DEPTH = 64 };
 
 enum { GFXD_MSGPACK_LONGEST_SHORT_ITEM = 32 };
 
@@ -78,7 +76,7 @@ bool gfxd_msgpack_enter(gfxd_reader *r, gfxd_msgpack_type type, const char *what
 
 /* Whether only zeros are left after a value. Anything else there is an error. */
 bool gfxd_msgpack_check_end(gfxd_reader r);
-/* Whether `r` holds one sound value whose maps have only scalars as keys. */
+/* Whether `r` holds one sound value, not too deep, whose maps have only scalars as keys. */
 bool gfxd_msgpack_check(gfxd_reader r);
 
 enum { GFXD_MSGPACK_PUT_SIZE = 5 };

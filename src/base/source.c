@@ -9,8 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A stream has no size to check, so an endless one is stopped here; a device such as /dev/zero at once. */
-static const uint64_t stream_limit = UINT64_C(8) << 30;
+static const uint64_t stream_limit = (uint64_t)GFXD_MAX_STREAM_GIB << 30;
 
 struct gfxd_source {
     atomic_uint references;

@@ -4,6 +4,7 @@
 #define GFXD_BASE_SOURCE_H
 
 #include "base/arena.h"
+#include "base/limits.h"
 #include "base/reader.h"
 
 #define GFXD_SHRANK "the file shrank while it was being read"

@@ -11,8 +11,6 @@
 /* Parts the names on the way through archives, as in "data.tar.xz!usr/lib/libfoo.a!foo.o". */
 #define GFXD_MEMBER_SEPARATOR "!"
 
-enum { GFXD_MAX_ID_SIZE = 1000 };
-
 /* What an offload binary says of an image. The texts are parts of its entry id. */
 typedef struct {
     bool is_there;

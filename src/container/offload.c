@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <zlib.h>
 
-enum { HEADER_SIZE = 32, ENTRY_SIZE = 40, IMAGE_AT = 24, LONGEST_VALUE = 200, MOST_STRINGS = 1000 };
+enum { HEADER_SIZE = 32, ENTRY_SIZE = 40, IMAGE_AT = 24, LONGEST_VALUE = 200 };
 
 typedef struct {
     uint64_t version, size, entries_offset, entry_count;
@@ -64,9 +64,9 @@ static gfxd_declaration compose_id(gfxd_window *w, const header *h, gfxd_reader 
     gfxd_read_bytes(&entry, 4);
     const uint64_t strings = gfxd_read_le(&entry, 8), count = gfxd_read_le(&entry, 8);
     const size_t pair_size = h->version == 1 ? 16 : 24;
-    if (count > MOST_STRINGS)
+    if (count > GFXD_MAX_OFFLOAD_STRINGS)
         gfxd_fail(entry.err, entry.origin, "an entry has %" PRIu64 " strings; up to %d are allowed", count,
-                  MOST_STRINGS);
+                  GFXD_MAX_OFFLOAD_STRINGS);
     char triple[LONGEST_VALUE + 1] = "", arch[LONGEST_VALUE + 1] = "";
     for (uint64_t i = 0; i < count && !gfxd_failed(entry.err); i++) {
         gfxd_reader pair =

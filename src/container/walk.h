@@ -2,8 +2,8 @@
 #ifndef GFXD_CONTAINER_WALK_H
 #define GFXD_CONTAINER_WALK_H
 
+#include "container/budget.h"
 #include "container/image.h"
-#include "container/limits.h"
 
 typedef enum {
     GFXD_READ_IMAGES,

@@ -18,8 +18,6 @@ typedef struct {
     gfxd_source_place place;
 } gfxd_frame;
 
-enum { GFXD_MAX_FRAMES = 256 };
-
 /* NULL if there is no DWARF, or with an error if none can be read. It keeps nothing of `elf`. The functions
  * below take NULL as an object of which nothing is known. */
 gfxd_debug *gfxd_debug_open(gfxd_elf *elf, gfxd_error *err);

@@ -24,7 +24,6 @@ enum {
     HEADER_COUNT = PART_COUNT + 2, /* with the null section and the names */
     NAMES_OFFSET = sizeof(Elf64_Ehdr) + HEADER_COUNT * sizeof(Elf64_Shdr),
     GAP = 16, /* zeros after each section, which end a string that has lost its own end */
-    MAX_SIZE = INT32_MAX,
 };
 
 typedef struct {
@@ -214,14 +213,15 @@ gfxd_debug_copy gfxd_debug_copy_sections(gfxd_elf *elf, gfxd_error *err) {
         return (gfxd_debug_copy){0};
     gfxd_error cause = {0};
     part parts[PART_COUNT];
+    const uint64_t most = (uint64_t)GFXD_MAX_DWARF_GIB << 30;
     uint64_t size = NAMES_OFFSET + sizeof names;
     for (size_t i = 0; i < PART_COUNT; i++) {
         part *p = &parts[i];
         *p = find_part(elf, names[i], &cause);
         p->offset = size;
-        if (p->size > MAX_SIZE || size + p->size > MAX_SIZE)
-            gfxd_fail(&cause, p->stored.offset, "%s has %" PRIu64 " bytes, which takes the DWARF past 2 GiB",
-                      names[i], p->size);
+        if (p->size >= most || size + p->size >= most)
+            gfxd_fail(&cause, p->stored.offset, "%s has %" PRIu64 " bytes, which takes the DWARF past %d GiB",
+                      names[i], p->size, GFXD_MAX_DWARF_GIB);
         else
             size += p->size + GAP;
     }

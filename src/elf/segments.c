@@ -74,10 +74,15 @@ static gfxd_section section_of(const gfxd_segment *segment) {
 }
 
 void gfxd_elf_infer_sections(gfxd_elf *elf, gfxd_error *err) {
-    /* Code objects have a handful. The limit keeps the search for each symbol's section short. */
-    enum { MOST_SEGMENTS = 64 };
-    if (elf->section_count || !elf->segment_count || elf->segment_count > MOST_SEGMENTS)
+    if (elf->section_count || !elf->segment_count)
         return;
+    if (elf->segment_count > GFXD_MAX_INFERRED_SEGMENTS) {
+        if (elf->header.type != GFXD_ET_CORE) /* of which only the notes are read */
+            gfxd_fail(err, elf->range.offset,
+                      "it has no sections, and code is found in up to %d segments, not %zu",
+                      GFXD_MAX_INFERRED_SEGMENTS, elf->segment_count);
+        return;
+    }
     gfxd_section *sections =
         gfxd_arena_alloc(&elf->arena, FIRST_OF_SEGMENTS + elf->segment_count, sizeof *sections, err);
     if (!sections)

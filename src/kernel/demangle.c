@@ -9,8 +9,8 @@
 #include <stdlib.h>
 
 /* libiberty keeps its tables on the stack and by itself refuses names past 1 KiB, which real kernels have.
- * These limits replace that one, and keep its tables within about 2 MiB. */
-enum { SHORT_NAME = 1024, LONGEST_NAME = 8192, MOST_SAVED_TEMPLATES = 1 << 15 };
+ * These and GFXD_MAX_MANGLED replace that limit, and keep its tables within about 2 MiB. */
+enum { SHORT_NAME = 1024, MOST_SAVED_TEMPLATES = 1 << 15 };
 /* Each back reference can double the size of a name's tree. */
 enum { HARMLESS_REFERENCES = 22 };
 enum { OPTIONS = DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT };
@@ -73,7 +73,7 @@ static bool print_as_it_is(collector *c, const char *name) {
  * an enable_if is. libiberty does not know the form, and back references may point into TYPE. So "Tn" is
  * parsed as a type that no GPU has, and that and TYPE are then taken out of the tree. */
 static bool print_without_declarations(collector *c, const char *name) {
-    char copy[LONGEST_NAME + 1];
+    char copy[GFXD_MAX_MANGLED + 1];
     const size_t size = strlen(name) + 1;
     struct demangle_component marker;
     if (!swap_pairs(memcpy(copy, name, size), "Tn", "Dd") ||
@@ -117,7 +117,7 @@ static size_t count_of(gfxd_text text, char c) {
 
 static bool fits_the_stack(gfxd_text name) {
     return name.size <= SHORT_NAME ||
-           (name.size <= LONGEST_NAME &&
+           (name.size <= GFXD_MAX_MANGLED &&
             count_of(name, 'I') * (count_of(name, 'R') + count_of(name, 'O')) <= MOST_SAVED_TEMPLATES);
 }
 
@@ -127,7 +127,7 @@ static bool hides_a_huge_tree(collector *c, gfxd_text name) {
     static const char swaps[][2][3] = {{"Dp", "rK"}, {"sp", "ng"}, {"sZ", "ng"}};
     if (count_of(name, 'S') <= HARMLESS_REFERENCES)
         return false;
-    char trial[LONGEST_NAME + 1];
+    char trial[GFXD_MAX_MANGLED + 1];
     memcpy(trial, name.data, name.size + 1);
     bool swapped = false;
     for (size_t i = 0; i < GFXD_COUNT(swaps); i++)

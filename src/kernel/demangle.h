@@ -2,9 +2,8 @@
 #ifndef GFXD_KERNEL_DEMANGLE_H
 #define GFXD_KERNEL_DEMANGLE_H
 
+#include "base/limits.h"
 #include "base/reader.h"
-
-enum { GFXD_DEMANGLED_MAX = 64 << 10 };
 
 /* `name` has a NUL after it, and so has the result. That is in `buffer`, or is `name` itself if it is not
  * mangled or would cost too much to demangle. */

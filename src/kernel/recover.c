@@ -130,21 +130,26 @@ static gfxd_symbols make_symbols(const search *s) {
 }
 
 gfxd_symbols gfxd_recover_symbols(gfxd_elf *elf, gfxd_symbols symbols, gfxd_error *err) {
-    /* Such objects have a handful. The limit bounds the work that overlapping sections could make. */
-    enum { MOST_SECTIONS = 80 };
     for (size_t i = symbols.count; i--;) /* global symbols come last */
         if (gfxd_is_function(elf, &symbols.items[i]) || gfxd_descriptor_owner(&symbols.items[i]).size)
             return (gfxd_symbols){0};
     const bool for_headers = !gfxd_elf_is_modern(&elf->header);
     /* Until it is linked, nothing in a descriptor leads to its code. */
-    if (elf->section_count > MOST_SECTIONS || (!for_headers && elf->header.type == GFXD_ET_REL))
+    if (!for_headers && elf->header.type == GFXD_ET_REL)
         return (gfxd_symbols){0};
     search s = {elf, err, .agrees = true};
     for (uint32_t i = 1; i < elf->section_count; i++) {
         const gfxd_section *section = &elf->sections[i];
-        if (section->type == GFXD_SHT_PROGBITS &&
-            (section->flags & (for_headers ? GFXD_SHF_EXECINSTR : GFXD_SHF_ALLOC)))
+        if (elf->section_count > GFXD_MAX_SEARCHED_SECTIONS) {
+            if ((section->flags & GFXD_SHF_EXECINSTR) && section->size)
+                gfxd_fail(
+                    err, elf->range.offset,
+                    "its code has no symbols, and kernels are searched for in up to %d sections, not %zu",
+                    GFXD_MAX_SEARCHED_SECTIONS, elf->section_count);
+        } else if (section->type == GFXD_SHT_PROGBITS &&
+                   (section->flags & (for_headers ? GFXD_SHF_EXECINSTR : GFXD_SHF_ALLOC))) {
             scan(&s, i, for_headers);
+        }
     }
     if (!s.count)
         return (gfxd_symbols){0};

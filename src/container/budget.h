@@ -1,18 +1,13 @@
-/* How deep and how large an input may be. The defaults lie well above what real packages bring. */
-#ifndef GFXD_CONTAINER_LIMITS_H
-#define GFXD_CONTAINER_LIMITS_H
+/* Keeps an input within the limits on depth and size. */
+#ifndef GFXD_CONTAINER_BUDGET_H
+#define GFXD_CONTAINER_BUDGET_H
 
 #include "base/error.h"
-
-enum { GFXD_DEFAULT_DEPTH = 16, GFXD_DEFAULT_SIZE_GIB = 32, GFXD_DEFAULT_EXPANSION = 500 };
-/* The walker recurses, so the stack sets a limit that no flag raises. */
-enum { GFXD_GREATEST_DEPTH = 128 };
+#include "base/limits.h"
 
 /* Zero is the default for each. */
 typedef struct {
-    uint64_t depth;     /* of containers in one another */
-    uint64_t size;      /* of one unpacked bundle or member */
-    uint64_t expansion; /* unpacked bytes for each packed one, over a whole input */
+    uint64_t depth, size, expansion;
 } gfxd_limits;
 
 /* What one input has used so far. */
@@ -22,9 +17,6 @@ typedef struct {
     uint64_t unpacked; /* bytes that have come out, at any depth */
     uint64_t visited;  /* bytes of the containers that have been entered */
 } gfxd_budget;
-
-/* So many GiB are allowed whatever they were packed to. A bundle repeats its code for each target. */
-typedef enum { GFXD_PACKAGE_ALLOWANCE = 1, GFXD_BUNDLE_ALLOWANCE = 8 } gfxd_allowance;
 
 gfxd_budget gfxd_budget_start(gfxd_limits limits, uint64_t on_disk);
 

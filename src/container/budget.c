@@ -1,4 +1,4 @@
-#include "container/limits.h"
+#include "container/budget.h"
 
 #include <inttypes.h>
 
