@@ -31,8 +31,11 @@ static const char *fault_before_relocation(const gfxd_elf *elf, const gfxd_kerne
                    : "the entry point is not in the code that follows the header";
     const gfxd_symbol *own = kernel->descriptor_symbol;
     const uint64_t entry = own->value + offset;
+    const bool is_at_symbol =
+        kernel->function && kernel->function->value == entry; /* which spares a search */
     if (elf->header.type != GFXD_ET_REL)
-        return fault_at(elf, kernel, gfxd_elf_section_at(elf, entry), entry);
+        return fault_at(elf, kernel,
+                        is_at_symbol ? kernel->function->section : gfxd_elf_section_at(elf, entry), entry);
     return offset ? fault_at(elf, kernel, own->section, entry) : "no relocation fills in the entry point";
 }
 

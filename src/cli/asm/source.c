@@ -1,6 +1,7 @@
 /* `disasm --asm`: one code object as a source file for LLVM's assembler. */
 #include "cli/asm/source.h"
 
+#include "analysis/intern.h"
 #include "cli/commands.h"
 #include "cli/origin.h"
 #include "cli/table.h"
@@ -58,7 +59,7 @@ static uint64_t alignment_of(const gfxd_elf *elf, uint32_t index) {
     return alignment;
 }
 
-static void write_section_heading(const cli_asm *source, uint32_t index) {
+static void write_section_heading(const cli_asm *source, uint32_t index, bool repeats_name) {
     const gfxd_section *section = &source->elf->sections[index];
     gfxd_out *out = source->out;
     gfxd_out_string(out, "\n\t.section ");
@@ -69,7 +70,7 @@ static void write_section_heading(const cli_asm *source, uint32_t index) {
                     is_merged && (section->flags & SHF_STRINGS) ? "S" : "", cli_asm_section_type(section));
     if (is_merged)
         gfxd_out_format(out, ",%" PRIu64, section->entry_size);
-    if (gfxd_elf_section_named(source->elf, section->name.data) != section)
+    if (repeats_name)
         gfxd_out_format(out, ",unique,%" PRIu32, index);
     const uint64_t alignment = alignment_of(source->elf, index);
     unsigned log = 0;
@@ -84,11 +85,14 @@ static void write_section_heading(const cli_asm *source, uint32_t index) {
 
 static void write_sections(cli_asm *source, gfxd_regions regions) {
     size_t next = 0;
+    gfxd_intern_table names = {0};
     for (uint32_t index = 1; index < source->elf->section_count && !source->out->failed; index++) {
         const bool is_kept = cli_asm_keeps(&source->elf->sections[index]);
         uint64_t done = 0;
+        const size_t known = names.count;
+        gfxd_intern(&names, source->elf->sections[index].name, &source->elf->arena, source->err);
         if (is_kept)
-            write_section_heading(source, index);
+            write_section_heading(source, index, names.count == known);
         for (; next < regions.count && regions.items[next].symbol->section == index; next++) {
             if (is_kept)
                 cli_asm_write_region(source, &regions.items[next], next);
