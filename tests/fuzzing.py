@@ -10,17 +10,22 @@ TARGETS = [path.stem.removeprefix("fuzz_") for path in sorted(support.ROOT.glob(
 LONGEST_INPUT = {"decoder": 128, "descriptor": 258, "metadata": 4096}
 # The commands that an input's last byte chooses among, for the fuzzers that run any.
 COMMANDS = {"metadata": "kernels notes check readelf disasm diff",
-            "containers": "info list check objdump readelf roc-obj-ls",
+            "containers": "info list check diff objdump readelf roc-obj-ls",
             "object": None}
 
 
+def no_sources(invocation):
+    reads_sources = "--source" in invocation.flags or invocation.command == "report"
+    return ["--path-map", "=absent"] if reads_sources else []
+
+
 def command_lines(target):
-    """They read standard input, so that no path in an input is followed; nor is source text shown."""
-    chosen = [each for each in invocations.every() if "--source" not in each.flags and
-              each.command not in ("extract", "roc-obj-extract") and "--offloading" not in each.flags and
+    """They read standard input and find no sources, so that no path in an input is followed."""
+    chosen = [each for each in invocations.every() if each.command not in ("extract", "roc-obj-extract") and
+              "--offloading" not in each.flags and
               (not COMMANDS[target] or each.command in COMMANDS[target].split())]
     assert len(chosen) <= 256
-    return [" ".join([each.format, *each.words("-", other="other")]) for each in chosen]
+    return [" ".join([each.format, *each.words("-", other="other"), *no_sources(each)]) for each in chosen]
 
 
 def command(target, folder):

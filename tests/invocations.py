@@ -8,7 +8,8 @@ import inputs
 import support
 
 INPUT, OTHER, OUTPUT = "INPUT", "OTHER", "OUTPUT"
-OPERANDS = {"diff": [OTHER, INPUT], "grep": ["s_", INPUT], "where": [INPUT, *(hex(4 + 256 * n) for n in range(32))]}
+OPERANDS = {"diff": [OTHER, INPUT], "grep": ["s_", INPUT],
+            "where": [INPUT, *(hex(4 + 256 * n) for n in range(32))]}
 NEEDED = {"prune": ["--keep", "gfx900"]}
 WITH_VALUES = {"kernels": [["--sort", "name", "--top", "9"], ["-k", "*"]], "notes": [["-k", "*"]],
                "check": [["--device", "gfx900,gfx1100"]], "list": [["--scan", "--verify"]],

@@ -1,4 +1,4 @@
-"""Small inputs of every format, made from our own fixtures: fuzzers start from them, and tests damage them."""
+"""Small inputs of every format, made from our own fixtures, to start fuzzers from and to damage."""
 
 import bz2
 import functools
@@ -169,4 +169,5 @@ def for_object():
 
 
 def for_containers():
-    return [*every_container().values(), spirv()]
+    baseline = support.run("kernels", "--json", code_objects()[4], text=False).stdout
+    return [*every_container().values(), spirv(), baseline]

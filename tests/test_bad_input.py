@@ -155,6 +155,16 @@ class Damaged(support.TestCase):
             json.loads(done.stdout)
             self.assertRegex(done.stderr, f"at 0x[0-9a-f]+: .*{cause}")
 
+    def test_code_that_is_not_searched_for_is_spoken_of(self):
+        text = "".join(f'.section .text.{n},"ax"\ns_endpgm\n' for n in range(90))
+        self.assertRegex(run("kernels", support.assemble(text, "gfx900", triple="amdgcn--"), status=2).stderr,
+                         "no symbols, and kernels are searched for in up to 80 sections")
+        data = inputs.code_object().read_bytes()
+        data = patched(data, 32, struct.pack("<QQ", len(data), 0))
+        data = patched(data, 56, struct.pack("<4H", 65, 0, 0, 0))
+        self.assertRegex(run("kernels", self.write("k.co", data + bytes(56 * 65)), status=2).stderr,
+                         "no sections, and code is found in up to 64 segments, not 65")
+
     def test_random_damage_gives_sound_output(self):
         chance = random.Random(1)
         sound = support.link(support.opencl("arguments.cl", "gfx90a")).read_bytes()

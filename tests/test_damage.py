@@ -91,7 +91,7 @@ class Slice(Case):
         for name in ("bitcode", "lto object"):
             data = self.containers[name]
             paths = [self.write(f"{name}/{size}", data[:size]) for size in (*range(4, len(data), 4), 9, 1001)]
-            self.assertEqual(support.run("list", *paths, status=2).stderr.count("a block of bitcode"), len(paths))
+            self.assertEqual(support.run("list", *paths, status=2).stderr.count("of bitcode"), len(paths))
 
     def test_spirv_that_is_cut(self):
         data = seeds.spirv()

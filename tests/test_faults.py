@@ -1,4 +1,4 @@
-"""A system that lets the program down: no memory, a full disk, a closed pipe, and files that cannot be read."""
+"""A system that lets the program down: no memory, a full disk, a closed pipe, unreadable files."""
 
 import os
 import re
@@ -22,6 +22,7 @@ class Case(support.TestCase):
         work = self.folder / "work"
         shutil.rmtree(work, ignore_errors=True)
         work.mkdir()
+        variables["FAULT_FOLDER"] = self.folder.resolve()
         done = run(*words, "--threads=1", name="gfxdump-faulty", status=None, text=False, cwd=work,
                    env={name: str(value) for name, value in variables.items()})
         done.files = {path.name: path.read_bytes() for path in work.rglob("*") if path.is_file()}
@@ -86,14 +87,15 @@ class Files(Case):
         every = {**seeds.every_container(), **seeds.with_debug_information()}
         runs = [(each, "dwarf") for each in invocations.every()]
         runs += [(each, name) for each in invocations.plain() for name in ("library", "gnu ar")]
-        runs += [(invocations.Invocation("kernels", ()), name) for name in every
-                 if name not in ("thin ar", "split host")]
+        runs += [(invocations.Invocation("kernels", ()), name) for name in every]
         seen = set()
         for invocation, name in runs:
             def fresh():
+                for sibling, content in seeds.siblings().items():
+                    self.write(sibling, content)
                 return invocation.words(self.write("input", every[name]), self.write("old", every["dwarf"]))
             sound, numbers = self.chances(fresh(), "FAULT_READ", seen)
-            for number in numbers if "--source" not in invocation.flags else []:
+            for number in numbers:
                 with self.subTest(f"{invocation}: {name}, read {number}"):
                     done = self.faulty(fresh(), FAULT_READ=number)
                     self.assertRegex(done.stderr, "(shrank|changed) while it was being read")

@@ -4,19 +4,28 @@ import re
 import subprocess
 
 import fuzzing
+import reference
 import support
 
 RUNS = {"decoder": 5000, "descriptor": 1000, "metadata": 1000, "object": 600, "containers": 600}
+
+
+class RandomWords(support.TestCase):
+    def test_a_few_of_the_billion(self):
+        said = support.run(500_000, name="isa-random").stdout
+        words, instructions, sets, faults = map(int, re.findall(r"\d+", said))
+        self.assertGreaterEqual(sets, len(reference.processors()))
+        self.assertTrue(words >= 500_000 and instructions > words // 4 and not faults, said)
 
 
 class Seeded(support.TestCase):
     builds = ("sanitized",)
 
     def fuzz(self, target, *flags):
-        done = subprocess.run([*fuzzing.command(target, self.folder), "-seed=1", f"-runs={RUNS[target]}", *flags],
-                              cwd=self.folder, env=support.environment(), capture_output=True, text=True,
-                              errors="replace", timeout=support.TIME_LIMIT)
-        self.assertEqual(done.returncode, 0, done.stderr[-5000:])
+        command = [*fuzzing.command(target, self.folder), "-seed=1", f"-runs={RUNS[target]}", *flags]
+        done = subprocess.run(command, cwd=self.folder, env=support.environment(), capture_output=True,
+                              text=True, errors="replace", timeout=support.TIME_LIMIT)
+        self.assertEqual(done.returncode, 0, re.sub(r"(?m)^ *(UN)?COVERED.*\n", "", done.stderr)[-5000:])
         self.assertGreaterEqual(fuzzing.executions(done.stderr), RUNS[target])
         return done.stderr
 

@@ -2,7 +2,6 @@
 
 import struct
 
-import inputs
 import reference
 import support
 from inputs import patched

@@ -107,16 +107,16 @@ class Names(support.TestCase):
         elif invocation.command == "cfg":
             self.assert_dot(text)
 
-    def check(self, name, path):
+    def check(self, path):
         """Returns the commands that have shown the name."""
         work = self.folder / "a/b/c/work"
         work.mkdir(parents=True, exist_ok=True)
         before, shown = set(self.folder.rglob("*")), set()
         for invocation in invocations.every():
             words = invocation.words(path, output=f"out-{invocation.command}")
-            with self.subTest(f"{invocation}: {name}"):
-                if invocation.command == "roc-obj-extract":
-                    continue
+            if invocation.command == "roc-obj-extract":  # it writes the file's own bytes
+                continue
+            with self.subTest(str(invocation)):
                 if invocation.is_stand_in:  # like their originals, they escape only for a terminal
                     text = self.assert_text(on_terminal(words, work))
                 else:
@@ -127,24 +127,24 @@ class Names(support.TestCase):
                     self.assertNotIn("evil", Page(text := (work / "out-report").read_text()).shape)
                 shown |= {invocation.command} if MARK in text else set()
         made = set(self.folder.rglob("*")) - before
-        self.assertEqual([each for each in made if each.parent not in (work, work / "out-extract", path.parent)], [])
+        self.assertLessEqual({each.parent for each in made}, {work, work / "out-extract", path.parent})
         return shown
 
     def test_in_code_objects_bundles_archives_and_folders(self):
         members = [(os.fsdecode(name), inputs.bundle([(inputs.entry("gfx900"), named(name)), (inputs.entry(
             "Q" * len(name)), named(name))]).replace(b"Q" * len(name), name)) for name in NAMES.values()]
         name = os.fsdecode(b"".join(NAMES.values()).replace(b"/", b"_"))
-        shown = self.check("all", self.write(f"a/b/c/in/{name}", containers.tar(members)))
+        shown = self.check(self.write(f"a/b/c/in/{name}", containers.tar(members)))
         self.assertEqual(set(invocations.commands()) - shown, set(NO_NAMES) & set(invocations.commands()))
 
     def test_in_a_bare_code_object(self):
         name = NAMES["formula"] + NAMES["terminal"] + NAMES["markup"] + NAMES["encoding"]
-        self.assertLessEqual({"disasm", "where", "readelf"}, self.check("bare", self.write("in/k", named(name))))
+        self.assertLessEqual({"disasm", "where", "readelf"}, self.check(self.write("in/k", named(name))))
 
 
 class Baselines(support.TestCase):
     def test_any_name_matches_its_own_baseline(self):
-        names = [name.decode(errors="surrogateescape") for name in (*NAMES.values(), b"a\0b", b"a\0c", b"\xfe")]
+        names = [os.fsdecode(name) for name in (*NAMES.values(), b"a\0b", b"a\0c", b"\xfe")]
         path = self.write(os.fsdecode(b"lib\xff.co"), inputs.with_kernels_named(*names).read_bytes())
         baseline = self.write("baseline.json", run("kernels", "--json", path, text=False).stdout)
         for sides in ((baseline, path), (path, baseline)):

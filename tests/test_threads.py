@@ -35,7 +35,8 @@ class Threads(support.TestCase):
         self.assertEqual(self.assert_as_one_thread(["kernels", path]).stdout.count(b" fill\n"), 6)
 
     def test_code_in_chunks_whose_text_overfills_a_buffer(self):
-        text = "".join(f".type f{n},@function\nf{n}:\n.fill 20000, 4, 0xbf800000\ns_endpgm\n" for n in range(4))
+        text = "".join(f".type {name},@function\n{name}: .fill 20000, 4, 0xbf800000\ns_endpgm\n"
+                       for name in "abcd")
         path = support.assemble(text, "gfx900")
         for command in (["objdump", "-d"], ["disasm", "--json"]):
             self.assertEqual(self.assert_as_one_thread([*command, path]).stdout.count(b"s_endpgm"), 4)

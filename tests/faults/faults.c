@@ -1,7 +1,7 @@
 /* Linked into gfxdump-faulty, where it stands in front of the C library. The environment chooses a fault:
  *
  *   FAULT_ALLOCATION=N   the Nth allocation, mapping or thread is refused
- *   FAULT_READ=N         before the Nth read, its file is cut where that starts
+ *   FAULT_READ=N         before the Nth read of a file under FAULT_FOLDER, it is cut where that starts
  *   FAULT_WRITE=N        from the Nth write on, the disk is full for all but messages
  *   FAULT_LOG=PATH       gets a line for each chance of a fault: its variable, and a hash of its callers
  *
@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <execinfo.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -128,10 +129,16 @@ WRAP(int, pthread_create,
     return is_refused() ? EAGAIN : next_pthread_create(thread, how, run, argument);
 }
 
+static bool may_be_cut(const char *link) {
+    const char *folder = getenv("FAULT_FOLDER");
+    char path[PATH_MAX] = "";
+    return folder && readlink(link, path, sizeof path - 1) > 0 && strncmp(path, folder, strlen(folder)) == 0;
+}
+
 WRAP(ssize_t, pread64, (int fd, void *buffer, size_t size, off_t offset)) {
-    char path[32];
-    (void)snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
-    if (strikes(&shrinking) && truncate(path, offset) != 0)
+    char link[32];
+    (void)snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
+    if (may_be_cut(link) && strikes(&shrinking) && truncate(link, offset) != 0)
         abort();
     return next_pread64(fd, buffer, size, offset);
 }
