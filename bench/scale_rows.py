@@ -49,7 +49,8 @@ def kernel_text(count: int, section: str = ".text") -> str:
         "     .sgpr_count: 0, .vgpr_count: 1, .max_flat_workgroup_size: 256}\n"
         for n in reversed(range(count)))
     return (f"{code}.amdgpu_metadata\n---\namdhsa.version: [1, 2]\n"
-            f"amdhsa.target: amdgcn-amd-amdhsa--{TARGET}\namdhsa.kernels:\n{stated}...\n.end_amdgpu_metadata\n")
+            f"amdhsa.target: amdgcn-amd-amdhsa--{TARGET}\n"
+            f"amdhsa.kernels:\n{stated}...\n.end_amdgpu_metadata\n")
 
 
 def make_kernels(path: Path, count: int) -> None:
