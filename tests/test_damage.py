@@ -4,6 +4,7 @@ import itertools
 import json
 import random
 import resource
+import struct
 
 import inputs
 import invocations
@@ -104,6 +105,25 @@ class Slice(Case):
         header = reference.sections(self.write("whole", data))[".debug_info"]["Offset"]
         path = self.write("input", inputs.patched(data, header + 8, (2**31 - 2**20).to_bytes(8, "little")))
         self.assertIn(".debug_info cannot hold the", support.run("disasm", "--lines", path).stderr)
+
+    def test_sections_that_overlap(self):
+        path = support.assemble(".rept 5000\ns_mov_b32 s0, far@abs32@lo\n.endr\n", "gfx900")
+        data, sections = path.read_bytes(), reference.sections(path)
+        table = struct.unpack_from("<Q", data, 40)[0]
+        for name in (".text", ".rela.text"):
+            copies = 30000 * data[table + 64 * sections[name]["Index"]:][:64]
+            damaged = inputs.patched(data, 60, struct.pack("<H", len(sections) + 30000)) + copies
+            done = self.attempt(invocations.Invocation("grep", ("-c",)), damaged)
+            self.assertEqual(done.returncode, 2)
+            self.assertIn("the sections overlap too often", done.stderr)
+
+    def test_kernels_that_overlap(self):
+        names = [f"k{number}" for number in range(3000)]
+        text = "".join(f".size {name}, 1 << 20\n" + inputs.kernel_text(
+            name, {"next_free_vgpr": 1, "next_free_sgpr": 0}) for name in names)
+        data = support.assemble(text + ".text\n.fill 1 << 18, 4, -1\n", "gfx900").read_bytes()
+        done = self.attempt(invocations.Invocation("check", ()), data)
+        self.assertIn("the kernels overlap too often", done.stderr)
 
     def test_cut(self):
         self.check_all(cut, self.check_cut, 0)

@@ -89,6 +89,7 @@ gfxd_kernel_list gfxd_check_image(const gfxd_check *check, gfxd_error *err) {
     gfxd_judge_entries(check->elf, kernels, err);
     /* What damage has taken is not missing from the build. */
     const bool has_metadata = !gfxd_failed(err) && gfxd_check_metadata(check, kernels, &damage);
+    uint64_t surveyed = 0;
     for (const gfxd_kernel *kernel = kernels.items; kernel < kernels.items + kernels.count; kernel++) {
         if (!check->is_wanted(check->context, kernel->name))
             continue;
@@ -96,7 +97,7 @@ gfxd_kernel_list gfxd_check_image(const gfxd_check *check, gfxd_error *err) {
             gfxd_check_descriptor(check, kernel);
         if (has_metadata)
             gfxd_check_against_metadata(check, kernels, kernel);
-        gfxd_check_code(check, kernel, err);
+        gfxd_check_code(check, kernel, &surveyed, err);
         check_costs(check, kernel);
     }
     if (own.lacks_memory)

@@ -24,7 +24,8 @@ void gfxd_check_descriptor(const gfxd_check *check, const gfxd_kernel *kernel);
 /* Returns whether the metadata could be read. `damage` is what loading the kernels has made of it. */
 bool gfxd_check_metadata(const gfxd_check *check, gfxd_kernel_list kernels, const gfxd_error *damage);
 void gfxd_check_against_metadata(const gfxd_check *check, gfxd_kernel_list all, const gfxd_kernel *kernel);
-void gfxd_check_code(const gfxd_check *check, const gfxd_kernel *kernel, gfxd_error *err);
+/* Adds to the bytes of code that have been `surveyed`. */
+void gfxd_check_code(const gfxd_check *check, const gfxd_kernel *kernel, uint64_t *surveyed, gfxd_error *err);
 
 /* In the source, or GFXD_NO_OFFSET. */
 uint64_t gfxd_descriptor_offset(const gfxd_check *check, const gfxd_kernel *kernel);

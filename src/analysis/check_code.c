@@ -65,7 +65,8 @@ static void compare_with_descriptor(const gfxd_check *check, const gfxd_kernel *
                       letters[file][0], u->ends[file] - 1, allocated[file], letters[file][1]);
 }
 
-void gfxd_check_code(const gfxd_check *check, const gfxd_kernel *kernel, gfxd_error *err) {
+void gfxd_check_code(const gfxd_check *check, const gfxd_kernel *kernel, uint64_t *surveyed,
+                     gfxd_error *err) {
     const gfxd_processor *processor = kernel->footprint.processor;
     const uint64_t size = kernel->value[GFXD_KERNEL_CODE_BYTES], header = gfxd_kernel_header_size(kernel);
     const uint64_t wave_size = kernel->descriptor ? gfxd_descriptor_reservation(kernel->descriptor).wave_size
@@ -76,6 +77,12 @@ void gfxd_check_code(const gfxd_check *check, const gfxd_kernel *kernel, gfxd_er
     gfxd_arena arena = {0};
     const gfxd_range code =
         gfxd_range_clip(gfxd_elf_symbol_range(check->elf, kernel->function, UINT64_MAX), header, size);
+    *surveyed += code.size;
+    if (*surveyed > GFXD_MAX_OVERLAP * check->elf->range.size + ((uint64_t)GFXD_SHARED_CODE_MIB << 20)) {
+        gfxd_fail(err, code.offset,
+                  "the kernels overlap too often (damaged file?); the code of the rest is not checked");
+        return;
+    }
     const usage u = survey(isa, gfxd_range_load(code, &arena, err));
     gfxd_arena_free(&arena);
     if (u.bad_words)

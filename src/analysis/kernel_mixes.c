@@ -39,11 +39,15 @@ const gfxd_mix **gfxd_kernel_mixes(gfxd_elf *elf, gfxd_kernel_list kernels, gfxd
         gfxd_fail_no_memory(err);
         return NULL;
     }
+    const gfxd_region *last = NULL; /* kernels that share code are neighbours */
     for (size_t i = 0; i < kernels.count; i++) {
         const gfxd_region key = {kernels.items[i].function};
         const gfxd_region *region =
             key.symbol ? bsearch(&key, regions.items, regions.count, sizeof key, compare_starts) : NULL;
-        mixes[i] = region ? mix_of(elf, (gfxd_function){region, &links, lines}, err) : NULL;
+        mixes[i] = !region          ? NULL
+                   : region == last ? mixes[i - 1]
+                                    : mix_of(elf, (gfxd_function){region, &links, lines}, err);
+        last = region;
     }
     gfxd_lines_destroy(lines);
     return mixes;

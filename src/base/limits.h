@@ -27,6 +27,11 @@ enum {
     GFXD_MAX_INFERRED_SEGMENTS = 64, /* of an object with no sections */
     GFXD_MAX_SEARCHED_SECTIONS = 80, /* of an object with no symbols */
 
+    /* Parts that overlap would make the work outgrow the file. Kernels may share code, so more of that is
+       free. */
+    GFXD_MAX_OVERLAP = 8, /* the bytes of all sections, or of all kernels, for each of the file's */
+    GFXD_SHARED_CODE_MIB = 64,
+
     /* A longer name is shown mangled. */
     GFXD_MAX_MANGLED = 8192,
     GFXD_DEMANGLED_MAX = 65536,

@@ -119,6 +119,19 @@ static void check_section(gfxd_elf *elf, size_t index, gfxd_error *err) {
     check_extent(elf, section->offset, section->size, what, err);
 }
 
+static void limit_overlap(const gfxd_elf *elf, gfxd_section *sections, gfxd_error *err) {
+    uint64_t covered = 0;
+    for (size_t i = 0; i < elf->section_count; i++) {
+        if (covered / GFXD_MAX_OVERLAP <= elf->range.size) {
+            covered += gfxd_elf_section_range(elf, &sections[i]).size;
+            continue;
+        }
+        sections[i].is_left_out = true;
+        gfxd_fail(err, elf->range.offset + elf->header.sections_offset,
+                  "the sections overlap too often (damaged file?); those from %zu on are not read", i);
+    }
+}
+
 static bool check_entry_size(const gfxd_elf *elf, const char *what, size_t stated, size_t right,
                              gfxd_error *err) {
     return stated == right ||
@@ -158,6 +171,7 @@ static void load_sections(gfxd_elf *elf, gfxd_error *err) {
     }
     for (size_t i = 0; i < count; i++)
         check_section(elf, i, err);
+    limit_overlap(elf, sections, err);
 }
 
 static void load_segments(gfxd_elf *elf, gfxd_error *err) {
@@ -238,7 +252,8 @@ bool gfxd_elf_is_debug(const gfxd_section *section) {
 }
 
 gfxd_range gfxd_elf_section_range(const gfxd_elf *elf, const gfxd_section *section) {
-    return gfxd_range_clip(elf->range, section->offset, has_bytes(section) ? section->size : 0);
+    return gfxd_range_clip(elf->range, section->offset,
+                           has_bytes(section) && !section->is_left_out ? section->size : 0);
 }
 
 gfxd_reader gfxd_elf_load_strings(gfxd_elf *elf, uint64_t section_index, gfxd_error *err) {

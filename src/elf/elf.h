@@ -97,6 +97,7 @@ typedef struct {
     uint32_t name_offset, type, link, info;
     uint64_t flags, address, offset, size, alignment, entry_size;
     bool is_name_lost; /* it lies outside the table of names, and `name` is empty */
+    bool is_left_out;  /* the sections overlap too often, so its bytes are not read */
 } gfxd_section;
 
 typedef struct {
@@ -199,7 +200,8 @@ const gfxd_section *gfxd_elf_section_of_type(const gfxd_elf *elf, uint32_t type)
 bool gfxd_elf_is_debug(const gfxd_section *section);
 /* The index of the first loaded section that holds `address`, or 0. */
 uint32_t gfxd_elf_section_at(const gfxd_elf *elf, uint64_t address);
-/* Its bytes, cut to those in the file (gfxd_elf_open has reported any cut). Empty for NOBITS. */
+/* Its bytes, cut to those in the file (gfxd_elf_open has reported any cut). Empty for NOBITS, or if left out.
+ */
 gfxd_range gfxd_elf_section_range(const gfxd_elf *elf, const gfxd_section *section);
 
 /* `size` bytes at a symbol, cut to those in its section. */
