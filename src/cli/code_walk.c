@@ -153,6 +153,7 @@ void cli_code_walk_add(cli_run *run, gfxd_image *image, void *context) {
         walk->view->load(code, &o->err);
     else if (gfxd_places_load(&code->places, &code->elf, &o->err))
         code->regions = gfxd_regions_find(&code->elf, &code->places, walk->view->options, &o->err);
+    gfxd_arena_check(&code->elf.arena, &o->err);
     if (run->options->kernels.count)
         keep_selected(code);
     if (walk->view->needs_links && code->regions.count)

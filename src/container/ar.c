@@ -123,8 +123,10 @@ static void list_one(archive *a, gfxd_ar_member *member, gfxd_arena *arena, gfxd
     gfxd_error cause = {0};
     if (read_header(a->member->range, member->header, &h, &scratch, &cause))
         resolve_name(a, &h, &scratch, err);
+    else if (h.data)
+        gfxd_fail(err, cause.offset, "the header of a member is damaged");
     else
-        gfxd_fail(err, cause.offset, "the header of a member is damaged or cut off");
+        gfxd_pass_on(err, &cause);
     const gfxd_range range = gfxd_range_slice(a->member->range, h.data, h.size, "the member", err);
     if (gfxd_text_is(h.name, "//"))
         a->long_names = range;
