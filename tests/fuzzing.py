@@ -7,11 +7,12 @@ import seeds
 import support
 
 TARGETS = [path.stem.removeprefix("fuzz_") for path in sorted(support.ROOT.glob("tests/fuzz/fuzz_*.c"))]
-LONGEST_INPUT = {"decoder": 128, "descriptor": 258, "metadata": 4096}
+LONGEST_INPUT = {"decoder": 128, "descriptor": 258, "metadata": 4096, "prune": 32768}
 # The commands that an input's last byte chooses among, for the fuzzers that run any.
 COMMANDS = {"metadata": "kernels notes check readelf disasm diff",
             "containers": "info list check diff objdump readelf roc-obj-ls",
             "object": None}
+WRITING = ("extract", "prune", "roc-obj-extract")
 
 
 def no_sources(invocation):
@@ -21,8 +22,8 @@ def no_sources(invocation):
 
 def command_lines(target):
     """They read standard input and find no sources, so that no path in an input is followed."""
-    chosen = [each for each in invocations.every() if each.command not in ("extract", "roc-obj-extract") and
-              "--offloading" not in each.flags and
+    chosen = [each for each in invocations.every()
+              if each.command not in WRITING and "--offloading" not in each.flags and
               (not COMMANDS[target] or each.command in COMMANDS[target].split())]
     assert len(chosen) <= 256
     return [" ".join([each.format, *each.words("-", other="other"), *no_sources(each)]) for each in chosen]
@@ -43,7 +44,8 @@ def command(target, folder):
     for name, content in files.items():
         (folder / name).write_bytes(content)
     return [support.program(f"fuzz_{target}").resolve(), "corpus", "seeds", "-print_final_stats=1",
-            f"-max_len={LONGEST_INPUT.get(target, 24576)}", "-timeout=20", "-malloc_limit_mb=256"]
+            f"-max_len={LONGEST_INPUT.get(target, 24576)}", "-timeout=20", "-malloc_limit_mb=256",
+            "-entropic_scale_per_exec_time=1"]
 
 
 def executions(log):

@@ -9,6 +9,7 @@ import zipfile
 
 import containers
 import inputs
+import pruning
 import reference
 import support
 import test_hosts
@@ -130,6 +131,24 @@ def with_debug_information():
     return {name: path.read_bytes() for name, path in paths.items()}
 
 
+@functools.cache
+def hosts_to_prune():
+    """As the compiler and the linker make them."""
+    bundle = inputs.bundle([(inputs.entry("gfx1030"), payload("gfx1030")),
+                            (inputs.entry("gfx900"), with_debug_information()["dwarf"])], 8)
+    units = {name: support.hip("second.hip", *TARGETS, flags=flags) for name, flags in (
+        ("x86", [f"--target={pruning.X86}"]), ("arm", [f"--target={pruning.ARM}"]),
+        ("compressed", ["--offload-compress"]), ("offload", ["-fgpu-rdc", "--offload-new-driver"]))}
+    paths = {**{f"{name} object": path for name, path in units.items()},
+             "x86 library": support.link(units["x86"], flags=["--pack-dyn-relocs=relr", "--emit-relocs"]),
+             "arm library": support.link(units["arm"], flags=["-z", "max-page-size=4096"]),
+             "compressed library": support.link(units["compressed"], flags=SMALL_PAGES)}
+    return {"plain bundle": bundle, "compressed bundle": containers.compressed(bundle),
+            "static library": in_folder("made", "ar rcsD made a.o", {"a.o": units["x86"].read_bytes()}),
+            **{name: path.read_bytes() for name, path in paths.items()},
+            **{name: every_container()[name] for name in ("library", "rdc object", "bsd ar")}}
+
+
 def notes_of(path):
     """(type, data) for each note of AMD's."""
     data = section(path, ".note")
@@ -171,3 +190,9 @@ def for_object():
 def for_containers():
     baseline = support.run("kernels", "--json", code_objects()[4], text=False).stdout
     return [*every_container().values(), spirv(), baseline]
+
+
+def for_prune():
+    hosts = hosts_to_prune()
+    return [data + bytes([options]) for data in hosts.values() for options in (0, 3)] + [
+        hosts["plain bundle"] + b"\x0e"]

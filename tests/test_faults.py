@@ -58,7 +58,10 @@ class Case(support.TestCase):
 
 
 def command_runs():
-    return [(each, "debug", seeds.with_debug_information()["dwarf"]) for each in invocations.every()]
+    code, hosts = seeds.with_debug_information()["dwarf"], seeds.hosts_to_prune()
+    return ([(each, "code object", code) for each in invocations.every()] +
+            [(each, name, data) for each in invocations.every() for name, data in hosts.items()
+             if each.command == "prune" and each.format == "text"])
 
 
 def container_runs(case):

@@ -7,7 +7,7 @@ import fuzzing
 import reference
 import support
 
-RUNS = {"decoder": 5000, "descriptor": 1000, "metadata": 1000, "object": 600, "containers": 600}
+RUNS = {"decoder": 5000, "descriptor": 1000, "metadata": 1000, "object": 600, "containers": 600, "prune": 600}
 
 
 class RandomWords(support.TestCase):
@@ -22,8 +22,9 @@ class Seeded(support.TestCase):
     builds = ("sanitized",)
 
     def fuzz(self, target, *flags):
-        command = [*fuzzing.command(target, self.folder), "-seed=1", f"-runs={RUNS[target]}", *flags]
-        done = subprocess.run(command, cwd=self.folder, env=support.environment(), capture_output=True,
+        folder = self.folder / target
+        command = [*fuzzing.command(target, folder), "-seed=1", f"-runs={RUNS[target]}", *flags]
+        done = subprocess.run(command, cwd=folder, env=support.environment(), capture_output=True,
                               text=True, errors="replace", timeout=support.TIME_LIMIT)
         self.assertEqual(done.returncode, 0, re.sub(r"(?m)^ *(UN)?COVERED.*\n", "", done.stderr)[-5000:])
         self.assertGreaterEqual(fuzzing.executions(done.stderr), RUNS[target])
@@ -37,5 +38,5 @@ class Seeded(support.TestCase):
     def test_containers_reaches_every_file_of_the_walker(self):
         log = self.fuzz("containers", "-print_coverage=1")
         reached = set(re.findall(r"^COVERED_FUNC.*/src/container/(\w+\.c):", log, re.M))
-        public = {"input.c", "library.c"}
+        public = {"input.c"}  # which only passes its arguments on
         self.assertEqual({path.name for path in support.ROOT.glob("src/container/*.c")} - reached, public)

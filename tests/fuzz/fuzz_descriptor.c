@@ -26,6 +26,8 @@ static void check_field(bit_account *account, const gfxd_field *field) {
         EXPECT(!account->is_explained[first + i]++);
         value |= (uint64_t)bit_at(d, first + i) << i;
     }
+    for (unsigned i = field->width; field->kind == GFXD_FIELD_SIGNED && i < 64; i++)
+        value |= (uint64_t)bit_at(d, first + field->width - 1) << i;
     EXPECT(gfxd_field_value(d, field) == value);
     EXPECT(gfxd_descriptor_field_at(d, first) == field);
     const gfxd_meaning meaning = gfxd_field_meaning(d, field);
