@@ -37,6 +37,8 @@ def run_on(architecture, *args, status=0, **options):
 
 
 class OtherHosts(support.TestCase):
+    builds = ("strict",)
+
     def assert_same_everywhere(self, *args):
         expected = run(*args, status=None)
         self.assertTrue(expected.stdout or expected.stderr)
@@ -56,7 +58,8 @@ class OtherHosts(support.TestCase):
         paths = [*code_objects(), in_containers(), cut]
         for command in ("info", "list --json", "kernels --args", "kernels --sort vgprs --csv", "notes",
                         "notes --json", "descriptors", "disasm", "disasm --json",
-                        "check --device=gfx900,mi250"):
+                        "check --device=gfx900,mi250", "disasm --live", "cfg --json", "kernels --mix",
+                        "grep ^v_add", "report -o-"):
             self.assert_same_everywhere(*command.split(), *paths)
         self.assert_same_everywhere("disasm", "--asm", inputs.code_object())
 

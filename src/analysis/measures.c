@@ -31,7 +31,8 @@ static gfxd_measure_set measures_named(gfxd_text name) {
     return set;
 }
 
-gfxd_measure_set gfxd_gate_measures(gfxd_measure_id id) {
+/* The measures that share a gate with that one. */
+static gfxd_measure_set gfxd_gate_measures(gfxd_measure_id id) {
     return gfxd_measures[id].gate ? measures_named(gfxd_text_of(gfxd_measures[id].gate)) : 0;
 }
 

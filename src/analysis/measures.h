@@ -49,8 +49,6 @@ typedef struct {
 bool gfxd_gates_add(gfxd_gates *gates, const char *text, gfxd_error *err);
 /* For a measure that was `before` and has got worse by `loss`. Occupancy is in quarters. */
 bool gfxd_gates_trip(const gfxd_gates *gates, gfxd_measure_id id, uint64_t before, uint64_t loss);
-/* The measures that share a gate with that one. */
-gfxd_measure_set gfxd_gate_measures(gfxd_measure_id id);
 /* Takes the first gate's measures out of the set and gives its name; NULL at the end. */
 const char *gfxd_next_gate(gfxd_measure_set *set);
 

@@ -2,7 +2,7 @@
 
 #include <gfxdump/gfxdump.h>
 
-gfxd_use gfxd_use_of(const gfxd_section *section) {
+static gfxd_use gfxd_use_of(const gfxd_section *section) {
     if (section->flags & GFXD_SHF_EXECINSTR)
         return GFXD_FOR_CODE;
     if (section->type == GFXD_SHT_NOTE)

@@ -6,7 +6,6 @@
 
 typedef enum { GFXD_FOR_CODE, GFXD_FOR_METADATA, GFXD_FOR_DEBUG, GFXD_FOR_OTHER, GFXD_USE_COUNT } gfxd_use;
 
-gfxd_use gfxd_use_of(const gfxd_section *section);
 /* Each is GFXD_UNKNOWN where the file has no sections to tell. */
 void gfxd_weigh(const gfxd_elf *elf, uint64_t bytes[GFXD_USE_COUNT]);
 

@@ -11,7 +11,6 @@
 const gfxd_isa *gfxd_isa_find(const char *processor, unsigned wave_size);
 unsigned gfxd_isa_wave_size(const gfxd_isa *isa);
 /* Whether a mode that s_set_vgpr_msb sets extends the numbers of VGPRs. */
-bool gfxd_isa_has_banks(const gfxd_isa *isa);
 
 typedef struct {
     uint8_t kind;         /* gfxd_type_kind */

@@ -14,10 +14,6 @@ unsigned gfxd_isa_wave_size(const gfxd_isa *isa) {
     return isa->wave_size;
 }
 
-bool gfxd_isa_has_banks(const gfxd_isa *isa) {
-    return isa->has_banks;
-}
-
 gfxd_text gfxd_mnemonic(const gfxd_instruction *instruction) {
     const gfxd_isa_name name = instruction->opcode->name;
     return (gfxd_text){gfxd_isa_text + name.start, name.size};

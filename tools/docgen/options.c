@@ -3,7 +3,7 @@
 #include "analysis/measures.h"
 #include "analysis/rules.h"
 #include "cli/compat/flags.h"
-#include "cli/kernel_row.h"
+#include "cli/kernels/row.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Reading a baseline: the output of `kernels --json`. */
 #include "cli/diff/diff.h"
 #include "cli/diff/json_stream.h"
-#include "cli/kernel_row.h"
+#include "cli/kernels/row.h"
 
 #include <inttypes.h>
 

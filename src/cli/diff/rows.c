@@ -1,6 +1,6 @@
 /* `diff` for programs. */
 #include "cli/diff/wording.h"
-#include "cli/kernel_row.h"
+#include "cli/kernels/row.h"
 #include "kernel/demangle.h"
 
 enum { TARGET, NAME, DEMANGLED, STATUS, VERDICT, WORSE, FAILS, OLD, NEW, CODE, COLUMN_COUNT };

@@ -1,7 +1,7 @@
 /* Reading OLD and NEW. */
 #include "cli/diff/diff.h"
 #include "cli/job.h"
-#include "cli/kernel_row.h"
+#include "cli/kernels/row.h"
 
 typedef struct {
     cli_diff_state *diff;

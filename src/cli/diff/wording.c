@@ -13,7 +13,8 @@ const cli_verdict_words cli_verdicts[GFXD_VERDICT_COUNT] = {
 
 const char *const cli_total_headings[CLI_TOTAL_CELLS] = {"TOTAL", "OLD", "NEW", "WORSE", "BETTER"};
 
-cli_amount cli_diff_figure(gfxd_measure_id id, uint64_t value) {
+/* As in "1.5" or "-". */
+static cli_amount cli_diff_figure(gfxd_measure_id id, uint64_t value) {
     cli_amount amount = {"unknown"};
     if (value == GFXD_UNKNOWN)
         return amount;

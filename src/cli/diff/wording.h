@@ -24,8 +24,6 @@ void cli_diff_write_figures(const cli_diff_state *diff, const gfxd_change *chang
 void cli_diff_write_gates(gfxd_measure_set set, gfxd_out *out);
 /* As in "2 worse, 1 added, 77 unchanged". */
 void cli_diff_write_counts(const cli_diff_state *diff, gfxd_out *out);
-/* As in "1.5" or "-". */
-cli_amount cli_diff_figure(gfxd_measure_id id, uint64_t value);
 
 /* A measure's line among the totals. */
 enum { CLI_TOTAL_CELLS = 5 };

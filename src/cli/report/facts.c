@@ -2,7 +2,7 @@
 #include "analysis/check.h"
 #include "analysis/weight.h"
 #include "cli/job.h"
-#include "cli/kernel_row.h"
+#include "cli/kernels/row.h"
 #include "cli/report/report.h"
 #include "kernel/demangle.h"
 

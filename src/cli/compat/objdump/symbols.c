@@ -26,7 +26,8 @@ uint64_t objdump_symbol_value(const gfxd_elf *elf, const gfxd_symbol *symbol) {
     return symbol->value & ~(uint64_t)has_mode;
 }
 
-gfxd_text objdump_symbol_name(const gfxd_elf *elf, const gfxd_symbol *symbol) {
+/* A section's symbol goes by the section's name. */
+static gfxd_text objdump_symbol_name(const gfxd_elf *elf, const gfxd_symbol *symbol) {
     return symbol->type == GFXD_STT_SECTION && symbol->section ? elf->sections[symbol->section].name
                                                                : symbol->name;
 }

@@ -12,7 +12,5 @@ void objdump_write_symbols(const objdump_request *request, gfxd_elf *elf, uint32
 
 /* What LLVM takes for its value: 0 if it is undefined, and the size of a common one. */
 uint64_t objdump_symbol_value(const gfxd_elf *elf, const gfxd_symbol *symbol);
-/* A section's symbol goes by the section's name. */
-gfxd_text objdump_symbol_name(const gfxd_elf *elf, const gfxd_symbol *symbol);
 
 #endif

@@ -1,9 +1,9 @@
 /* `kernels`: rows are written as they are found, unless they have to be sorted first. */
 #include "base/number.h"
-#include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/job.h"
-#include "cli/kernel_row.h"
+#include "cli/kernels/arguments.h"
+#include "cli/kernels/row.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* An extended regular expression, compiled to machine code by PCRE2 and run over many lines at once. */
-#ifndef GFXD_CLI_PATTERN_H
-#define GFXD_CLI_PATTERN_H
+#ifndef GFXD_CLI_GREP_PATTERN_H
+#define GFXD_CLI_GREP_PATTERN_H
 
 #include "base/reader.h"
 

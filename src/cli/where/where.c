@@ -1,6 +1,6 @@
 /* `where`: the function, the instruction and the inline stack at an address. Each code object is searched
  * once for all addresses, and its answers are kept until they can come in the order of the questions. */
-#include "cli/where.h"
+#include "cli/where/where.h"
 
 #include "base/number.h"
 #include "cli/commands.h"

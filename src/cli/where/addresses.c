@@ -1,5 +1,5 @@
 /* The addresses of `where`, as people have them: in lists, and in lines from a debugger or a listing. */
-#include "cli/where.h"
+#include "cli/where/where.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* The row that describes a kernel, and the orders that such rows can be put in. */
-#ifndef GFXD_CLI_KERNEL_ROW_H
-#define GFXD_CLI_KERNEL_ROW_H
+#ifndef GFXD_CLI_KERNELS_ROW_H
+#define GFXD_CLI_KERNELS_ROW_H
 
 #include "analysis/inventory.h"
 #include "analysis/mix.h"

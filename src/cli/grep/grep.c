@@ -1,8 +1,8 @@
 /* `grep`: a function's instructions are gathered as lines of text, and searched many at a time. */
 #include "cli/code_walk.h"
 #include "cli/commands.h"
+#include "cli/grep/pattern.h"
 #include "cli/origin.h"
-#include "cli/pattern.h"
 #include "kernel/demangle.h"
 
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
-#include "cli/disasm_notes.h"
+#include "cli/disasm/notes.h"
 
 #include "base/escape.h"
-#include "cli/disasm.h"
+#include "cli/disasm/disasm.h"
 
 #include <inttypes.h>
 

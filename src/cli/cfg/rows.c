@@ -1,5 +1,5 @@
 /* `cfg` for programs: a row for each function, with its blocks, edges, loops and calls. */
-#include "cli/cfg.h"
+#include "cli/cfg/cfg.h"
 #include "cli/origin.h"
 #include "kernel/demangle.h"
 

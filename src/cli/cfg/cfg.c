@@ -1,4 +1,4 @@
-#include "cli/cfg.h"
+#include "cli/cfg/cfg.h"
 
 #include "cli/commands.h"
 

@@ -1,8 +1,8 @@
 /* A location of `where`, for people and for programs. */
 #include "base/escape.h"
-#include "cli/disasm.h"
+#include "cli/disasm/disasm.h"
 #include "cli/origin.h"
-#include "cli/where.h"
+#include "cli/where/where.h"
 #include "kernel/demangle.h"
 
 #include <inttypes.h>

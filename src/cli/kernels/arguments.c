@@ -1,4 +1,4 @@
-#include "cli/arguments.h"
+#include "cli/kernels/arguments.h"
 
 #include "base/escape.h"
 #include "cli/table.h"

@@ -1,6 +1,6 @@
 /* `cfg` for Graphviz: a graph for each function. */
 #include "base/escape.h"
-#include "cli/cfg.h"
+#include "cli/cfg/cfg.h"
 #include "cli/origin.h"
 #include "kernel/demangle.h"
 

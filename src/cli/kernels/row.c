@@ -1,7 +1,7 @@
-#include "cli/kernel_row.h"
+#include "cli/kernels/row.h"
 
-#include "cli/arguments.h"
-#include "cli/kernel_mix.h"
+#include "cli/kernels/arguments.h"
+#include "cli/kernels/mix.h"
 #include "kernel/demangle.h"
 
 #include <ctype.h>

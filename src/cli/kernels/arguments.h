@@ -1,6 +1,6 @@
 /* A kernel's arguments, for --args. Each writer stops at damage, which the check has reported. */
-#ifndef GFXD_CLI_ARGUMENTS_H
-#define GFXD_CLI_ARGUMENTS_H
+#ifndef GFXD_CLI_KERNELS_ARGUMENTS_H
+#define GFXD_CLI_KERNELS_ARGUMENTS_H
 
 #include "cli/run.h"
 

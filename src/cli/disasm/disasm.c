@@ -1,4 +1,4 @@
-#include "cli/disasm.h"
+#include "cli/disasm/disasm.h"
 
 #include "base/escape.h"
 #include "base/number.h"

@@ -1,6 +1,6 @@
 /* What the parts of `where` share. */
-#ifndef GFXD_CLI_WHERE_H
-#define GFXD_CLI_WHERE_H
+#ifndef GFXD_CLI_WHERE_WHERE_H
+#define GFXD_CLI_WHERE_WHERE_H
 
 #include "cli/source_lines.h"
 #include "cli/table.h"

@@ -1,4 +1,4 @@
-#include "cli/kernel_mix.h"
+#include "cli/kernels/mix.h"
 
 #include "cli/table.h"
 

@@ -1,6 +1,6 @@
 /* A kernel's mix of instructions, for people and for programs. */
-#ifndef GFXD_CLI_KERNEL_MIX_H
-#define GFXD_CLI_KERNEL_MIX_H
+#ifndef GFXD_CLI_KERNELS_MIX_H
+#define GFXD_CLI_KERNELS_MIX_H
 
 #include "analysis/mix.h"
 #include "base/out.h"

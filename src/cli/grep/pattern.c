@@ -1,4 +1,4 @@
-#include "cli/pattern.h"
+#include "cli/grep/pattern.h"
 
 #include <stdlib.h>
 #define PCRE2_CODE_UNIT_WIDTH 8

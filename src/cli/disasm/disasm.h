@@ -1,6 +1,6 @@
 /* What the layouts of `disasm` share. */
-#ifndef GFXD_CLI_DISASM_H
-#define GFXD_CLI_DISASM_H
+#ifndef GFXD_CLI_DISASM_DISASM_H
+#define GFXD_CLI_DISASM_DISASM_H
 
 #include "analysis/flow.h"
 #include "cli/code_walk.h"
