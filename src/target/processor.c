@@ -163,8 +163,9 @@ bool gfxd_processor_is_called(const gfxd_processor *processor, gfxd_text name) {
 }
 
 const gfxd_processor *gfxd_processor_called(gfxd_text name) {
-    for (size_t i = 0; i < GFXD_COUNT(processors); i++)
-        if (gfxd_text_is(name, processors[i].name) || gfxd_processor_is_called(&processors[i], name))
-            return &processors[i];
-    return NULL;
+    const gfxd_processor *found = gfxd_processor_by_name(name);
+    for (size_t i = 0; !found && i < GFXD_COUNT(processors); i++)
+        if (gfxd_processor_is_called(&processors[i], name))
+            found = &processors[i];
+    return found;
 }
