@@ -75,9 +75,6 @@ static void read_packing(const gfxd_elf *elf, part *p, gfxd_error *err) {
                   p->section->name.data);
     p->codec = type == ELFCOMPRESS_ZLIB ? GFXD_ZLIB : GFXD_ZSTD;
     p->stored = gfxd_range_from(p->stored, r.pos);
-    if (!gfxd_can_hold(p->codec, p->stored.size, p->size))
-        gfxd_fail(err, p->stored.offset, "%s cannot hold the %" PRIu64 " bytes that it declares",
-                  p->section->name.data, p->size);
 }
 
 static part find_part(const gfxd_elf *elf, const char *name, gfxd_error *err) {
@@ -222,6 +219,9 @@ gfxd_debug_copy gfxd_debug_copy_sections(gfxd_elf *elf, gfxd_error *err) {
         if (p->size >= most || size + p->size >= most)
             gfxd_fail(&cause, p->stored.offset, "%s has %" PRIu64 " bytes, which takes the DWARF past %d GiB",
                       names[i], p->size, GFXD_MAX_DWARF_GIB);
+        else if (p->is_packed && !gfxd_can_hold(p->codec, p->stored.size, p->size))
+            gfxd_fail(&cause, p->stored.offset, "%s cannot hold the %" PRIu64 " bytes that it declares",
+                      names[i], p->size);
         else
             size += p->size + GAP;
     }
