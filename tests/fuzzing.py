@@ -44,7 +44,7 @@ def command(target, folder):
     for name, content in files.items():
         (folder / name).write_bytes(content)
     return [support.program(f"fuzz_{target}").resolve(), "corpus", "seeds", "-print_final_stats=1",
-            f"-max_len={LONGEST_INPUT.get(target, 24576)}", "-timeout=20", "-malloc_limit_mb=256",
+            f"-max_len={LONGEST_INPUT.get(target, 24576)}", "-timeout=20", "-malloc_limit_mb=65536",
             "-entropic_scale_per_exec_time=1"]
 
 

@@ -97,6 +97,9 @@ void check_command(uint8_t choice, const uint8_t *data, size_t size) {
     const int status = cli_dispatch(count, words);
 
     EXPECT(is_text(&messages));
+    static const char no_memory[] = "out of memory"; /* which a name from the input could be */
+    EXPECT(!memmem(messages.data, messages.size, no_memory, strlen(no_memory)) ||
+           memmem(data, size, no_memory, strlen(no_memory)));
     if (is_stand_in(command)) /* like their originals, they escape only for a terminal */
         return;
     EXPECT(status >= 0 && status <= 2);

@@ -31,7 +31,7 @@ static bool on_image(void *context, gfxd_image *image) {
 
 static void on_problem(void *context, const gfxd_problem *problem) {
     contents *c = context;
-    EXPECT(gfxd_failed(problem->err) && !strstr(problem->err->what, "out of memory"));
+    EXPECT(gfxd_failed(problem->err) && !lacks_memory(problem->err));
     c->problems += !problem->is_warning;
 }
 

@@ -100,7 +100,7 @@ void check_object(const uint8_t *data, size_t size) {
     for (size_t i = 0; i < kernels.count; i++)
         check_kernel(&elf, &kernels.items[i], data);
     check_listing(&elf, &err);
-    EXPECT(!strstr(err.what, "out of memory"));
+    EXPECT(!lacks_memory(&err) && !elf.arena.has_failed);
     gfxd_elf_close(&elf);
     gfxd_source_release(source);
 }

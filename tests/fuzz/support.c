@@ -5,6 +5,17 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* An allocation by an unchecked count fails, and "out of memory" is then a finding. The libraries that unpack
+ * reserve what a header declares, and have messages of their own. */
+const char *sanitizer_options(void) __asm__("__asan_default_options");
+const char *sanitizer_options(void) {
+    return "allocator_may_return_null=1:max_allocation_size_mb=256";
+}
+
+bool lacks_memory(const gfxd_error *err) {
+    return gfxd_text_starts(gfxd_text_of(err->what), "out of memory");
+}
+
 _Noreturn void report_broken(const char *promise, const char *file, int line) {
     (void)fprintf(stderr, "%s:%d: broken promise: %s\n", file, line, promise);
     abort();

@@ -12,6 +12,7 @@ _Noreturn void report_broken(const char *promise, const char *file, int line);
 /* For a check that gives a broken promise, or NULL. */
 void expect_none(const char *broken);
 
+bool lacks_memory(const gfxd_error *err);
 /* Whether `part` is empty, or lies in the `size` bytes at `whole`. */
 bool lies_in(gfxd_text part, const void *whole, size_t size);
 /* It reads all of the text, so that a sanitizer sees one that is too long. */
