@@ -66,7 +66,7 @@ test:
 	@for host in $(OTHER_HOSTS); do scripts/cross-build $$host $(BUILD) || exit; done
 	@$(call build,$(BUILD)/strict,$(STRICT))
 	@$(build_sanitized)
-	@$(call build,$(BUILD)/threads,$(CLANG) -DGFXDUMP_SANITIZE_THREADS=ON)
+	@$(call build,$(BUILD)/threads,$(CLANG) -DGFXDUMP_SANITIZE_THREADS=ON) --target gfxdump-cli
 	$(PYTHON) tests/run.py --jobs $(JOBS) $(foreach kind,strict sanitized threads,--build $(BUILD)/$(kind)) $(TESTS)
 
 # Every code object of rocSPARSE against llvm-objdump.

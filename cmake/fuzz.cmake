@@ -8,6 +8,8 @@ if(GFXDUMP_SANITIZE)
 elseif(GFXDUMP_SANITIZE_THREADS)
   set(CMAKE_C_FLAGS_RELEASE -O0) # which halves the time to build
   string(APPEND CMAKE_C_FLAGS " -fsanitize=thread")
+  target_compile_options(isagen PRIVATE -fno-sanitize=thread -O1) # or its run would take as long as all else
+  target_link_options(isagen PRIVATE -fno-sanitize=thread)
 endif()
 if(NOT GFXDUMP_TESTS)
   return()
