@@ -60,7 +60,7 @@ def median_times(*commands: Command) -> list[float]:
 def resident_mib(command: Command) -> float:
     with tempfile.NamedTemporaryFile("r") as report:
         subprocess.run(("time", "--format=%M", "--output", report.name, *command), check=True,
-                       stdout=subprocess.DEVNULL)
+                       stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         return int(report.read()) * 1024 / MIB
 
 

@@ -1,5 +1,6 @@
 """The rows for growth: each command on an input of the usual size, and on one with ten times as much."""
 
+import resource
 import struct
 import subprocess
 import zipfile
@@ -8,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from diff_rows import FACTOR
-from measure import Command, Result, on_cores, output, resident_mib, times
+from measure import Command, Result, output, resident_mib
 
 # Sorting and the processor's caches add a little to ten. Quadratic work would give a hundred.
 MOST_GROWTH = 20
-RUNS = 5
+RUNS = 2
 TARGET = "gfx90a"
 EVERY = ("info", "list", "kernels --json", "kernels --sort name", "kernels --mix", "kernels -k k*",
          "notes", "descriptors", "check", f"check --device {TARGET}", "disasm", "disasm --live", "cfg",
@@ -113,7 +114,15 @@ KINDS = (
 
 def command_for(gfxdump: Path, words: str, path: Path) -> Command:
     filled = (word.replace("INPUT", str(path)).replace("OUTPUT", f"{path}-out") for word in words.split())
-    return on_cores(1, (gfxdump, *filled, path))
+    return (gfxdump, *filled, "--threads=1", path)
+
+
+def processor_ms(command: Command) -> float:
+    """The clock would favour the smaller run on a busy machine, since that can end within one time slice."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return 1000 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
 
 
 def worst(work: str, unit: str, figures: dict[str, list[float]]) -> Result:
@@ -134,7 +143,7 @@ def rows(gfxdump: Path, scratch: Path) -> Iterator[Result]:
         commands = {words: [command_for(gfxdump, words, path) for path in paths.values()]
                     for words in kind.commands}
         yield worst(f"{FACTOR * kind.usual:,} {kind.name}, the worst growth in time", "ms",
-                    {words: [1000 * min(times(each, RUNS)) for each in pair]
+                    {words: [min(map(processor_ms, RUNS * [each])) for each in pair]
                      for words, pair in commands.items()})
         yield worst("  and in memory", "MiB",
                     {words: [resident_mib(each) for each in pair] for words, pair in commands.items()})
