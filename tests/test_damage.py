@@ -17,10 +17,11 @@ SECONDS = 5
 
 
 def cut(data, chance):
-    """Zeros at the end may be padding, without which the file is still whole."""
-    end = len(data.rstrip(b"\0"))
+    """A file may be whole without its last zeros or line end, and ar's magic alone is an empty library."""
+    end = len(data.rstrip(b"\0\n"))
     near_an_end = chance.randrange(1, min(end, 200))
-    return data[:chance.choice((chance.randrange(1, end), near_an_end, end - near_an_end))]
+    size = chance.choice((chance.randrange(1, end), near_an_end, end - near_an_end))
+    return data[:size + (data[:size] in (b"!<arch>\n", b"!<thin>\n"))]
 
 
 def flipped(data, chance):
