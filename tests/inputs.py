@@ -88,5 +88,11 @@ def with_kernels_named(*names):
     return with_metadata({"amdhsa.kernels": [{".name": name, ".vgpr_count": 1} for name in names]})
 
 
+def with_text_at(path, address):
+    """A copy of a relocatable object in which .text has an address."""
+    return support.cached("moved.o", (str(path), address), lambda moved: support.tool(
+        "llvm-objcopy-22", f"--change-section-address=.text={address}", path, moved))
+
+
 def patched(data, offset, replacement):
     return data[:offset] + replacement + data[offset + len(replacement):]

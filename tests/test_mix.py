@@ -3,6 +3,7 @@
 import collections
 import re
 
+import inputs
 import support
 from test_cfg import compiled
 from test_disasm import PROCESSORS
@@ -48,6 +49,15 @@ class Mix(support.TestCase):
         self.assertEqual([loop["depth"] for loop in plain["nested"]["loops"]], [3, 2])
         ranked = support.rows("kernels", "--mix", "--args", "--sort", "name", path)
         self.assertEqual([(row["name"], row["mix"]) for row in ranked], sorted(plain.items()))
+
+    def test_an_object_whose_code_has_an_address(self):
+        """Its symbols still count from the start of their section."""
+        lines = ["v_mov_b32 v0, 0", "v_mov_b32 v1, 0", "s_endpgm"]
+        text = inputs.kernel_text("k", {"next_free_vgpr": 8, "next_free_sgpr": 8})
+        path = support.assemble(text.replace("s_endpgm", "\n".join(lines)), "gfx900")
+        (row,) = support.rows("kernels", "--mix", inputs.with_text_at(path, 0x4000))
+        self.assertIsNotNone(row["mix"])
+        self.assert_tally(row["mix"], lines)
 
     def test_lds_and_lanes_as_text(self):
         path = support.assemble(""".type k,@function

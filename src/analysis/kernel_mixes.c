@@ -1,13 +1,6 @@
 /* From the kernels of a code object to their code, and that to their mixes. */
 #include "analysis/mix.h"
-#include "base/number.h"
-
-#include <stdlib.h>
-
-static int compare_starts(const void *left, const void *right) {
-    const gfxd_symbol *a = ((const gfxd_region *)left)->symbol, *b = ((const gfxd_region *)right)->symbol;
-    return a->section != b->section ? gfxd_compare(a->section, b->section) : gfxd_compare(a->value, b->value);
-}
+#include "listing/object_code.h"
 
 static const gfxd_mix *mix_of(gfxd_elf *elf, gfxd_function function, gfxd_error *err) {
     gfxd_arena scratch = {0};
@@ -25,28 +18,21 @@ static const gfxd_mix *mix_of(gfxd_elf *elf, gfxd_function function, gfxd_error 
 const gfxd_mix **gfxd_kernel_mixes(gfxd_elf *elf, gfxd_kernel_list kernels, gfxd_error *err) {
     const gfxd_mix **mixes =
         (const gfxd_mix **)gfxd_arena_alloc(&elf->arena, kernels.count, sizeof *mixes, err);
-    gfxd_places places;
-    if (!mixes || !kernels.count || !gfxd_places_load(&places, elf, err))
+    if (!mixes || !kernels.count)
         return NULL;
-    const gfxd_regions regions =
-        gfxd_regions_find(elf, &places, (gfxd_region_options){.whole_functions = true}, err);
-    if (!regions.count)
-        return NULL;
-    qsort(regions.items, regions.count, sizeof *regions.items, compare_starts);
-    const gfxd_links links = gfxd_links_load(elf, &places, err);
     gfxd_lines *lines = gfxd_lines_create(0);
     if (!lines) {
         gfxd_fail_no_memory(err);
         return NULL;
     }
+    gfxd_object_code code;
+    gfxd_object_code_open(&code, elf, lines, err);
     const gfxd_region *last = NULL; /* kernels that share code are neighbours */
     for (size_t i = 0; i < kernels.count; i++) {
-        const gfxd_region key = {kernels.items[i].function};
-        const gfxd_region *region =
-            key.symbol ? bsearch(&key, regions.items, regions.count, sizeof key, compare_starts) : NULL;
+        const gfxd_region *region = gfxd_object_kernel_code(&code, &kernels.items[i]);
         mixes[i] = !region          ? NULL
                    : region == last ? mixes[i - 1]
-                                    : mix_of(elf, (gfxd_function){region, &links, lines}, err);
+                                    : mix_of(elf, (gfxd_function){region, &code.links, lines}, err);
         last = region;
     }
     gfxd_lines_destroy(lines);

@@ -18,29 +18,11 @@ typedef struct {
     uint64_t *distances; /* the addresses of its literals that hold a distance, in order */
 } writer;
 
-void gfxd_object_code_open(gfxd_object_code *code, gfxd_elf *elf, gfxd_lines *lines, gfxd_error *err) {
-    *code = (gfxd_object_code){elf, lines};
-    if (!gfxd_places_load(&code->places, elf, err))
-        return;
-    code->regions =
-        gfxd_regions_find(elf, &code->places, (gfxd_region_options){.whole_functions = true}, err);
-    code->links = gfxd_links_load(elf, &code->places, err);
-}
-
-static int compare_with_region(const void *symbol, const void *region) {
-    const gfxd_symbol *a = symbol, *b = ((const gfxd_region *)region)->symbol;
-    return a->section != b->section ? gfxd_compare(a->section, b->section) : gfxd_compare(a->value, b->value);
-}
-
-/* Queues the function that starts at the symbol, if there is one and it is new. */
-static void reach(writer *w, const gfxd_symbol *symbol) {
-    const gfxd_regions all = w->code->regions;
-    const gfxd_region *region =
-        symbol && all.count ? bsearch(symbol, all.items, all.count, sizeof *region, compare_with_region)
-                            : NULL;
+/* Queues the function, if there is one and it is new. */
+static void reach(writer *w, const gfxd_region *region) {
     if (!region)
         return;
-    const size_t count = w->seen.count, index = (size_t)(region - all.items);
+    const size_t count = w->seen.count, index = (size_t)(region - w->code->regions.items);
     gfxd_intern(&w->seen, (gfxd_text){(const char *)&index, sizeof index}, &w->arena, w->err);
     if (w->seen.count == count)
         return;
@@ -111,7 +93,8 @@ static void write_target(writer *w, const gfxd_step *step) {
         w->out->pos = gfxd_put_signed(gfxd_out_reserve(w->out, GFXD_NUMBER_MAX), (int64_t)to.offset);
     }
     gfxd_out_string(w->out, to.is_got_entry ? "@got" : "");
-    reach(w, to.symbol);
+    if (to.symbol)
+        reach(w, gfxd_object_function_at(w->code, to.symbol));
 }
 
 static void write_step(writer *w, const gfxd_step *step) {
@@ -159,11 +142,9 @@ static void write_function(writer *w, const gfxd_region *region) {
 void gfxd_write_kernel_text(const gfxd_object_code *code, const gfxd_kernel *kernel, gfxd_out *out,
                             gfxd_error *err) {
     writer w = {code, out, err};
-    if (!kernel->function || !kernel->value[GFXD_KERNEL_CODE_BYTES])
+    if (!kernel->value[GFXD_KERNEL_CODE_BYTES])
         return;
-    gfxd_symbol entry = *kernel->function;
-    entry.value += code->elf->header.type == GFXD_ET_REL ? code->elf->sections[entry.section].address : 0;
-    reach(&w, &entry);
+    reach(&w, gfxd_object_kernel_code(code, kernel));
     for (size_t i = 0; i < w.seen.count; i++) {
         if (i) {
             gfxd_out_string(out, "; function ");

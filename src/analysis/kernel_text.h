@@ -3,22 +3,11 @@
 #define GFXD_ANALYSIS_KERNEL_TEXT_H
 
 #include "base/out.h"
-#include "listing/function.h"
+#include "listing/object_code.h"
 
 /* Comes before a label's number at the end of a line. A line that starts with it is the label itself. */
 enum { GFXD_LABEL_MARK = '\t' };
 
-/* A code object. It must not move once it is open. */
-typedef struct {
-    gfxd_elf *elf;
-    gfxd_lines *lines;
-    gfxd_places places;
-    gfxd_regions regions;
-    gfxd_links links;
-} gfxd_object_code;
-
-/* Lives in the arena of `elf`. */
-void gfxd_object_code_open(gfxd_object_code *code, gfxd_elf *elf, gfxd_lines *lines, gfxd_error *err);
 /* Printable lines for the kernel, and then for each function that it can reach. None if it has no code. */
 void gfxd_write_kernel_text(const gfxd_object_code *code, const gfxd_kernel *kernel, gfxd_out *out,
                             gfxd_error *err);

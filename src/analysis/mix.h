@@ -49,7 +49,7 @@ bool gfxd_mix_count(gfxd_mix *mix, const gfxd_flow *flow, gfxd_arena *arena, gfx
 gfxd_mix *gfxd_mix_copy(const gfxd_mix *mix, gfxd_arena *arena, gfxd_error *err);
 
 /* Gives each of `kernels` its mix, in the arena of `elf`, or NULL if its code is not to be found. The array
- * is NULL if none is. */
+ * is NULL with no kernels, or for lack of memory. */
 const gfxd_mix **gfxd_kernel_mixes(gfxd_elf *elf, gfxd_kernel_list kernels, gfxd_error *err);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef GFXD_ELF_ELF_H
 #define GFXD_ELF_ELF_H
 
+#include "base/number.h"
 #include "base/source.h"
 
 #define GFXD_ELF_MAGIC "\177ELF"
@@ -203,6 +204,17 @@ uint32_t gfxd_elf_section_at(const gfxd_elf *elf, uint64_t address);
 /* Its bytes, cut to those in the file (gfxd_elf_open has reported any cut). Empty for NOBITS, or if left out.
  */
 gfxd_range gfxd_elf_section_range(const gfxd_elf *elf, const gfxd_section *section);
+
+/* What makes an address of the value of a symbol in that section. Only until a file is linked do values count
+ * from their sections. */
+static inline uint64_t gfxd_elf_value_base(const gfxd_elf *elf, uint32_t section) {
+    return elf->header.type == GFXD_ET_REL ? elf->sections[section].address : 0;
+}
+
+/* By section, and then by value. */
+static inline int gfxd_compare_places(const gfxd_symbol *a, const gfxd_symbol *b) {
+    return a->section != b->section ? gfxd_compare(a->section, b->section) : gfxd_compare(a->value, b->value);
+}
 
 /* `size` bytes at a symbol, cut to those in its section. */
 static inline gfxd_range gfxd_elf_symbol_range(const gfxd_elf *elf, const gfxd_symbol *symbol,

@@ -1,6 +1,5 @@
 #include "kernel/entry_point.h"
 
-#include "base/number.h"
 #include "elf/amdgpu_relocations.h"
 
 #include <stdlib.h>
@@ -40,9 +39,8 @@ static const char *fault_before_relocation(const gfxd_elf *elf, const gfxd_kerne
 }
 
 static int compare_descriptors(const void *left, const void *right) {
-    const gfxd_symbol *a = (*(const gfxd_kernel *const *)left)->descriptor_symbol,
-                      *b = (*(const gfxd_kernel *const *)right)->descriptor_symbol;
-    return a->section != b->section ? gfxd_compare(a->section, b->section) : gfxd_compare(a->value, b->value);
+    return gfxd_compare_places((*(const gfxd_kernel *const *)left)->descriptor_symbol,
+                               (*(const gfxd_kernel *const *)right)->descriptor_symbol);
 }
 
 static void apply_relocations(gfxd_elf *elf, const gfxd_section *table, gfxd_kernel *const *sorted,

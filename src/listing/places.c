@@ -33,7 +33,7 @@ static size_t copy_named(const gfxd_elf *elf, gfxd_symbols from, gfxd_symbol *to
         if (!symbol.name.size || symbol.type == GFXD_STT_SECTION)
             continue;
         const uint64_t start = elf->sections[symbol.section].address;
-        symbol.value += elf->header.type == GFXD_ET_REL ? start : 0;
+        symbol.value += gfxd_elf_value_base(elf, symbol.section);
         named[symbol.section] |= symbol.value == start ? AT_START : symbol.value < start ? BELOW_START : 0;
         to[count++] = symbol;
     }

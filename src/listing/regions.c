@@ -59,8 +59,7 @@ static bool choose_isa(cutter *c, gfxd_error *err) {
 
 /* The kernel that starts at this symbol, if any. Symbols must come in order. */
 static const gfxd_kernel *kernel_at(cutter *c, const gfxd_symbol *symbol) {
-    const bool is_relative = c->elf->header.type == GFXD_ET_REL;
-    const uint64_t value = symbol->value - (is_relative ? c->elf->sections[symbol->section].address : 0);
+    const uint64_t value = symbol->value - gfxd_elf_value_base(c->elf, symbol->section);
     for (; c->kernels.count; c->kernels.items++, c->kernels.count--) {
         const gfxd_symbol *function = c->kernels.items->function;
         if (!function || function->section < symbol->section)
@@ -107,7 +106,7 @@ static uint64_t header_size_of(const cutter *c, const gfxd_region *region) {
     if (region->kernel)
         return gfxd_kernel_header_size(region->kernel);
     gfxd_symbol symbol = *region->symbol;
-    symbol.value -= c->elf->header.type == GFXD_ET_REL ? c->elf->sections[symbol.section].address : 0;
+    symbol.value -= gfxd_elf_value_base(c->elf, symbol.section);
     return symbol.type != GFXD_STT_NOTYPE && gfxd_starts_with_kernel_code(c->elf, &symbol)
                ? GFXD_KERNEL_CODE_SIZE
                : 0;

@@ -1,6 +1,5 @@
 /* Variables, constants and kernel descriptors as assembly. */
 #include "base/escape.h"
-#include "base/number.h"
 #include "base/text.h"
 #include "cli/asm/source.h"
 #include "kernel/directives.h"
@@ -31,8 +30,7 @@ void cli_asm_write_bytes(gfxd_out *out, gfxd_reader bytes) {
 }
 
 static int compare_with_kernel(const void *key, const void *item) {
-    const gfxd_symbol *a = key, *b = (*(const gfxd_kernel *const *)item)->descriptor_symbol;
-    return a->section != b->section ? gfxd_compare(a->section, b->section) : gfxd_compare(a->value, b->value);
+    return gfxd_compare_places(key, (*(const gfxd_kernel *const *)item)->descriptor_symbol);
 }
 
 static int compare_kernels(const void *left, const void *right) {
@@ -53,8 +51,7 @@ bool cli_asm_find_descriptors(cli_asm *source) {
 }
 
 static const gfxd_kernel *kernel_described_at(const cli_asm *source, uint32_t section, uint64_t address) {
-    const bool is_relative = source->elf->header.type == GFXD_ET_REL;
-    const gfxd_symbol key = {.value = address - (is_relative ? source->elf->sections[section].address : 0),
+    const gfxd_symbol key = {.value = address - gfxd_elf_value_base(source->elf, section),
                              .section = section};
     const gfxd_kernel *const *found =
         (const gfxd_kernel *const *)bsearch(&key, (const void *)source->kernels, source->kernel_count,

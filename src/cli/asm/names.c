@@ -104,11 +104,9 @@ bool cli_asm_choose_names(cli_asm *source) {
 
 static cli_asm_naming naming_of(const cli_asm *source, const gfxd_symbol *symbol) {
     const gfxd_symbols here = gfxd_places_in(&source->places, symbol->section);
-    const bool is_relative = source->elf->header.type == GFXD_ET_REL;
     if ((uintptr_t)symbol - (uintptr_t)here.items < here.count * sizeof *symbol)
         return source->namings[symbol - source->places.symbols];
-    const uint64_t address =
-        symbol->value + (is_relative ? source->elf->sections[symbol->section].address : 0);
+    const uint64_t address = symbol->value + gfxd_elf_value_base(source->elf, symbol->section);
     for (size_t i = gfxd_symbols_below(here, address); i < here.count && here.items[i].value == address; i++)
         if (gfxd_text_equal(here.items[i].name, symbol->name))
             return source->namings[&here.items[i] - source->places.symbols];

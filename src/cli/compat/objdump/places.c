@@ -59,7 +59,7 @@ static int compare_addresses(const void *left, const void *right) {
 
 /* `targets` are put in order, and each gets one label. */
 static void add_labels(table *t, uint32_t section, uint64_t *targets, size_t count) {
-    const uint64_t base = t->elf->header.type == GFXD_ET_REL ? t->elf->sections[section].address : 0;
+    const uint64_t base = gfxd_elf_value_base(t->elf, section);
     qsort(targets, count, sizeof *targets, compare_addresses);
     uint64_t number = 0;
     for (size_t i = 0; i < count; i++) {

@@ -142,7 +142,7 @@ objdump_relocations objdump_load_relocations(const objdump_request *request, gfx
             continue;
         const gfxd_section *target = &elf->sections[table->info];
         if (gfxd_regions_cover(&request->code, target))
-            gather(&all, elf, table, elf->header.type == GFXD_ET_REL ? target->address : 0, err);
+            gather(&all, elf, table, gfxd_elf_value_base(elf, table->info), err);
     }
     if (all.count)
         qsort(all.items, all.count, sizeof *all.items, compare_relocations);

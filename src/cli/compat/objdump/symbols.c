@@ -94,9 +94,8 @@ void objdump_write_symbols(const objdump_request *request, gfxd_elf *elf, uint32
     const gfxd_versions versions = is_dynamic ? gfxd_elf_versions(elf, err) : (gfxd_versions){0};
     for (size_t i = 1; i < symbols.count; i++) {
         const gfxd_symbol *symbol = &symbols.items[i];
-        const bool is_relative = elf->header.type == GFXD_ET_REL && symbol->section;
-        const uint64_t address =
-            objdump_symbol_value(elf, symbol) + (is_relative ? elf->sections[symbol->section].address : 0);
+        const uint64_t address = objdump_symbol_value(elf, symbol) +
+                                 (symbol->section ? gfxd_elf_value_base(elf, symbol->section) : 0);
         if (!objdump_takes_address(request, address))
             continue;
         gfxd_out_hex(out, address, objdump_address_digits(elf));
