@@ -382,6 +382,15 @@ class Unusual(Case):
         self.assertEqual(self.again(inputs.with_metadata(metadata))[1]["raw notes"], 0)
         self.assertEqual(self.again(inputs.with_kernels_named("incomplete"))[1]["raw notes"], 1)
 
+    def test_metadata_that_the_assembler_refuses(self):
+        sound = Elf(support.hip_code_object("calls.hip", "gfx1030")).metadata()[0]
+        first = sound["amdhsa.kernels"][0]
+        for change in ({".args": [{".offset": 0, ".size": 8}]}, {".language": "Fortran"},
+                       {".reqd_workgroup_size": [64]}, {".vgpr_count": [1]}):
+            with self.subTest(change):
+                path = inputs.with_metadata({**sound, "amdhsa.kernels": [{**first, **change}]})
+                self.assertEqual(self.again(path)[1]["raw notes"], 1)
+
     def test_descriptors_with_any_bits(self):
         """Each differs from a sound one in a bit or a few, so that most can still be directives."""
         choose = random.Random(1)

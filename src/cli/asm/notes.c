@@ -4,42 +4,10 @@
 #include "cli/asm/source.h"
 #include "cli/tree.h"
 #include "kernel/metadata.h"
+#include "kernel/schema.h"
 
 #include <ctype.h>
 #include <inttypes.h>
-
-/* The assembler refuses metadata that lacks any of these. */
-static const char *const top_keys[] = {"amdhsa.version", "amdhsa.kernels", NULL};
-static const char *const kernel_keys[] = {".name",
-                                          ".symbol",
-                                          ".kernarg_segment_size",
-                                          ".group_segment_fixed_size",
-                                          ".private_segment_fixed_size",
-                                          ".kernarg_segment_align",
-                                          ".wavefront_size",
-                                          ".sgpr_count",
-                                          ".vgpr_count",
-                                          ".max_flat_workgroup_size",
-                                          NULL};
-
-/* Reads a map. If it has "amdhsa.kernels", `kernels` is left in front of those. */
-static bool has_keys(gfxd_reader *r, const char *const *keys, gfxd_reader *kernels) {
-    uint64_t pairs = 0;
-    size_t found = 0, wanted = 0;
-    if (!gfxd_msgpack_enter(r, GFXD_MSGPACK_MAP, "", &pairs))
-        return false;
-    while (keys[wanted])
-        wanted++;
-    for (; pairs; pairs--) {
-        const gfxd_text key = gfxd_msgpack_text(gfxd_msgpack_read_whole(r));
-        for (size_t i = 0; i < wanted; i++)
-            found += gfxd_text_is(key, keys[i]);
-        if (kernels && gfxd_text_is(key, "amdhsa.kernels"))
-            *kernels = *r;
-        gfxd_msgpack_read_whole(r);
-    }
-    return found == wanted;
-}
 
 /* YAML has escapes for control characters, but none for bytes that are not UTF-8. */
 static bool has_only_text(gfxd_reader r) {
@@ -57,16 +25,9 @@ static bool has_only_text(gfxd_reader r) {
 }
 
 static bool assembler_takes(const gfxd_note *note) {
-    gfxd_error err = {0};
-    gfxd_reader r = gfxd_note_reader(note, &err), kernels = r;
-    uint64_t count = 0;
-    if (!gfxd_is_metadata_note(note) || !gfxd_msgpack_check(r) || !has_only_text(r) ||
-        !has_keys(&r, top_keys, &kernels) || !gfxd_msgpack_enter(&kernels, GFXD_MSGPACK_ARRAY, "", &count))
-        return false;
-    for (; count; count--)
-        if (!has_keys(&kernels, kernel_keys, NULL))
-            return false;
-    return true;
+    gfxd_error refusal = {0};
+    const gfxd_reader r = gfxd_note_reader(note, &refusal);
+    return gfxd_is_metadata_note(note) && gfxd_msgpack_check(r) && has_only_text(r) && gfxd_check_schema(r);
 }
 
 /* In octal, since a hexadecimal escape would take in the digits after it. */
