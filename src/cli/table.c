@@ -4,146 +4,14 @@
 #include "base/number.h"
 #include "cli/abbreviate.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 enum { GAP = 2, WIDEST_COLUMN = 120, NARROWEST_NAME = 32, NARROWEST_FILE = 24, SPARE_WIDTH = 8 };
-
-cli_amount cli_bytes(uint64_t bytes) {
-    static const char units[] = "KMGTPE";
-    cli_amount amount;
-    double scaled = (double)bytes / 1024;
-    size_t unit = 0;
-    for (; scaled >= 1023.95; unit++)
-        scaled /= 1024;
-    if (bytes < 1024)
-        (void)snprintf(amount.text, sizeof amount.text, "%" PRIu64 " B", bytes);
-    else
-        (void)snprintf(amount.text, sizeof amount.text, "%.1f %ciB", scaled, units[unit]);
-    return amount;
-}
-
-void cli_write_count(gfxd_out *out, uint64_t count, const char *noun) {
-    gfxd_out_format(out, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
-}
-
-void cli_write_colored(const cli_run *run, gfxd_out *out, const char *color, gfxd_text text) {
-    const bool colored = color && run->console.color;
-    if (colored)
-        gfxd_out_string(out, color);
-    gfxd_out_printable(out, text);
-    if (colored)
-        gfxd_out_string(out, CLI_PLAIN);
-}
-
-static char *put_quarters(char *at, uint64_t quarters) {
-    static const char fractions[][4] = {"", ".25", ".5", ".75"};
-    return stpcpy(gfxd_put_decimal(at, quarters / 4), fractions[quarters % 4]);
-}
-
-/* A number or a truth value, as JSON and CSV have it. */
-static void write_scalar(gfxd_out *out, const cli_cell *cell) {
-    if (cell->kind == CLI_CELL_BOOL)
-        gfxd_out_string(out, cell->number ? "true" : "false");
-    else if (cell->kind == CLI_CELL_QUARTERS)
-        out->pos = put_quarters(gfxd_out_reserve(out, sizeof(cli_amount)), cell->number);
-    else if (cell->kind == CLI_CELL_SIGNED)
-        out->pos = gfxd_put_signed(gfxd_out_reserve(out, GFXD_NUMBER_MAX), (int64_t)cell->number);
-    else
-        gfxd_out_decimal(out, cell->number);
-}
-
-static void write_key(gfxd_out *out, const char *key) {
-    gfxd_out_char(out, '"');
-    gfxd_out_string(out, key);
-    gfxd_out_string(out, "\": ");
-}
-
-static void write_member(gfxd_out *out, const char *key, const cli_cell *cell) {
-    write_key(out, key);
-    if (cell->kind == CLI_CELL_NULL) {
-        gfxd_out_string(out, "null");
-    } else if (cell->kind == CLI_CELL_TEXT) {
-        gfxd_out_json(out, cell->text);
-    } else if (cell->kind == CLI_CELL_HEX) {
-        gfxd_out_char(out, '"');
-        gfxd_out_hex_bytes(out, cell->text);
-        gfxd_out_char(out, '"');
-    } else if (cell->kind == CLI_CELL_TREE) {
-        cell->write_tree(out, cell->tree);
-    } else {
-        write_scalar(out, cell);
-    }
-}
-
-/* Writes the group that the first column starts, and returns how many columns that has. */
-static size_t write_group(gfxd_out *out, const cli_column *columns, size_t most, const cli_cell *cells) {
-    size_t count = 0;
-    bool known = false;
-    for (; count < most && columns[count].group && strcmp(columns[count].group, columns->group) == 0; count++)
-        known |= cells[count].kind != CLI_CELL_NULL;
-    write_key(out, columns->group);
-    for (size_t i = 0; known && i < count; i++) {
-        gfxd_out_string(out, i ? ", " : "{");
-        write_member(out, columns[i].key, &cells[i]);
-    }
-    gfxd_out_string(out, known ? "}" : "null");
-    return count;
-}
-
-void cli_write_object(gfxd_out *out, const cli_column *columns, size_t count, const cli_cell *cells) {
-    gfxd_out_char(out, '{');
-    for (size_t i = 0; i < count;) {
-        if (i)
-            gfxd_out_string(out, ", ");
-        if (columns[i].group) {
-            i += write_group(out, &columns[i], count - i, &cells[i]);
-        } else {
-            write_member(out, columns[i].key, &cells[i]);
-            i++;
-        }
-    }
-    gfxd_out_char(out, '}');
-}
-
-static bool double_quotes(void *context, const char *data, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        if (data[i] == '"')
-            gfxd_out_char(context, '"');
-        gfxd_out_char(context, data[i]);
-    }
-    return true;
-}
-
-static void write_csv_tree(gfxd_out *out, const cli_cell *cell) {
-    char buffer[GFXD_OUT_RESERVE_MAX];
-    gfxd_out quoted = gfxd_out_make(buffer, sizeof buffer, double_quotes, out);
-    gfxd_out_char(out, '"');
-    cell->write_tree(&quoted, cell->tree);
-    gfxd_out_flush(&quoted);
-    gfxd_out_char(out, '"');
-}
-
-static void write_csv_row(gfxd_out *out, size_t count, const cli_cell *cells) {
-    for (size_t i = 0; i < count; i++) {
-        if (cells[i].kind == CLI_CELL_TEXT)
-            gfxd_out_csv(out, cells[i].text);
-        else if (cells[i].kind == CLI_CELL_HEX)
-            gfxd_out_hex_bytes(out, cells[i].text);
-        else if (cells[i].kind == CLI_CELL_TREE)
-            write_csv_tree(out, &cells[i]);
-        else if (cells[i].kind != CLI_CELL_NULL)
-            write_scalar(out, &cells[i]);
-        gfxd_out_char(out, i + 1 < count ? ',' : '\n');
-    }
-}
 
 /* A cell as people read it. The text may be in `room`. */
 static gfxd_text cell_text(const cli_cell *cell, cli_style style, cli_amount *room) {
     if (cell->kind == CLI_CELL_TEXT)
         return cell->text;
     if (cell->kind == CLI_CELL_QUARTERS)
-        return (gfxd_text){room->text, (size_t)(put_quarters(room->text, cell->number) - room->text)};
+        return (gfxd_text){room->text, (size_t)(cli_put_quarters(room->text, cell->number) - room->text)};
     if (cell->kind != CLI_CELL_NUMBER)
         return gfxd_text_of(style == CLI_TARGET ? "unknown" : "-");
     if (style == CLI_BYTES) {
@@ -237,7 +105,7 @@ void cli_table_row(const cli_table *table, gfxd_out *out, const cli_cell *cells)
         gfxd_out_string(out, CLI_JSON_ROW);
         cli_write_object(out, table->layout.columns, table->layout.count, cells);
     } else if (table->format == CLI_CSV) {
-        write_csv_row(out, table->layout.count, cells);
+        cli_write_csv_row(out, table->layout.count, cells);
     } else {
         if (table->file_above) {
             cli_write_path_end(out, cells[table->layout.shown[0]].text, table->run->console.width);
