@@ -31,15 +31,14 @@ static gfxd_measure_set measures_named(gfxd_text name) {
     return set;
 }
 
-/* The measures that share a gate with that one. */
-static gfxd_measure_set gfxd_gate_measures(gfxd_measure_id id) {
+static gfxd_measure_set measures_sharing_gate(gfxd_measure_id id) {
     return gfxd_measures[id].gate ? measures_named(gfxd_text_of(gfxd_measures[id].gate)) : 0;
 }
 
 const char *gfxd_next_gate(gfxd_measure_set *set) {
     for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++)
         if ((*set >> id & 1) && gfxd_measures[id].gate) {
-            *set &= ~gfxd_gate_measures(id);
+            *set &= ~measures_sharing_gate(id);
             return gfxd_measures[id].gate;
         }
     return NULL;

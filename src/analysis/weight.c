@@ -2,7 +2,7 @@
 
 #include <gfxdump/gfxdump.h>
 
-static gfxd_use gfxd_use_of(const gfxd_section *section) {
+static gfxd_use use_of(const gfxd_section *section) {
     if (section->flags & GFXD_SHF_EXECINSTR)
         return GFXD_FOR_CODE;
     if (section->type == GFXD_SHT_NOTE)
@@ -18,7 +18,7 @@ void gfxd_weigh(const gfxd_elf *elf, uint64_t bytes[GFXD_USE_COUNT]) {
         const uint64_t left = bytes[GFXD_FOR_OTHER],
                        taken = size < left ? size : left; /* they could overlap */
         bytes[GFXD_FOR_OTHER] -= taken;
-        bytes[gfxd_use_of(&elf->sections[i])] += taken;
+        bytes[use_of(&elf->sections[i])] += taken;
     }
     if (elf->sections_inferred) /* no segment holds debug information */
         bytes[GFXD_FOR_DEBUG] = GFXD_UNKNOWN;

@@ -246,6 +246,15 @@ const gfxd_section *gfxd_elf_section_of_type(const gfxd_elf *elf, uint32_t type)
     return NULL;
 }
 
+uint32_t gfxd_elf_section_at(const gfxd_elf *elf, uint64_t address) {
+    for (size_t i = 0; i < elf->section_count; i++) {
+        const gfxd_section *section = &elf->sections[i];
+        if ((section->flags & GFXD_SHF_ALLOC) && address - section->address < section->size)
+            return (uint32_t)i;
+    }
+    return 0;
+}
+
 bool gfxd_elf_is_debug(const gfxd_section *section) {
     return gfxd_text_starts(section->name, ".debug") || gfxd_text_starts(section->name, ".zdebug") ||
            gfxd_text_starts(section->name, ".rela.debug");

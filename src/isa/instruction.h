@@ -10,7 +10,6 @@
 /* NULL for an unknown processor. A wave size that it lacks, such as 0, gives its usual one. */
 const gfxd_isa *gfxd_isa_find(const char *processor, unsigned wave_size);
 unsigned gfxd_isa_wave_size(const gfxd_isa *isa);
-/* Whether a mode that s_set_vgpr_msb sets extends the numbers of VGPRs. */
 
 typedef struct {
     uint8_t kind;         /* gfxd_type_kind */

@@ -3,7 +3,7 @@
 #include "isa/put.h"
 
 static gfxd_isa_name symbol(const gfxd_isa *isa, gfxd_symbol_set set, uint32_t value) {
-    const gfxd_span span = isa->symbols[set];
+    const gfxd_isa_span span = isa->symbols[set];
     return value < span.count ? gfxd_isa_symbols[span.start + value] : (gfxd_isa_name){0, 0};
 }
 
@@ -26,7 +26,7 @@ static uint32_t counter_value(const gfxd_counter *counter, uint64_t bits) {
 }
 
 /* A counter at its largest value asks for no wait. Those are written only if there are no others. */
-static char *put_counters(char *at, gfxd_span span, uint32_t value) {
+static char *put_counters(char *at, gfxd_isa_span span, uint32_t value) {
     const char *start = at;
     for (int all = 0; at == start; all = 1) {
         for (uint32_t i = 0; i < span.count; i++) {
@@ -39,7 +39,7 @@ static char *put_counters(char *at, gfxd_span span, uint32_t value) {
     return at - 1;
 }
 
-static bool only_counters_are_set(gfxd_span span, uint32_t value) {
+static bool only_counters_are_set(gfxd_isa_span span, uint32_t value) {
     for (uint32_t i = 0; i < span.count; i++) {
         const gfxd_piece piece = gfxd_isa_counters[span.start + i].pieces[0];
         value &= ~(piece.mask << piece.rotation);

@@ -89,7 +89,7 @@ typedef struct {
 
 typedef struct {
     uint32_t start, count;
-} gfxd_span;
+} gfxd_isa_span;
 
 typedef struct {
     gfxd_isa_name name;
@@ -99,9 +99,10 @@ typedef struct {
 struct gfxd_isa {
     uint32_t buckets;
     uint16_t wave_size;
-    uint8_t has_banks, constant_count;
-    gfxd_span symbols[GFXD_SYMBOL_SET_COUNT];
-    gfxd_span counters[GFXD_COUNTER_SET_COUNT];
+    uint8_t has_banks; /* a mode that s_set_vgpr_msb sets extends the numbers of VGPRs */
+    uint8_t constant_count;
+    gfxd_isa_span symbols[GFXD_SYMBOL_SET_COUNT];
+    gfxd_isa_span counters[GFXD_COUNTER_SET_COUNT];
 };
 
 /* A processor's usual wave size comes first. */

@@ -7,7 +7,7 @@
 enum { SECTION_ENTRY_SIZE = 64, WORD_SIZE = 8, SHF_INFO_LINK = 0x40 };
 enum { TABLES_AT = 32, SEGMENT_COUNT_AT = 56, SECTION_COUNT_AT = 60 }; /* in the ELF header */
 
-typedef struct gfxd_change {
+typedef struct gfxd_elf_change {
     uint64_t offset, size;
     gfxd_patchwork content;
     uint64_t new_offset;

@@ -19,7 +19,7 @@ typedef struct {
     uint64_t segments_offset;
     uint8_t *segment_table; /* where to write it, if the caller has made room for it elsewhere */
     gfxd_section added;     /* after the others, if it has a type */
-    struct gfxd_change *changes;
+    struct gfxd_elf_change *changes;
     size_t change_count;
 } gfxd_elf_edit;
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* With neither a source nor bytes, it is zeros. */
-typedef struct gfxd_piece {
+typedef struct gfxd_patch {
     gfxd_range range;
     const uint8_t *bytes;
 } piece;

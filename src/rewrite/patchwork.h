@@ -10,7 +10,7 @@
 typedef struct {
     gfxd_arena *arena;
     gfxd_error *err;
-    struct gfxd_piece *pieces;
+    struct gfxd_patch *pieces;
     size_t count;
     uint64_t size;
 } gfxd_patchwork;

@@ -14,7 +14,7 @@ typedef enum { SYMBOL, RELOCATION, WRAPPER } pointer_kind;
 
 /* A word of the file that changes as the distance from `base` to `target` does. Both are offsets in the fat
  * binary, whose start stays where it is. */
-typedef struct gfxd_pointer {
+typedef struct gfxd_host_pointer {
     pointer_kind kind;
     uint64_t field, value, target, base;
 } pointer;

@@ -9,7 +9,7 @@ typedef struct {
     gfxd_pruner *pruner;
     gfxd_elf *elf;
     size_t section;
-    struct gfxd_pointer *items;
+    struct gfxd_host_pointer *items;
     size_t count;
     uint64_t *registered; /* the offsets that wrapper records point at, in order */
     size_t registered_count;

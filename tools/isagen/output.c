@@ -74,7 +74,7 @@ static void emit_quads(const uint64_t *quads) {
     EMIT("{0x%" PRIx64 ",0x%" PRIx64 "},", quads[0], quads[1]);
 }
 
-static void emit_spans(const gfxd_span *spans, size_t count) {
+static void emit_spans(const gfxd_isa_span *spans, size_t count) {
     EMIT("{");
     for (size_t i = 0; i < count; i++)
         emit_pair(spans[i].start, spans[i].count);

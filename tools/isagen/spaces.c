@@ -178,7 +178,7 @@ built_space build_space(const context *c, const typed_operand *own, const block 
     return built.items[*index];
 }
 
-gfxd_span build_symbols(const context *c, const block *symbols) {
+gfxd_isa_span build_symbols(const context *c, const block *symbols) {
     uint32_t count = 0;
     FOR_EACH(const rule, r, symbols->rules)
         count = r->high >= count ? r->high + 1 : count;
@@ -188,10 +188,10 @@ gfxd_span build_symbols(const context *c, const block *symbols) {
         if (look_up(c, NULL, symbols, value, &m) && m.text)
             names[value] = store_name(m.text);
     }
-    return (gfxd_span){store_symbols(names, count), count};
+    return (gfxd_isa_span){store_symbols(names, count), count};
 }
 
-gfxd_span build_counters(const context *c, const block *counters) {
+gfxd_isa_span build_counters(const context *c, const block *counters) {
     LIST(gfxd_counter) list = {0};
     const char *previous = "";
     FOR_EACH(const statement, s, counters->statements) {
@@ -202,7 +202,7 @@ gfxd_span build_counters(const context *c, const block *counters) {
         counter->name = store_name(s->name);
         make_pieces(s->at, s->fields.items, 1, counter->pieces, GFXD_COUNT(counter->pieces));
     }
-    return (gfxd_span){store_counters(list.items, list.count), (uint32_t)list.count};
+    return (gfxd_isa_span){store_counters(list.items, list.count), (uint32_t)list.count};
 }
 
 void build_constants(const description *isa) {

@@ -13,8 +13,8 @@ typedef struct {
 void start_spaces(void);
 /* For values of `width` bits. `own` is the operand, or NULL for a modifier; `space` is NULL for a number. */
 built_space build_space(const context *c, const typed_operand *own, const block *space, unsigned width);
-gfxd_span build_symbols(const context *c, const block *symbols);
-gfxd_span build_counters(const context *c, const block *counters);
+gfxd_isa_span build_symbols(const context *c, const block *symbols);
+gfxd_isa_span build_counters(const context *c, const block *counters);
 /* A target has the constants up to the first whose condition fails. */
 size_t count_constants(const context *c);
 void build_constants(const description *isa);

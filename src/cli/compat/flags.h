@@ -24,9 +24,7 @@ typedef struct cli_stand_in {
 } cli_stand_in;
 
 /* Parses from argv[1] on, with any @FILE replaced by its words, and runs it. Every stand-in also takes
- * --help,
- * --version, --threads and the options of the walk. No flag may be abbreviated, and an unknown one is
- * refused. */
+ * cli_stand_in_options. No flag may be abbreviated, and an unknown one is refused. */
 int cli_stand_in_run(const cli_stand_in *tool, void *context, int argc, char **argv);
 
 /* Says what is wrong, and where the help is. */

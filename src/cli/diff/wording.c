@@ -13,8 +13,8 @@ const cli_verdict_words cli_verdicts[GFXD_VERDICT_COUNT] = {
 
 const char *const cli_total_headings[CLI_TOTAL_CELLS] = {"TOTAL", "OLD", "NEW", "WORSE", "BETTER"};
 
-/* As in "1.5" or "-". */
-static cli_amount cli_diff_figure(gfxd_measure_id id, uint64_t value) {
+/* As in "1.5", "512 B" or "unknown". */
+static cli_amount figure(gfxd_measure_id id, uint64_t value) {
     cli_amount amount = {"unknown"};
     if (value == GFXD_UNKNOWN)
         return amount;
@@ -36,7 +36,7 @@ static void write_own_figures(const gfxd_comparison *c, const gfxd_record *recor
         const uint64_t value = gfxd_measure_of(c, id, record);
         if (!gfxd_measures[id].gate || (left_out >> id & 1) || !value || value == GFXD_UNKNOWN)
             continue;
-        gfxd_out_format(out, "%s%s %s", comma, gfxd_measures[id].label, cli_diff_figure(id, value).text);
+        gfxd_out_format(out, "%s%s %s", comma, gfxd_measures[id].label, figure(id, value).text);
         comma = ", ";
     }
     gfxd_out_string(out, *comma ? "" : "no figures");
@@ -57,7 +57,7 @@ void cli_diff_write_figures(const cli_diff_state *diff, const gfxd_change *chang
         const uint64_t before = gfxd_measure_of(c, id, old), after = gfxd_measure_of(c, id, new);
         const bool is_worse = change->worse >> id & 1;
         gfxd_out_format(out, "%s%s%s %s %s %s", comma, is_worse ? style.on : "", gfxd_measures[id].label,
-                        cli_diff_figure(id, before).text, style.arrow, cli_diff_figure(id, after).text);
+                        figure(id, before).text, style.arrow, figure(id, after).text);
         if (id == GFXD_MEASURE_CODE && before && before != GFXD_UNKNOWN && after != GFXD_UNKNOWN)
             gfxd_out_format(out, " (%+.1f%%)", 100 * ((double)after - (double)before) / (double)before);
         gfxd_out_string(out, is_worse ? style.off : "");
@@ -94,9 +94,9 @@ bool cli_diff_total(const cli_diff_state *diff, gfxd_measure_id id, cli_amount c
     const size_t counts[] = {tally->worse, tally->better};
     (void)snprintf(cells[0].text, sizeof cells->text, "%s", measure->label);
     for (size_t i = 0; i < GFXD_SIDES; i++) {
-        cells[1 + i] = measure->is_summed ? cli_diff_figure(id, tally->sum[i]) : (cli_amount){""};
-        cells[3 + i] = id == GFXD_MEASURE_PRESENCE ? (cli_amount){""}
-                                                   : cli_diff_figure(GFXD_MEASURE_PRESENCE, counts[i]);
+        cells[1 + i] = measure->is_summed ? figure(id, tally->sum[i]) : (cli_amount){""};
+        cells[3 + i] =
+            id == GFXD_MEASURE_PRESENCE ? (cli_amount){""} : figure(GFXD_MEASURE_PRESENCE, counts[i]);
     }
     return tally->worse || tally->better ||
            (measure->is_summed && tally->sum[GFXD_OLD] != tally->sum[GFXD_NEW]);

@@ -1,7 +1,7 @@
 /* `disasm` for programs. JSON has a row for each function, with its instructions inside. CSV has a row for
  * each instruction, with its function's columns in front. */
+#include "cli/disasm/annotations.h"
 #include "cli/disasm/disasm.h"
-#include "cli/disasm/notes.h"
 #include "cli/origin.h"
 #include "kernel/demangle.h"
 

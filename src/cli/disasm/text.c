@@ -1,8 +1,8 @@
 /* `disasm` for people. */
 #include "base/escape.h"
 #include "base/hex.h"
+#include "cli/disasm/annotations.h"
 #include "cli/disasm/disasm.h"
-#include "cli/disasm/notes.h"
 #include "cli/origin.h"
 #include "kernel/demangle.h"
 

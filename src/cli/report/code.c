@@ -1,8 +1,8 @@
 /* The code of the kernels on a report's shortlist, with its branches, live registers and source lines. */
 #include "base/escape.h"
 #include "base/number.h"
+#include "cli/disasm/annotations.h"
 #include "cli/disasm/disasm.h"
-#include "cli/disasm/notes.h"
 #include "cli/report/report.h"
 
 #include <stdlib.h>

@@ -12,7 +12,7 @@ typedef struct {
     objdump_sources sources;
 } objdump_extras;
 
-/* The code's context is the request. With -r, `own` is its objdump_relocations. */
+/* The code's context is the request. */
 void objdump_write_region(const cli_code_piece *piece, gfxd_out *out);
 
 #endif

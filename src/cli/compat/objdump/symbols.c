@@ -27,7 +27,7 @@ uint64_t objdump_symbol_value(const gfxd_elf *elf, const gfxd_symbol *symbol) {
 }
 
 /* A section's symbol goes by the section's name. */
-static gfxd_text objdump_symbol_name(const gfxd_elf *elf, const gfxd_symbol *symbol) {
+static gfxd_text name_of(const gfxd_elf *elf, const gfxd_symbol *symbol) {
     return symbol->type == GFXD_STT_SECTION && symbol->section ? elf->sections[symbol->section].name
                                                                : symbol->name;
 }
@@ -105,7 +105,7 @@ void objdump_write_symbols(const objdump_request *request, gfxd_elf *elf, uint32
             write_version(request, gfxd_version_of(elf, &versions, symbol, i, err), out);
         write_visibility(symbol, out);
         gfxd_out_char(out, ' ');
-        objdump_write_name(request, out, objdump_symbol_name(elf, symbol));
+        objdump_write_name(request, out, name_of(elf, symbol));
         gfxd_out_char(out, '\n');
     }
 }

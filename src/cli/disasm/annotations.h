@@ -1,6 +1,6 @@
 /* What `disasm` adds to a function when asked: source lines and live registers. */
-#ifndef GFXD_CLI_DISASM_NOTES_H
-#define GFXD_CLI_DISASM_NOTES_H
+#ifndef GFXD_CLI_DISASM_ANNOTATIONS_H
+#define GFXD_CLI_DISASM_ANNOTATIONS_H
 
 #include "analysis/liveness.h"
 #include "cli/code_walk.h"

@@ -29,15 +29,6 @@ static uint64_t symbols_size(const gfxd_elf *elf, gfxd_reader dynamic, uint64_t 
     return size - size % SYMBOL_SIZE;
 }
 
-uint32_t gfxd_elf_section_at(const gfxd_elf *elf, uint64_t address) {
-    for (size_t i = 0; i < elf->section_count; i++) {
-        const gfxd_section *section = &elf->sections[i];
-        if ((section->flags & GFXD_SHF_ALLOC) && address - section->address < section->size)
-            return (uint32_t)i;
-    }
-    return 0;
-}
-
 /* Gives the table its place, and returns whether all of it is in the file. */
 static bool locate(const gfxd_elf *elf, gfxd_section *table) {
     const gfxd_section *holder = &elf->sections[gfxd_elf_section_at(elf, table->address)];

@@ -1,4 +1,4 @@
-#include "cli/disasm/notes.h"
+#include "cli/disasm/annotations.h"
 
 #include "base/escape.h"
 #include "cli/disasm/disasm.h"
