@@ -1,15 +1,13 @@
 #include "base/escape.h"
 
+#include "base/text.h"
+
 enum { INVALID = 0x110000, HEX_ESCAPE_WIDTH = 4 };
 
 typedef struct {
     uint32_t code; /* INVALID for a byte that starts no character */
     size_t size;
 } character;
-
-static gfxd_text after(gfxd_text text, size_t size) {
-    return (gfxd_text){text.data + size, text.size - size};
-}
 
 static character first_character(gfxd_text text) {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -68,7 +66,7 @@ static void write_escaped(gfxd_out *out, gfxd_text text, character_writer *write
             write(out, text.data, c);
             size = c.size;
         }
-        text = after(text, size);
+        text = gfxd_text_after(text, size);
     }
 }
 
@@ -115,14 +113,14 @@ static size_t take_width(gfxd_text *text, size_t limit) {
         if (step > limit - width)
             break;
         width += step;
-        *text = after(*text, c.size);
+        *text = gfxd_text_after(*text, c.size);
     }
     return width;
 }
 
 size_t gfxd_printable_width(gfxd_text text) {
     const size_t clean = clean_size(text);
-    text = after(text, clean);
+    text = gfxd_text_after(text, clean);
     return clean + take_width(&text, SIZE_MAX);
 }
 
@@ -149,13 +147,13 @@ bool gfxd_sink_into_json_string(void *out, const char *data, size_t size) {
 
 gfxd_text gfxd_valid_utf8(gfxd_text text, gfxd_arena *arena, gfxd_error *err) {
     static const char replacement[] = "\xef\xbf\xbd";
-    gfxd_text rest = after(text, clean_size(text));
+    gfxd_text rest = gfxd_text_after(text, clean_size(text));
     while (rest.size && first_character(rest).code != INVALID)
-        rest = after(rest, first_character(rest).size);
+        rest = gfxd_text_after(rest, first_character(rest).size);
     char *copy = rest.size ? gfxd_arena_alloc(arena, text.size, strlen(replacement), err) : NULL, *end = copy;
     if (!copy)
         return text;
-    for (character c; text.size; text = after(text, c.size)) {
+    for (character c; text.size; text = gfxd_text_after(text, c.size)) {
         c = first_character(text);
         end = c.code == INVALID ? mempcpy(end, replacement, strlen(replacement))
                                 : mempcpy(end, text.data, c.size);

@@ -8,6 +8,8 @@
 /* For initialisers of constant tables. */
 #define GFXD_TEXT(literal) {(literal), sizeof(literal) - 1}
 
+#define GFXD_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 static inline gfxd_text gfxd_text_of(const char *string) {
     return (gfxd_text){string, strlen(string)};
 }
@@ -28,6 +30,16 @@ static inline bool gfxd_text_starts(gfxd_text text, const char *prefix) {
 static inline bool gfxd_text_ends(gfxd_text text, const char *suffix) {
     const size_t size = strlen(suffix);
     return text.size >= size && memcmp(text.data + text.size - size, suffix, size) == 0;
+}
+
+/* Without its first `size` bytes, which it has. */
+static inline gfxd_text gfxd_text_after(gfxd_text text, size_t size) {
+    return (gfxd_text){text.data + size, text.size - size};
+}
+
+/* The size of the byte order mark that it starts with, or 0. */
+static inline size_t gfxd_byte_order_mark_size(gfxd_text text) {
+    return gfxd_text_starts(text, GFXD_BYTE_ORDER_MARK) ? strlen(GFXD_BYTE_ORDER_MARK) : 0;
 }
 
 /* A copy with a NUL after it; empty text and an error if there is no room. */

@@ -50,9 +50,7 @@ static void append(parser *p, cli_strings *list, const char *item) {
 
 /* Values often come from a file or a pipe, with its byte order mark, spaces and line ends. */
 static const char *trimmed(parser *p, gfxd_text text) {
-    static const char mark[] = "\xef\xbb\xbf";
-    if (gfxd_text_starts(text, mark))
-        text = (gfxd_text){text.data + strlen(mark), text.size - strlen(mark)};
+    text = gfxd_text_after(text, gfxd_byte_order_mark_size(text));
     while (text.size && isspace((unsigned char)text.data[text.size - 1]))
         text.size--;
     while (text.size && isspace((unsigned char)text.data[0]))

@@ -218,7 +218,7 @@ void cli_run_rows_end(cli_run *run) {
 }
 
 void cli_run_json_begin(cli_run *run, const char *array) {
-    gfxd_out_format(cli_run_out(run), "{\"schema\": 1, \"%s\": [", array);
+    gfxd_out_format(cli_run_out(run), "{\"schema\": %d, \"%s\": [", CLI_JSON_SCHEMA, array);
     cli_run_rows_begin(run);
 }
 

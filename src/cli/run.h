@@ -107,6 +107,9 @@ void cli_run_fail(cli_run *run, const char *format, ...) GFXD_PRINTF(2, 3);
 /* After the walk. Says that there are no `sought`, as in "kernels", unless some other message explains it. */
 void cli_run_say_if_not_found(cli_run *run, const char *sought);
 
+/* Of every JSON document, and so of the baselines that `diff` reads. */
+enum { CLI_JSON_SCHEMA = 1 };
+
 /* Around the rows of {"schema": 1, "ARRAY": [...]}, from the starting thread. Every row is to start with
  * CLI_JSON_ROW, whose comma is dropped from the first. */
 #define CLI_JSON_ROW ",\n"

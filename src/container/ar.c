@@ -1,6 +1,7 @@
 /* ar archives: static libraries (GNU, BSD, thin and Windows) and Debian packages. */
 #include "container/ar.h"
 
+#include "base/text.h"
 #include "container/format.h"
 #include "container/scan.h"
 
@@ -34,10 +35,6 @@ static bool take_decimal(gfxd_text *text, uint64_t *value) {
     return size != 0;
 }
 
-static gfxd_text after(gfxd_text text, size_t size) {
-    return (gfxd_text){text.data + size, text.size - size};
-}
-
 /* A name ends with a NUL, or with a line end that may have a slash before it. */
 static gfxd_text load_name(gfxd_range range, gfxd_arena *arena, gfxd_error *err) {
     gfxd_reader r = gfxd_range_load(gfxd_range_clip(range, 0, PATH_MAX), arena, err);
@@ -51,7 +48,7 @@ static gfxd_text load_name(gfxd_range range, gfxd_arena *arena, gfxd_error *err)
 
 static void resolve_name(const archive *a, header *h, gfxd_arena *arena, gfxd_error *err) {
     const bool is_bsd = gfxd_text_starts(h->name, "#1/"), has_slash = gfxd_text_starts(h->name, "/");
-    gfxd_text digits = after(h->name, is_bsd ? strlen("#1/") : has_slash);
+    gfxd_text digits = gfxd_text_after(h->name, is_bsd ? strlen("#1/") : has_slash);
     uint64_t number = 0;
     if (is_bsd && take_decimal(&digits, &number) && number <= h->size) { /* its bytes come before the data */
         h->name = load_name(gfxd_range_clip(a->member->range, h->data, number), arena, err);
@@ -63,7 +60,7 @@ static void resolve_name(const archive *a, header *h, gfxd_arena *arena, gfxd_er
                       "the member's name lies outside the table of names");
         else
             h->name = load_name(gfxd_range_from(a->long_names, number), arena, err);
-        digits = after(digits, gfxd_text_starts(digits, ":"));
+        digits = gfxd_text_after(digits, gfxd_text_starts(digits, ":"));
         take_decimal(&digits, &h->origin);
     } else if (!has_slash) {
         h->name.size -= gfxd_text_ends(h->name, "/");

@@ -13,7 +13,7 @@ static bool skip(gfxd_reader *r, const char *text) {
 }
 
 static void skip_blank(gfxd_reader *r) {
-    skip(r, "\xef\xbb\xbf");
+    skip(r, GFXD_BYTE_ORDER_MARK);
     while (skip(r, "\n") || skip(r, "\r") || skip(r, " "))
         ;
 }

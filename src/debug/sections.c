@@ -114,7 +114,6 @@ static void put_le(uint8_t *at, size_t width, uint64_t value) {
 }
 
 static void apply_relocations(gfxd_elf *elf, const gfxd_section *table, gfxd_room room, gfxd_error *err) {
-    enum { R_NONE = 0, R_ABS32 = 6 };
     const gfxd_symbols symbols = gfxd_elf_symbols_in(elf, table->link, err);
     const gfxd_relocations relocations = gfxd_elf_relocations(elf, table, err);
     const gfxd_reader bytes = {room.data, room.size, .err = err};
@@ -122,10 +121,10 @@ static void apply_relocations(gfxd_elf *elf, const gfxd_section *table, gfxd_roo
         const gfxd_relocation *r = &relocations.items[i];
         const size_t width = r->type == GFXD_R_ABS64 ? 8 : 4;
         uint64_t present = 0;
-        if (r->type == R_NONE)
+        if (r->type == GFXD_R_NONE)
             continue;
         const char *fault = NULL;
-        if (r->type != GFXD_R_ABS64 && r->type != R_ABS32)
+        if (r->type != GFXD_R_ABS64 && r->type != GFXD_R_ABS32)
             fault = "is of a type that DWARF does not use";
         else if (r->symbol >= symbols.count)
             fault = "has no symbol";

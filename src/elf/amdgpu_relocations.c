@@ -5,13 +5,13 @@
 #include <stddef.h>
 
 static const gfxd_amdgpu_relocation types[] = {
-    [0] = {"R_AMDGPU_NONE"},
+    [GFXD_R_NONE] = {"R_AMDGPU_NONE"},
     [1] = {"R_AMDGPU_ABS32_LO"},
     [2] = {"R_AMDGPU_ABS32_HI", .is_high_half = true},
     [GFXD_R_ABS64] = {"R_AMDGPU_ABS64"},
     [4] = {"R_AMDGPU_REL32", .is_relative = true},
     [GFXD_R_REL64] = {"R_AMDGPU_REL64", .is_relative = true},
-    [6] = {"R_AMDGPU_ABS32"},
+    [GFXD_R_ABS32] = {"R_AMDGPU_ABS32"},
     [7] = {"R_AMDGPU_GOTPCREL", .is_relative = true, .is_of_got_entry = true},
     [GFXD_R_GOTPCREL32_LO] = {"R_AMDGPU_GOTPCREL32_LO", .is_relative = true, .is_of_got_entry = true},
     [GFXD_R_GOTPCREL32_HI] = {"R_AMDGPU_GOTPCREL32_HI", .is_relative = true, .is_high_half = true,

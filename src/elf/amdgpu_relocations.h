@@ -6,8 +6,10 @@
 #include <stdint.h>
 
 enum {
+    GFXD_R_NONE = 0,
     GFXD_R_ABS64 = 3,
     GFXD_R_REL64 = 5,
+    GFXD_R_ABS32 = 6,
     GFXD_R_GOTPCREL32_LO = 8,
     GFXD_R_GOTPCREL32_HI = 9,
     GFXD_R_REL32_LO = 10,

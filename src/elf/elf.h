@@ -5,79 +5,12 @@
 
 #include "base/number.h"
 #include "base/source.h"
+#include "elf/constants.h"
 
 #define GFXD_ELF_MAGIC "\177ELF"
 
 enum { GFXD_ELF_HEADER_MAX = 64 };
 enum { GFXD_ELF_IDENT_SIZE = 16 };
-enum { GFXD_ET_REL = 1, GFXD_ET_DYN = 3, GFXD_ET_CORE = 4 };
-enum {
-    GFXD_EM_386 = 3,
-    GFXD_EM_PPC = 20,
-    GFXD_EM_PPC64 = 21,
-    GFXD_EM_S390 = 22,
-    GFXD_EM_ARM = 40,
-    GFXD_EM_X86_64 = 62,
-    GFXD_EM_AARCH64 = 183,
-    GFXD_EM_AMDGPU = 224,
-    GFXD_EM_RISCV = 243,
-};
-enum { GFXD_OSABI_SOLARIS = 6, GFXD_OSABI_HSA = 64, GFXD_OSABI_PAL = 65, GFXD_OSABI_MESA = 66 };
-enum {
-    GFXD_PT_LOAD = 1,
-    GFXD_PT_DYNAMIC = 2,
-    GFXD_PT_INTERP = 3,
-    GFXD_PT_NOTE = 4,
-    GFXD_PT_TLS = 7,
-    GFXD_PT_GNU_RELRO = 0x6474e552,
-};
-enum { GFXD_PF_X = 1, GFXD_PF_W = 2, GFXD_PF_R = 4 };
-enum { GFXD_PN_XNUM = 0xffff };
-enum {
-    GFXD_SHT_NULL = 0,
-    GFXD_SHT_PROGBITS = 1,
-    GFXD_SHT_SYMTAB = 2,
-    GFXD_SHT_STRTAB = 3,
-    GFXD_SHT_RELA = 4,
-    GFXD_SHT_DYNAMIC = 6,
-    GFXD_SHT_NOTE = 7,
-    GFXD_SHT_NOBITS = 8,
-    GFXD_SHT_REL = 9,
-    GFXD_SHT_SHLIB = 10,
-    GFXD_SHT_DYNSYM = 11,
-    GFXD_SHT_SYMTAB_SHNDX = 18,
-    GFXD_SHT_RELR = 19,
-    GFXD_SHT_CREL = 0x40000014,
-    GFXD_SHT_ANDROID_REL = 0x60000001,
-    GFXD_SHT_ANDROID_RELA = 0x60000002,
-    GFXD_SHT_ANDROID_RELR = 0x6fffff00,
-    GFXD_SHT_VERDEF = 0x6ffffffd,
-    GFXD_SHT_VERNEED = 0x6ffffffe,
-    GFXD_SHT_VERSYM = 0x6fffffff,
-    GFXD_SHT_AARCH64_AUTH_RELR = 0x70000004,
-};
-enum { GFXD_SHF_WRITE = 1, GFXD_SHF_ALLOC = 2, GFXD_SHF_EXECINSTR = 4, GFXD_SHF_TLS = 0x400 };
-enum { GFXD_SHN_UNDEF = 0, GFXD_SHN_LORESERVE = 0xff00, GFXD_SHN_ABS = 0xfff1, GFXD_SHN_XINDEX = 0xffff };
-enum {
-    GFXD_STT_NOTYPE = 0,
-    GFXD_STT_OBJECT = 1,
-    GFXD_STT_FUNC = 2,
-    GFXD_STT_SECTION = 3,
-    GFXD_STT_FILE = 4,
-    GFXD_STT_AMDGPU_HSA_KERNEL = 10,
-};
-/* The types of AMD's notes that more than one reader knows. */
-enum {
-    GFXD_NT_CODE_OBJECT_VERSION = 1,
-    GFXD_NT_HSAIL = 2,
-    GFXD_NT_ISA_VERSION = 3,
-    GFXD_NT_KEY_STREAM = 7,
-    GFXD_NT_YAML_METADATA = 10,
-    GFXD_NT_ISA_NAME = 11,
-    GFXD_NT_PAL_PAIRS = 12,
-    GFXD_NT_AMDGPU_METADATA = 32,
-};
-enum { GFXD_STB_LOCAL = 0, GFXD_STB_GLOBAL = 1, GFXD_STB_WEAK = 2 };
 
 typedef struct {
     bool is_64_bit, big_endian;

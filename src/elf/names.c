@@ -12,7 +12,7 @@ typedef struct {
 static const row file_types[] = {
     {0, "NONE (none)"},
     {GFXD_ET_REL, "REL (Relocatable file)"},
-    {2, "EXEC (Executable file)"},
+    {GFXD_ET_EXEC, "EXEC (Executable file)"},
     {GFXD_ET_DYN, "DYN (Shared object file)"},
     {GFXD_ET_CORE, "CORE (Core file)"},
 };
@@ -30,8 +30,8 @@ static const row machines[] = {
     {GFXD_EM_PPC64, "PowerPC64"},
     {GFXD_EM_PPC, "PowerPC"},
     {GFXD_EM_S390, "IBM S/390"},
-    {258, "LoongArch"},
-    {8, "MIPS R3000"},
+    {GFXD_EM_LOONGARCH, "LoongArch"},
+    {GFXD_EM_MIPS, "MIPS R3000"},
     {2, "Sparc"},
     {18, "Sparc v8+"},
     {43, "Sparc v9"},
@@ -84,12 +84,12 @@ static const row section_types[] = {
     {GFXD_SHT_NOTE, "NOTE"},
     {GFXD_SHT_NOBITS, "NOBITS"},
     {GFXD_SHT_REL, "REL"},
-    {10, "SHLIB"},
+    {GFXD_SHT_SHLIB, "SHLIB"},
     {GFXD_SHT_DYNSYM, "DYNSYM"},
-    {14, "INIT_ARRAY"},
-    {15, "FINI_ARRAY"},
+    {GFXD_SHT_INIT_ARRAY, "INIT_ARRAY"},
+    {GFXD_SHT_FINI_ARRAY, "FINI_ARRAY"},
     {16, "PREINIT_ARRAY"},
-    {17, "GROUP"},
+    {GFXD_SHT_GROUP, "GROUP"},
     {GFXD_SHT_SYMTAB_SHNDX, "SYMTAB SECTION INDICES"},
     {GFXD_SHT_RELR, "RELR"},
     {GFXD_SHT_CREL, "CREL"},
@@ -135,7 +135,7 @@ static const row segment_types[] = {
     {GFXD_PT_INTERP, "INTERP"},
     {GFXD_PT_NOTE, "NOTE"},
     {5, "SHLIB"},
-    {6, "PHDR"},
+    {GFXD_PT_PHDR, "PHDR"},
     {GFXD_PT_TLS, "TLS"},
     {0x6464e550, "SUNW_UNWIND"},
     {0x6474e550, "GNU_EH_FRAME"},
@@ -159,17 +159,17 @@ static const row symbol_types[] = {
     {GFXD_STT_FUNC, "FUNC"},
     {GFXD_STT_SECTION, "SECTION"},
     {GFXD_STT_FILE, "FILE"},
-    {5, "COMMON"},
+    {GFXD_STT_COMMON, "COMMON"},
     {6, "TLS"},
     {GFXD_STT_AMDGPU_HSA_KERNEL, "AMDGPU_HSA_KERNEL", GFXD_EM_AMDGPU},
-    {10, "IFUNC"},
+    {GFXD_STT_GNU_IFUNC, "IFUNC"},
 };
 
 static const row symbol_bindings[] = {
     {GFXD_STB_LOCAL, "LOCAL"},
     {GFXD_STB_GLOBAL, "GLOBAL"},
     {GFXD_STB_WEAK, "WEAK"},
-    {10, "UNIQUE"},
+    {GFXD_STB_GNU_UNIQUE, "UNIQUE"},
 };
 
 static const char *find(const row *rows, size_t count, uint16_t machine, uint32_t number) {

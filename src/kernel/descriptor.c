@@ -29,7 +29,7 @@ static const gfxd_field fields[] = {
     [SCRATCH] = {"private_segment_fixed_size", 4, 0, 32, ALL, .directive = "private_segment_fixed_size",
                  LATER},
     [KERNARG] = {"kernarg_size", 8, 0, 32, ALL, .directive = "kernarg_size", LATER},
-    [ENTRY] = {"kernel_code_entry_byte_offset", 16, 0, 64, ALL, GFXD_FIELD_SIGNED, LATER},
+    [ENTRY] = {"kernel_code_entry_byte_offset", GFXD_ENTRY_OFFSET_AT, 0, 64, ALL, GFXD_FIELD_SIGNED, LATER},
 
     [ACCUM_OFFSET] = {"accum_offset", RSRC3, 0, 6, GFXD_UNIFIED, GFXD_FIELD_ACCUM_OFFSET,
                       .directive = "accum_offset", LATER},
@@ -52,7 +52,7 @@ static const gfxd_field fields[] = {
     {"amd_machine_version_major", 10, 0, 16, ALL, EARLIER},
     {"amd_machine_version_minor", 12, 0, 16, ALL, EARLIER},
     {"amd_machine_version_stepping", 14, 0, 16, ALL, EARLIER},
-    {"kernel_code_entry_byte_offset", 16, 0, 64, ALL, GFXD_FIELD_SIGNED, EARLIER},
+    {"kernel_code_entry_byte_offset", GFXD_ENTRY_OFFSET_AT, 0, 64, ALL, GFXD_FIELD_SIGNED, EARLIER},
     {"kernel_code_prefetch_byte_offset", 24, 0, 64, ALL, GFXD_FIELD_SIGNED, EARLIER},
     {"kernel_code_prefetch_byte_size", 32, 0, 64, ALL, EARLIER},
     {"max_scratch_backing_memory_byte_size", 40, 0, 64, ALL, EARLIER},

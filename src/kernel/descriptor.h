@@ -6,6 +6,8 @@
 #include "target/processor.h"
 
 enum { GFXD_DESCRIPTOR_SIZE = 64, GFXD_KERNEL_CODE_SIZE = 256, GFXD_DESCRIPTOR_MOST_FIELDS = 128 };
+/* The byte at which the distance to the entry point starts, in both forms. */
+enum { GFXD_ENTRY_OFFSET_AT = 16 };
 /* The bytes at which its registers start. */
 enum {
     GFXD_RSRC3_AT = 44,

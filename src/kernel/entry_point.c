@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-enum { ENTRY_FIELD_AT = 16 };
-
 static const char *fault_at(const gfxd_elf *elf, const gfxd_kernel *kernel, uint32_t section,
                             uint64_t entry) {
     const gfxd_symbol *function = kernel->function;
@@ -48,7 +46,7 @@ static void apply_relocations(gfxd_elf *elf, const gfxd_section *table, gfxd_ker
     const gfxd_relocations all = gfxd_elf_relocations(elf, table, err);
     const gfxd_symbols symbols = gfxd_elf_symbols_in(elf, table->link, err);
     for (const gfxd_relocation *r = all.items; r < all.items + all.count; r++) {
-        const gfxd_symbol place = {.value = r->offset - ENTRY_FIELD_AT, .section = table->info};
+        const gfxd_symbol place = {.value = r->offset - GFXD_ENTRY_OFFSET_AT, .section = table->info};
         const gfxd_kernel *key = &(gfxd_kernel){.descriptor_symbol = &place};
         gfxd_kernel *const *found = (gfxd_kernel *const *)bsearch((const void *)&key, (const void *)sorted,
                                                                   count, sizeof *sorted, compare_descriptors);
@@ -60,7 +58,7 @@ static void apply_relocations(gfxd_elf *elf, const gfxd_section *table, gfxd_ker
                                     : gfxd_descriptor_reservation((*found)->descriptor).entry_offset;
         /* Code that another object defines can be judged only once the two are linked. */
         (*found)->entry_fault =
-            code->section ? fault_at(elf, *found, code->section, code->value + addend - ENTRY_FIELD_AT)
+            code->section ? fault_at(elf, *found, code->section, code->value + addend - GFXD_ENTRY_OFFSET_AT)
                           : NULL;
     }
 }

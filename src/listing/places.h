@@ -52,8 +52,7 @@ static inline bool gfxd_is_loaded(const gfxd_section *section) {
 }
 
 static inline bool gfxd_is_data_symbol(const gfxd_symbol *symbol) {
-    enum { STT_COMMON = 5 };
-    return symbol->type == GFXD_STT_OBJECT || symbol->type == STT_COMMON;
+    return symbol->type == GFXD_STT_OBJECT || symbol->type == GFXD_STT_COMMON;
 }
 
 #endif

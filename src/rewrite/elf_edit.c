@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { SECTION_ENTRY_SIZE = 64, WORD_SIZE = 8, SHF_INFO_LINK = 0x40 };
+enum { SECTION_ENTRY_SIZE = 64, WORD_SIZE = 8 };
 enum { TABLES_AT = 32, SEGMENT_COUNT_AT = 56, SECTION_COUNT_AT = 60 }; /* in the ELF header */
 
 typedef struct gfxd_elf_change {
@@ -182,7 +182,7 @@ static void put_sections(const gfxd_elf_edit *edit, const uint32_t *numbers, uin
         if (s == &edit->added ? !s->type : edit->is_removed[i])
             continue;
         const bool info_is_index =
-            s->type == GFXD_SHT_RELA || s->type == GFXD_SHT_REL || (s->flags & SHF_INFO_LINK);
+            s->type == GFXD_SHT_RELA || s->type == GFXD_SHT_REL || (s->flags & GFXD_SHF_INFO_LINK);
         at = gfxd_put_le(gfxd_put_le(at, s->name_offset, 4), s->type, 4);
         at = gfxd_put_le(gfxd_put_le(at, s->flags, 8), s->address, 8);
         at = gfxd_put_le(gfxd_put_le(at, moved(edit, s->offset), 8), s->size, 8);

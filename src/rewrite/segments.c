@@ -10,7 +10,7 @@
 
 #include <inttypes.h>
 
-enum { ET_EXEC = 2, PT_PHDR = 6, TABLE_ALIGNMENT = 8 };
+enum { TABLE_ALIGNMENT = 8 };
 
 typedef struct {
     gfxd_elf_edit *edit;
@@ -150,10 +150,9 @@ static void add_table(const layout *l, uint64_t lag, gfxd_patchwork *content) {
     table.file_size = table.memory_size = edit->segment_count * GFXD_SEGMENT_ENTRY_SIZE;
     edit->segments[l->load + 1] = table;
     for (gfxd_segment *s = edit->segments; s < edit->segments + edit->segment_count; s++)
-        if (s->type == PT_PHDR)
-            *s = (gfxd_segment){
-                PT_PHDR,         s->flags,        table.offset, table.address, table.physical_address,
-                table.file_size, table.file_size, s->alignment};
+        if (s->type == GFXD_PT_PHDR)
+            *s = (gfxd_segment){GFXD_PT_PHDR,           s->flags,        table.offset,    table.address,
+                                table.physical_address, table.file_size, table.file_size, s->alignment};
     gfxd_add_zeros(content, lag);
     edit->segment_table = gfxd_add_room(content, table.file_size);
     edit->segments_offset = table.offset;
@@ -195,7 +194,7 @@ static bool shrink(const layout *l, size_t index, gfxd_patchwork content) {
 bool gfxd_shrink_loaded(gfxd_elf_edit *edit, size_t section, gfxd_patchwork content) {
     const gfxd_elf *elf = edit->elf;
     layout l = {edit, &elf->sections[section],
-                .is_program = elf->header.type == ET_EXEC || elf->header.entry};
+                .is_program = elf->header.type == GFXD_ET_EXEC || elf->header.entry};
     if (content.size > l.section->size)
         gfxd_fail(content.err, elf->range.offset + l.section->offset,
                   "its bundles would grow from %" PRIu64 " to %" PRIu64

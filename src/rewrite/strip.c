@@ -2,8 +2,6 @@
 
 #include "rewrite/elf_edit.h"
 
-enum { SHT_GROUP = 17 };
-
 static bool is_unwanted(const gfxd_section *section) {
     return gfxd_elf_is_debug(section) && !(section->flags & GFXD_SHF_ALLOC);
 }
@@ -11,7 +9,7 @@ static bool is_unwanted(const gfxd_section *section) {
 /* Sections up to this one keep their indices, since tables that are not rewritten have those. The loader
  * reads such a table, and linkers put debug sections after all that it names. */
 static size_t last_fixed(gfxd_elf *elf, gfxd_error *err) {
-    if (!elf->header.section_count || gfxd_elf_section_of_type(elf, SHT_GROUP))
+    if (!elf->header.section_count || gfxd_elf_section_of_type(elf, GFXD_SHT_GROUP))
         return elf->section_count;
     size_t last = 0;
     for (size_t i = 0; i < elf->section_count; i++) {
@@ -35,11 +33,10 @@ bool gfxd_strip_debug(gfxd_elf *elf, gfxd_patchwork *out) {
         return false;
     const size_t fixed = last_fixed(elf, out->err);
     for (size_t i = 0; i < elf->section_count; i++) {
-        enum { SHF_COMPRESSED = 0x800 };
         if (!is_unwanted(&elf->sections[i]))
             continue;
         gfxd_edit_replace_section(&edit, i, gfxd_patchwork_like(out));
-        edit.sections[i].flags &= ~(uint64_t)SHF_COMPRESSED; /* which promises a header */
+        edit.sections[i].flags &= ~(uint64_t)GFXD_SHF_COMPRESSED; /* which promises a header */
         edit.is_removed[i] = i > fixed;
     }
     gfxd_edit_finish(&edit);

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { ROW = 16, ENTRY_OFFSET_AT = 16, DESCRIPTOR_ALIGNMENT_LOG = 6 };
+enum { ROW = 16, DESCRIPTOR_ALIGNMENT_LOG = 6 };
 
 void cli_asm_write_bytes(gfxd_out *out, gfxd_reader bytes) {
     while (gfxd_reader_left(&bytes)) {
@@ -92,8 +92,8 @@ cli_asm_target cli_asm_entry_of(const cli_asm *source, const gfxd_kernel *kernel
 static void write_entry_relocation(cli_asm *source, const gfxd_kernel *kernel) {
     const cli_asm_target entry = cli_asm_entry_of(source, kernel);
     if (entry.is_settled && !entry.is_got_entry) {
-        cli_asm_begin_relocation(source, ".", ENTRY_OFFSET_AT, GFXD_R_REL64);
-        cli_asm_write_target(source, entry, ENTRY_OFFSET_AT);
+        cli_asm_begin_relocation(source, ".", GFXD_ENTRY_OFFSET_AT, GFXD_R_REL64);
+        cli_asm_write_target(source, entry, GFXD_ENTRY_OFFSET_AT);
         gfxd_out_char(source->out, '\n');
     } else if (source->elf->header.type != GFXD_ET_REL) {
         cli_asm_note_unrelocated(source, "the entry point is in no section");

@@ -9,7 +9,6 @@
 
 #include <inttypes.h>
 
-enum { SHF_MERGE = 0x10, SHF_STRINGS = 0x20 };
 enum { OLDEST_VERSION = 4 }; /* that LLVM 22 writes; version 3 differs only in its ELF header */
 
 static void write_feature(gfxd_out *out, const char **before, const char *name, gfxd_feature feature) {
@@ -64,10 +63,11 @@ static void write_section_heading(const cli_asm *source, uint32_t index, bool re
     gfxd_out *out = source->out;
     gfxd_out_string(out, "\n\t.section ");
     cli_asm_write_section_name(source, section->name);
-    const bool is_merged = (section->flags & SHF_MERGE) && source->elf->header.type == GFXD_ET_REL;
+    const bool is_merged = (section->flags & GFXD_SHF_MERGE) && source->elf->header.type == GFXD_ET_REL;
     gfxd_out_format(out, ",\"a%s%s%s%s\",@%s", section->flags & GFXD_SHF_WRITE ? "w" : "",
                     section->flags & GFXD_SHF_EXECINSTR ? "x" : "", is_merged ? "M" : "",
-                    is_merged && (section->flags & SHF_STRINGS) ? "S" : "", cli_asm_section_type(section));
+                    is_merged && (section->flags & GFXD_SHF_STRINGS) ? "S" : "",
+                    cli_asm_section_type(section));
     if (is_merged)
         gfxd_out_format(out, ",%" PRIu64, section->entry_size);
     if (repeats_name)

@@ -6,8 +6,6 @@
 
 #include <inttypes.h>
 
-enum { SHN_AMDGPU_LDS = 0xff00, SHN_COMMON = 0xfff2 };
-
 static void write_directive(const cli_asm *source, const char *directive, const gfxd_symbol *symbol,
                             const char *rest) {
     if (!directive)
@@ -58,8 +56,8 @@ void cli_asm_write_unplaced_symbols(const cli_asm *source) {
         if (symbol->raw_section == GFXD_SHN_ABS) {
             write_directive(source, ".set", symbol, ", ");
             gfxd_out_format(source->out, "%" PRId64 "\n", (int64_t)symbol->value);
-        } else if (symbol->raw_section == SHN_AMDGPU_LDS || symbol->raw_section == SHN_COMMON) {
-            write_directive(source, symbol->raw_section == SHN_COMMON ? ".comm" : ".amdgpu_lds", symbol,
+        } else if (symbol->raw_section == GFXD_SHN_AMDGPU_LDS || symbol->raw_section == GFXD_SHN_COMMON) {
+            write_directive(source, symbol->raw_section == GFXD_SHN_COMMON ? ".comm" : ".amdgpu_lds", symbol,
                             ", ");
             gfxd_out_format(source->out, "%" PRIu64 ", %" PRIu64 "\n", symbol->size, symbol->value);
         }
@@ -75,11 +73,10 @@ bool cli_asm_keeps(const gfxd_section *section) {
 }
 
 const char *cli_asm_section_type(const gfxd_section *section) {
-    enum { SHT_INIT_ARRAY = 14, SHT_FINI_ARRAY = 15 };
     static const char *const types[] = {[GFXD_SHT_PROGBITS] = "progbits",
                                         [GFXD_SHT_NOBITS] = "nobits",
-                                        [SHT_INIT_ARRAY] = "init_array",
-                                        [SHT_FINI_ARRAY] = "fini_array"};
+                                        [GFXD_SHT_INIT_ARRAY] = "init_array",
+                                        [GFXD_SHT_FINI_ARRAY] = "fini_array"};
     return section->type < GFXD_COUNT(types) ? types[section->type] : NULL;
 }
 

@@ -145,11 +145,6 @@ static bool extract_uri(extraction *x, cli_options options, const char *uri) {
 }
 
 /* A list may come with a byte order mark and any line ends. */
-#define MARK "\xef\xbb\xbf"
-
-static char *after_mark(char *line) {
-    return strncmp(line, MARK, strlen(MARK)) == 0 ? strchr(line, '\xbf') + 1 : line;
-}
 
 static void apply(void *context, size_t flag, const char *value, gfxd_error *err) {
     (void)err;
@@ -173,7 +168,9 @@ static int execute(void *context, cli_options *options) {
     char *line = NULL;
     size_t capacity = 0;
     while (!isatty(STDIN_FILENO) && getline(&line, &capacity, stdin) > 0) {
-        for (char *rest = after_mark(line), *uri; (uri = strtok_r(rest, "\r\n", &rest)); count++)
+        /* A list may come with a byte order mark and any line ends. */
+        for (char *rest = line + gfxd_byte_order_mark_size(gfxd_text_of(line)), *uri;
+             (uri = strtok_r(rest, "\r\n", &rest)); count++)
             failures += !extract_uri(x, *options, uri);
     }
     free(line);

@@ -7,8 +7,6 @@
 
 #define WAY_OUT "a baseline is the output of 'gfxdump kernels --json'"
 
-enum { SCHEMA = 1 };
-
 typedef struct {
     cli_diff_state *diff;
     gfxd_side side;
@@ -124,13 +122,13 @@ static void read_member(baseline *b, const char *key) {
     json_object *value = cli_json_value(&b->json);
     uint64_t schema = 0;
     if (strcmp(key, "schema") == 0) {
-        b->has_schema = read_number(value, 1, &schema) && schema == SCHEMA;
+        b->has_schema = read_number(value, 1, &schema) && schema == CLI_JSON_SCHEMA;
         if (!b->has_schema)
             gfxd_fail(
                 &b->err, GFXD_NO_OFFSET,
                 "the baseline has schema %.40s, but this gfxdump reads only %d; write it again with this "
                 "one, or use a newer one",
-                json_object_to_json_string(value), SCHEMA);
+                json_object_to_json_string(value), CLI_JSON_SCHEMA);
     }
     json_object_put(value);
 }
@@ -167,7 +165,6 @@ static bool is_utf16(gfxd_text head) {
 
 /* Returns whether it is meant as a baseline. */
 static bool read_if_json(baseline *b, gfxd_range range) {
-    static const char mark[] = "\xef\xbb\xbf";
     char buffer[512];
     gfxd_reader r = gfxd_range_head(range, buffer, sizeof buffer, &b->err);
     const gfxd_text head = gfxd_read_text(&r, r.size);
@@ -179,7 +176,7 @@ static bool read_if_json(baseline *b, gfxd_range range) {
             "it with 'Out-File -Encoding utf8', or convert it with 'iconv -f UTF-16 -t UTF-8'");
         return true;
     }
-    cli_json_open(&b->json, gfxd_range_from(range, gfxd_text_starts(head, mark) ? strlen(mark) : 0), &b->err);
+    cli_json_open(&b->json, gfxd_range_from(range, gfxd_byte_order_mark_size(head)), &b->err);
     const int first = cli_json_peek(&b->json);
     const bool is_json = first == '{' || first == '[';
     b->diff->inventory.has_baseline |= is_json;

@@ -4,8 +4,6 @@
 
 #include "cli/diff/diff.h"
 
-#define CLI_GREEN "\033[32m"
-
 typedef struct {
     const char *word, *status, *color;
 } cli_verdict_words;

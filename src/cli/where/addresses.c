@@ -80,8 +80,7 @@ static bool add(where_addresses *all, where_address address, gfxd_error *err) {
 }
 
 static bool add_line(where_addresses *all, const char *line, gfxd_error *err) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    line += gfxd_text_starts(gfxd_text_of(line), byte_order_mark) ? strlen(byte_order_mark) : 0;
+    line += gfxd_byte_order_mark_size(gfxd_text_of(line));
     where_address address = {0};
     if (is_list(line)) {
         while (parse_word(next_word(&line), false, &address))

@@ -25,10 +25,9 @@ static objdump_format name_format(const char *family, const format_name *names, 
 }
 
 objdump_format objdump_elf_format(const gfxd_elf_header *header) {
-    enum { EM_MIPS = 8, EM_LOONGARCH = 258 };
     static const format_name names[] = {
         {GFXD_EM_386, "i386"},
-        {EM_MIPS, "mips"},
+        {GFXD_EM_MIPS, "mips"},
         {GFXD_EM_PPC, "powerpcle", "powerpc"},
         {GFXD_EM_PPC64, "powerpcle", "powerpc"},
         {GFXD_EM_S390, "s390"},
@@ -37,7 +36,7 @@ objdump_format objdump_elf_format(const gfxd_elf_header *header) {
         {GFXD_EM_AARCH64, "littleaarch64", "bigaarch64"},
         {GFXD_EM_AMDGPU, "amdgpu"},
         {GFXD_EM_RISCV, "littleriscv", "bigriscv"},
-        {EM_LOONGARCH, "loongarch"},
+        {GFXD_EM_LOONGARCH, "loongarch"},
     };
     return name_format(header->is_64_bit ? "elf64" : "elf32", names, GFXD_COUNT(names), header->machine,
                        header->big_endian, "unknown");

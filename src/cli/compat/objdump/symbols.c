@@ -3,25 +3,22 @@
 #include "cli/compat/objdump/words.h"
 #include "elf/versions.h"
 
-enum { STT_COMMON = 5, STT_GNU_IFUNC = 10, STB_GNU_UNIQUE = 10, SHN_COMMON = 0xfff2 };
-
 gfxd_symbols objdump_load_symbols(gfxd_elf *elf, uint32_t type, gfxd_error *err) {
     const gfxd_section *table = gfxd_elf_section_of_type(elf, type);
     return gfxd_elf_symbols_in(elf, table ? (uint32_t)(table - elf->sections) : 0, err);
 }
 
 static bool is_common(const gfxd_symbol *symbol) {
-    return symbol->type == STT_COMMON || symbol->raw_section == SHN_COMMON;
+    return symbol->type == GFXD_STT_COMMON || symbol->raw_section == GFXD_SHN_COMMON;
 }
 
 uint64_t objdump_symbol_value(const gfxd_elf *elf, const gfxd_symbol *symbol) {
-    enum { EM_MIPS = 8 };
     if (symbol->raw_section == GFXD_SHN_UNDEF)
         return 0;
     if (is_common(symbol))
         return symbol->size;
     /* There the lowest bit of a function's address chooses the instruction set. */
-    const bool has_mode = (elf->header.machine == GFXD_EM_ARM || elf->header.machine == EM_MIPS) &&
+    const bool has_mode = (elf->header.machine == GFXD_EM_ARM || elf->header.machine == GFXD_EM_MIPS) &&
                           symbol->type == GFXD_STT_FUNC && symbol->raw_section != GFXD_SHN_ABS;
     return symbol->value & ~(uint64_t)has_mode;
 }
@@ -33,7 +30,7 @@ static gfxd_text name_of(const gfxd_elf *elf, const gfxd_symbol *symbol) {
 }
 
 static char scope_of(const gfxd_symbol *symbol) {
-    if (symbol->binding == STB_GNU_UNIQUE)
+    if (symbol->binding == GFXD_STB_GNU_UNIQUE)
         return 'u';
     if (symbol->binding == GFXD_STB_WEAK || (!symbol->section && symbol->raw_section != GFXD_SHN_ABS))
         return ' ';
@@ -42,10 +39,10 @@ static char scope_of(const gfxd_symbol *symbol) {
 
 static void write_letters(const gfxd_symbol *symbol, bool is_dynamic, gfxd_out *out) {
     static const char kinds[16] = {
-        [GFXD_STT_OBJECT] = 'O', [GFXD_STT_FUNC] = 'F', [GFXD_STT_FILE] = 'f', [STT_COMMON] = 'O'};
+        [GFXD_STT_OBJECT] = 'O', [GFXD_STT_FUNC] = 'F', [GFXD_STT_FILE] = 'f', [GFXD_STT_COMMON] = 'O'};
     const bool is_for_debugger = symbol->type == GFXD_STT_SECTION || symbol->type == GFXD_STT_FILE;
     gfxd_out_format(out, " %c%c  %c%c%c ", scope_of(symbol), symbol->binding == GFXD_STB_WEAK ? 'w' : ' ',
-                    symbol->type == STT_GNU_IFUNC ? 'i' : ' ',
+                    symbol->type == GFXD_STT_GNU_IFUNC ? 'i' : ' ',
                     is_dynamic        ? 'D'
                     : is_for_debugger ? 'd'
                                       : ' ',
@@ -63,7 +60,7 @@ static void write_place(const objdump_request *request, const gfxd_elf *elf, con
     else
         objdump_write_text(request, out, elf->sections[symbol->section].name);
     gfxd_out_char(out, '\t');
-    const uint32_t alignment = symbol->raw_section == SHN_COMMON ? (uint32_t)symbol->value : 0;
+    const uint32_t alignment = symbol->raw_section == GFXD_SHN_COMMON ? (uint32_t)symbol->value : 0;
     gfxd_out_hex(out, is_common(symbol) ? alignment : symbol->size, objdump_address_digits(elf));
 }
 

@@ -41,12 +41,12 @@ static char *put_other(char *at, uint16_t machine, uint8_t other) {
 }
 
 static char *put_section(char *at, const gfxd_symbol *symbol) {
-    enum { FIRST_OF_OS = 0xff20, FIRST_UNASSIGNED = 0xff40, COMMON = 0xfff2 };
+    enum { FIRST_OF_OS = 0xff20, FIRST_UNASSIGNED = 0xff40 };
     const uint16_t raw = symbol->raw_section;
     if (raw == GFXD_SHN_UNDEF)
         return stpcpy(at, "UND");
-    if (raw == GFXD_SHN_ABS || raw == COMMON)
-        return stpcpy(at, raw == COMMON ? "COM" : "ABS");
+    if (raw == GFXD_SHN_ABS || raw == GFXD_SHN_COMMON)
+        return stpcpy(at, raw == GFXD_SHN_COMMON ? "COM" : "ABS");
     if (symbol->section || raw < GFXD_SHN_LORESERVE)
         return put_right(at, symbol->section ? symbol->section : raw, 3);
     const char *range = raw < FIRST_UNASSIGNED ? "OS[0x" : "RSV[0x";
