@@ -1,25 +1,22 @@
 /* A kernel's own instructions: whether they are any, and whether they keep to its registers. */
 #include "analysis/check.h"
+#include "analysis/register_set.h"
 #include "isa/instruction.h"
 
 #include <inttypes.h>
 
-typedef enum { VGPRS, AGPRS, SGPRS, FILE_COUNT } register_file;
-
 typedef struct {
-    uint32_t ends[FILE_COUNT]; /* one past the highest register that is named */
-    uint64_t offsets[FILE_COUNT];
+    uint32_t ends[GFXD_REGISTER_FILES]; /* one past the highest register that is named */
+    uint64_t offsets[GFXD_REGISTER_FILES];
     uint64_t bad_words, first_bad;
 } usage;
 
 static void note_registers(usage *u, const gfxd_instruction *instruction, uint64_t offset) {
     for (const gfxd_operand *o = instruction->operands;
          o < instruction->operands + instruction->operand_count; o++) {
-        const register_file file = o->is.kind == GFXD_OPERAND_VGPR   ? VGPRS
-                                   : o->is.kind == GFXD_OPERAND_AGPR ? AGPRS
-                                                                     : SGPRS;
+        const gfxd_register_file file = gfxd_register_file_of(o);
         const uint32_t end = (uint32_t)o->is.index + o->is.count;
-        if ((file != SGPRS || o->is.kind == GFXD_OPERAND_SGPR) && end > u->ends[file]) {
+        if (file != GFXD_REGISTER_FILES && end > u->ends[file]) {
             u->ends[file] = end;
             u->offsets[file] = offset;
         }
@@ -51,13 +48,13 @@ static usage survey(const gfxd_isa *isa, gfxd_reader code) {
 }
 
 static void compare_with_descriptor(const gfxd_check *check, const gfxd_kernel *kernel, const usage *u) {
-    static const char *const letters[FILE_COUNT] = {"vV", "aA", "sS"};
+    static const char *const letters[GFXD_REGISTER_FILES] = {"vV", "aA", "sS"};
     const gfxd_reservation r = gfxd_descriptor_reservation(kernel->descriptor);
     /* Hand-written code may reach its AGPRs by the numbers of VGPRs. */
-    uint64_t allocated[FILE_COUNT] = {r.vgprs, r.agprs == GFXD_UNKNOWN ? r.vgprs : r.agprs, r.sgprs};
-    if (u->ends[VGPRS] > allocated[VGPRS])
-        allocated[VGPRS] += 8 * gfxd_descriptor_value(kernel->descriptor, "shared_vgpr_count");
-    for (register_file file = VGPRS; file < FILE_COUNT; file++)
+    uint64_t allocated[GFXD_REGISTER_FILES] = {r.vgprs, r.agprs == GFXD_UNKNOWN ? r.vgprs : r.agprs, r.sgprs};
+    if (u->ends[GFXD_VGPRS] > allocated[GFXD_VGPRS])
+        allocated[GFXD_VGPRS] += 8 * gfxd_descriptor_value(kernel->descriptor, "shared_vgpr_count");
+    for (gfxd_register_file file = GFXD_VGPRS; file < GFXD_REGISTER_FILES; file++)
         if (u->ends[file] > allocated[file] &&
             !gfxd_descriptor_value(kernel->descriptor, "enable_dynamic_vgpr"))
             gfxd_find(check, GFXD_RULE_CODE_REGISTERS, kernel->name, u->offsets[file],
@@ -69,8 +66,7 @@ void gfxd_check_code(const gfxd_check *check, const gfxd_kernel *kernel, uint64_
                      gfxd_error *err) {
     const gfxd_processor *processor = kernel->footprint.processor;
     const uint64_t size = kernel->value[GFXD_KERNEL_CODE_BYTES], header = gfxd_kernel_header_size(kernel);
-    const uint64_t wave_size = kernel->descriptor ? gfxd_descriptor_reservation(kernel->descriptor).wave_size
-                                                  : kernel->value[GFXD_KERNEL_WAVE_SIZE];
+    const uint64_t wave_size = gfxd_kernel_code_wave_size(kernel);
     const gfxd_isa *isa = processor ? gfxd_isa_find(processor->name, (unsigned)(wave_size & 0xff)) : NULL;
     if (!isa || !kernel->function || size == GFXD_UNKNOWN)
         return;

@@ -102,15 +102,13 @@ static void check_limits(const fault_sorter *s, const gfxd_processor *processor,
 static void check_relations(const fault_sorter *s, const gfxd_processor *processor) {
     const gfxd_descriptor *d = s->kernel->descriptor;
     const gfxd_reservation r = gfxd_descriptor_reservation(d);
-    const uint64_t preloaded = gfxd_descriptor_value(d, "kernarg_preload_spec_length"),
-                   shared_vgprs = 8 * gfxd_descriptor_value(d, "shared_vgpr_count");
+    const uint64_t shared_vgprs = 8 * gfxd_descriptor_value(d, "shared_vgpr_count");
     const struct {
         const char *field, *what;
         bool is_wrong;
     } relations[] = {
         {"kernarg_preload_spec_length", "preloads arguments from past the kernarg segment",
-         preloaded &&
-             4 * (preloaded + gfxd_descriptor_value(d, "kernarg_preload_spec_offset")) > r.kernarg_bytes},
+         gfxd_descriptor_preloads_too_much(d)},
         {"shared_vgpr_count", "must be 0 in a wave32 kernel", shared_vgprs && r.wave_size == 32},
         {"shared_vgpr_count", "gives a wave more than 256 VGPRs with its own",
          shared_vgprs && r.wave_size == 64 && r.vgprs <= 256 && r.vgprs + shared_vgprs > 256},

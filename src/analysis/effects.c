@@ -143,12 +143,12 @@ static bool writes_half(const gfxd_instruction *instruction, const gfxd_operand 
 static void add_operands(collector *c, gfxd_effect *e, const gfxd_instruction *instruction) {
     for (const gfxd_operand *o = instruction->operands;
          o < instruction->operands + instruction->operand_count; o++) {
-        const gfxd_register_file file = o->is.kind == GFXD_OPERAND_VGPR   ? GFXD_VGPRS
-                                        : o->is.kind == GFXD_OPERAND_AGPR ? GFXD_AGPRS
-                                                                          : GFXD_SGPRS;
+        const gfxd_register_file file = gfxd_register_file_of(o);
+        if (file == GFXD_REGISTER_FILES)
+            continue;
         const unsigned first = gfxd_first_register(file) + (unsigned)o->is.index,
                        end = gfxd_first_register(file + 1);
-        if ((file == GFXD_SGPRS && o->is.kind != GFXD_OPERAND_SGPR) || first >= end)
+        if (first >= end)
             continue;
         unsigned how = o->shape.role & GFXD_ROLE_READ ? GFXD_ACCESS_READS : 0;
         if (o->shape.role & GFXD_ROLE_WRITE)

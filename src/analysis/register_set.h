@@ -2,8 +2,7 @@
 #ifndef GFXD_ANALYSIS_REGISTER_SET_H
 #define GFXD_ANALYSIS_REGISTER_SET_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "isa/instruction.h"
 
 typedef enum { GFXD_VGPRS, GFXD_AGPRS, GFXD_SGPRS, GFXD_REGISTER_FILES } gfxd_register_file;
 
@@ -17,6 +16,14 @@ enum {
 typedef struct {
     uint64_t words[GFXD_SET_WORDS];
 } gfxd_register_set;
+
+/* GFXD_REGISTER_FILES for an operand that is in none. */
+static inline gfxd_register_file gfxd_register_file_of(const gfxd_operand *operand) {
+    return operand->is.kind == GFXD_OPERAND_VGPR   ? GFXD_VGPRS
+           : operand->is.kind == GFXD_OPERAND_AGPR ? GFXD_AGPRS
+           : operand->is.kind == GFXD_OPERAND_SGPR ? GFXD_SGPRS
+                                                   : GFXD_REGISTER_FILES;
+}
 
 /* GFXD_REGISTER_FILES gives the end of the last. */
 static inline unsigned gfxd_first_register(unsigned file) {

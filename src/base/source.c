@@ -1,5 +1,7 @@
 #include "base/source.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -203,4 +205,10 @@ gfxd_reader gfxd_range_load(gfxd_range range, gfxd_arena *arena, gfxd_error *err
         return memory_reader(range, err);
     void *buffer = gfxd_arena_alloc(arena, range.size, 1, err);
     return buffer ? gfxd_range_read(range, buffer, err) : empty_reader(range, err);
+}
+
+bool gfxd_range_starts(gfxd_range range, const char *magic, gfxd_error *err) {
+    uint8_t buffer[32];
+    gfxd_reader head = gfxd_range_head(range, buffer, sizeof buffer, err);
+    return gfxd_text_starts(gfxd_read_text(&head, head.size), magic);
 }

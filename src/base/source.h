@@ -56,6 +56,8 @@ gfxd_reader gfxd_range_read(gfxd_range range, void *buffer, gfxd_error *err);
 static inline gfxd_reader gfxd_range_head(gfxd_range range, void *buffer, size_t size, gfxd_error *err) {
     return gfxd_range_read(gfxd_range_clip(range, 0, size), buffer, err);
 }
+/* Whether it starts with `magic`, which has at most 32 bytes. */
+bool gfxd_range_starts(gfxd_range range, const char *magic, gfxd_error *err);
 /* All of it, with room from `arena`. */
 gfxd_reader gfxd_range_load(gfxd_range range, gfxd_arena *arena, gfxd_error *err);
 

@@ -39,15 +39,6 @@ static const cli_command *command_of_program(const char *path) {
     return NULL;
 }
 
-static void append(parser *p, cli_strings *list, const char *item) {
-    const char **items =
-        (const char **)gfxd_arena_grow(&p->arena, (void *)list->items, list->count, sizeof *items, &p->err);
-    if (!items)
-        return;
-    list->items = items;
-    items[list->count++] = item;
-}
-
 /* Values often come from a file or a pipe, with its byte order mark, spaces and line ends. */
 static const char *trimmed(parser *p, gfxd_text text) {
     text = gfxd_text_after(text, gfxd_byte_order_mark_size(text));
@@ -72,7 +63,7 @@ static void add_list(parser *p, cli_option_id id, cli_strings *items, const char
         const size_t size = first_item_size(list);
         const char *item = trimmed(p, (gfxd_text){list, size});
         if (*item)
-            append(p, items, item);
+            cli_strings_add(items, item, &p->arena, &p->err);
         list += size + (list[size] != '\0');
     }
     if (items->count == before)
@@ -195,7 +186,7 @@ static void apply(parser *p, cli_option_id id, const char *value) {
         add_list(p, id, &options->targets, value);
         break;
     case CLI_OPTION_KERNEL:
-        append(p, &options->kernels, value);
+        cli_strings_add(&options->kernels, value, &p->arena, &p->err);
         break;
     case CLI_OPTION_SORT:
         options->sort = value;
@@ -219,7 +210,7 @@ static void apply(parser *p, cli_option_id id, const char *value) {
         add_list(p, id, &options->fail_on, value);
         break;
     case CLI_OPTION_PATH_MAP:
-        append(p, &options->path_maps, value);
+        cli_strings_add(&options->path_maps, value, &p->arena, &p->err);
         if (!strchr(value, '='))
             gfxd_fail(&p->err, GFXD_NO_OFFSET, "--path-map needs OLD=NEW, not '%s'", value);
         break;
@@ -258,7 +249,7 @@ static void add_operand(parser *p, const char *word) {
     else if (!p->command && !p->options.inputs.count && strcmp(word, "help") == 0)
         p->given |= UINT64_C(1) << CLI_OPTION_HELP;
     else
-        append(p, &p->options.inputs, word);
+        cli_strings_add(&p->options.inputs, word, &p->arena, &p->err);
 }
 
 /* The option that getopt_long means by `code`, or CLI_OPTION_COUNT. */
@@ -302,7 +293,7 @@ static void parse(parser *p, int argc, char **argv) {
             apply(p, id, optarg ? optarg : "");
     }
     while (optind < argc)
-        append(p, &p->options.inputs, argv[optind++]);
+        cli_strings_add(&p->options.inputs, argv[optind++], &p->arena, &p->err);
 }
 
 static bool has(const parser *p, cli_option_id id) {

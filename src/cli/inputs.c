@@ -66,15 +66,6 @@ static const char *join(finder *f, const char *directory, const char *name) {
     return path;
 }
 
-static void defer_link(finder *f, const char *path) {
-    const char **items = (const char **)gfxd_arena_grow(&f->files->arena, (void *)f->links.items,
-                                                        f->links.count, sizeof *items, f->err);
-    if (!items)
-        return;
-    f->links.items = items;
-    items[f->links.count++] = path;
-}
-
 static int is_child(const struct dirent *entry) {
     return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
 }
@@ -82,7 +73,7 @@ static int is_child(const struct dirent *entry) {
 /* Devices, pipes and sockets are passed over: to read one could block for ever. */
 static void search(finder *f, const char *path, const struct stat *status) {
     if (S_ISLNK(status->st_mode))
-        defer_link(f, path);
+        cli_strings_add(&f->links, path, &f->files->arena, f->err);
     if (S_ISREG(status->st_mode) && is_new(f, status))
         add(f, path, true, (uint64_t)status->st_size);
     if (!S_ISDIR(status->st_mode) || !is_new(f, status))
@@ -169,6 +160,11 @@ void cli_files_free(cli_files *files) {
 
 bool cli_files_include(const cli_files *files, const struct stat *status) {
     return tfind(&(identity){status->st_dev, status->st_ino}, &files->seen, compare_identities) != NULL;
+}
+
+bool cli_files_follow(const cli_files *files, const cli_file *from, const char *path) {
+    struct stat status;
+    return !from->searched || stat(path, &status) != 0 || !cli_files_include(files, &status);
 }
 
 static gfxd_source *open_memory(const cli_file *file, gfxd_error *err) {

@@ -35,6 +35,9 @@ void cli_files_free(cli_files *files);
 /* Whether that file is one of them, under any name. */
 bool cli_files_include(const cli_files *files, const struct stat *status);
 
+/* Whether to read a file that one of them points to. One that a search has found is read by itself. */
+bool cli_files_follow(const cli_files *files, const cli_file *from, const char *path);
+
 /* The caller releases the range's source, which is NULL if nothing can be read. */
 gfxd_range cli_file_open(cli_file *file, gfxd_error *err);
 /* Opens and walks it. A failure to open goes to the visitor too. */

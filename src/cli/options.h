@@ -23,6 +23,16 @@ typedef struct {
     size_t count;
 } cli_strings;
 
+/* For a list that only this function has grown. The item is not copied. */
+static inline void cli_strings_add(cli_strings *list, const char *item, gfxd_arena *arena, gfxd_error *err) {
+    const char **items =
+        (const char **)gfxd_arena_grow(arena, (void *)list->items, list->count, sizeof *items, err);
+    if (!items)
+        return;
+    list->items = items;
+    items[list->count++] = item;
+}
+
 /* Zero is the default for each. */
 typedef struct {
     cli_strings inputs, targets, kernels;

@@ -113,11 +113,6 @@ static void on_problem(void *context, const gfxd_problem *problem) {
     say_from_walk(w->run, w->run->file->path, *problem);
 }
 
-bool cli_run_follows(const cli_run *run, const char *path) {
-    struct stat status;
-    return !run->file->searched || stat(path, &status) != 0 || !cli_files_include(&run->files, &status);
-}
-
 static bool on_reference(void *context, const char *path) {
     return cli_run_follows(((const walk *)context)->run, path);
 }

@@ -61,8 +61,10 @@ typedef enum {
 /* Visits the images that -t selects, and reports the inputs' problems in order with the tasks' output. */
 void cli_run_walk(cli_run *run, cli_wanted wanted, cli_image_visitor *visit, void *context);
 
-/* Whether to read a file that the present one points to. One that a search has found is read by itself. */
-bool cli_run_follows(const cli_run *run, const char *path);
+/* Whether to read a file that the present one points to. */
+static inline bool cli_run_follows(const cli_run *run, const char *path) {
+    return cli_files_follow(&run->files, run->file, path);
+}
 
 /* From the starting thread, any number for each image. */
 static inline void cli_run_submit(cli_run *run, gfxd_task task) {

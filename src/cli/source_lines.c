@@ -1,5 +1,6 @@
 #include "cli/source_lines.h"
 
+#include "base/escape.h"
 #include "base/text.h"
 
 #include <search.h>
@@ -206,4 +207,14 @@ bool cli_source_lines_text(cli_source_lines *lines, gfxd_source_place place, gfx
         gfxd_fail_no_memory(&lines->damage);
     pthread_mutex_unlock(&lines->sources->lock);
     return is_there;
+}
+
+void cli_write_source_text(gfxd_out *out, gfxd_text text, size_t tab_width) {
+    for (const char *tab; (tab = memchr(text.data, '\t', text.size));) {
+        const size_t before = (size_t)(tab - text.data);
+        gfxd_out_printable(out, (gfxd_text){text.data, before});
+        gfxd_out_repeat(out, ' ', tab_width);
+        text = gfxd_text_after(text, before + 1);
+    }
+    gfxd_out_printable(out, text);
 }

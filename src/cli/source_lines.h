@@ -42,4 +42,7 @@ static inline bool cli_is_same_line(gfxd_source_place a, gfxd_source_place b) {
            (!a.file.size || a.file.data == b.file.data || memcmp(a.file.data, b.file.data, a.file.size) == 0);
 }
 
+/* A line of source as printable text, with so many spaces for each tab. */
+void cli_write_source_text(gfxd_out *out, gfxd_text text, size_t tab_width);
+
 #endif

@@ -4,13 +4,10 @@
 #include "container/kpack.h"
 
 bool gfxd_is_static_library(gfxd_range range) {
-    static const char package[] = "!<arch>\ndebian-binary";
-    uint8_t buffer[sizeof package];
     gfxd_error unreadable = {0};
-    gfxd_reader r = gfxd_range_head(range, buffer, sizeof buffer, &unreadable);
-    const gfxd_text head = gfxd_read_text(&r, r.size);
-    return gfxd_text_starts(head, GFXD_THIN_MAGIC) ||
-           (gfxd_text_starts(head, "!<arch>\n") && !gfxd_text_starts(head, package));
+    return gfxd_range_starts(range, GFXD_THIN_MAGIC, &unreadable) ||
+           (gfxd_range_starts(range, GFXD_AR_MAGIC, &unreadable) &&
+            !gfxd_range_starts(range, GFXD_AR_MAGIC "debian-binary", &unreadable));
 }
 
 void gfxd_walk_static_library(gfxd_range range, const char *file, bool is_path,

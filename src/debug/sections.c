@@ -1,5 +1,6 @@
 #include "debug/sections.h"
 
+#include "base/number.h"
 #include "base/text.h"
 #include "container/codec.h"
 #include "elf/amdgpu_relocations.h"
@@ -108,11 +109,6 @@ static void unpack(const part *p, gfxd_room room, gfxd_error *err) {
     gfxd_arena_free(&arena);
 }
 
-static void put_le(uint8_t *at, size_t width, uint64_t value) {
-    for (size_t i = 0; i < width; i++)
-        at[i] = (uint8_t)(value >> 8 * i);
-}
-
 static void apply_relocations(gfxd_elf *elf, const gfxd_section *table, gfxd_room room, gfxd_error *err) {
     const gfxd_symbols symbols = gfxd_elf_symbols_in(elf, table->link, err);
     const gfxd_relocations relocations = gfxd_elf_relocations(elf, table, err);
@@ -137,9 +133,10 @@ static void apply_relocations(gfxd_elf *elf, const gfxd_section *table, gfxd_roo
         }
         const gfxd_symbol *symbol = &symbols.items[r->symbol];
         const bool is_loaded = elf->sections[symbol->section].flags & GFXD_SHF_ALLOC;
-        put_le(room.data + r->offset, width,
-               gfxd_debug_address(is_loaded, symbol->section, symbol->value) +
-                   (table->type == GFXD_SHT_RELA ? (uint64_t)r->addend : present));
+        gfxd_put_le(room.data + r->offset,
+                    gfxd_debug_address(is_loaded, symbol->section, symbol->value) +
+                        (table->type == GFXD_SHT_RELA ? (uint64_t)r->addend : present),
+                    width);
     }
 }
 
@@ -150,7 +147,7 @@ static void move_dropped_lines(gfxd_room room) {
     static const uint8_t set_to_zero[OPERAND_AT + ADDRESS_SIZE] = {0, 1 + ADDRESS_SIZE, DW_LNE_set_address};
     const uint8_t *const end = room.data + room.size;
     for (uint8_t *at = room.data; (at = memmem(at, (size_t)(end - at), set_to_zero, sizeof set_to_zero));)
-        put_le(at + OPERAND_AT, ADDRESS_SIZE, UINT64_C(1) << 62);
+        gfxd_put_le(at + OPERAND_AT, UINT64_C(1) << 62, ADDRESS_SIZE);
 }
 
 static void fill_part(gfxd_elf *elf, const part *p, gfxd_room room, gfxd_error *err) {
@@ -175,7 +172,7 @@ static void fill_part(gfxd_elf *elf, const part *p, gfxd_room room, gfxd_error *
     }
 }
 
-#define PUT(at, type, field, value) put_le((at) + offsetof(type, field), sizeof((type){0}.field), value)
+#define PUT(at, type, field, value) gfxd_put_le((at) + offsetof(type, field), value, sizeof((type){0}.field))
 
 static void put_section(uint8_t *file, size_t index, size_t name, uint32_t type, uint64_t offset,
                         uint64_t size) {

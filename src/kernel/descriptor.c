@@ -334,6 +334,12 @@ gfxd_reservation gfxd_descriptor_reservation(const gfxd_descriptor *descriptor) 
     return r;
 }
 
+bool gfxd_descriptor_preloads_too_much(const gfxd_descriptor *descriptor) {
+    const uint64_t words = gfxd_descriptor_value(descriptor, "kernarg_preload_spec_length");
+    return words && 4 * (words + gfxd_descriptor_value(descriptor, "kernarg_preload_spec_offset")) >
+                        gfxd_descriptor_reservation(descriptor).kernarg_bytes;
+}
+
 /* A count of 0 beside more than one block is one that a hand-written kernel has left out. */
 static uint64_t used(const gfxd_descriptor *d, const char *name, size_t blocks_row, uint64_t reserved) {
     const uint64_t count = gfxd_descriptor_value(d, name);

@@ -89,6 +89,8 @@ typedef struct {
 
 gfxd_reservation gfxd_descriptor_reservation(const gfxd_descriptor *descriptor);
 
+/* Whether it preloads arguments from past the end of its kernarg segment. */
+bool gfxd_descriptor_preloads_too_much(const gfxd_descriptor *descriptor);
 /* The registers that any stage's rsrc1 sets aside. GFXD_UNKNOWN if it does not say, or needs a wave size. */
 uint64_t gfxd_rsrc1_vgprs(const gfxd_processor *processor, uint64_t rsrc1, uint64_t wave_size);
 uint64_t gfxd_rsrc1_sgprs(const gfxd_processor *processor, uint64_t rsrc1);

@@ -42,9 +42,7 @@ static void check_limits(const gfxd_descriptor *d, unsigned wave_size, gfxd_dire
     if (shared && (says_wave32 || 2 * shared + gfxd_descriptor_value(d, "granulated_workitem_vgpr_count") >
                                       MOST_VGPR_BLOCKS))
         object_to(out, "shared_vgpr_count", "leaves no room, or is set in wave32");
-    const uint64_t preloaded = gfxd_descriptor_value(d, "kernarg_preload_spec_length");
-    if (preloaded &&
-        4 * (preloaded + gfxd_descriptor_value(d, "kernarg_preload_spec_offset")) > r.kernarg_bytes)
+    if (gfxd_descriptor_preloads_too_much(d))
         object_to(out, "the preloaded arguments", "end past the kernarg segment");
 }
 

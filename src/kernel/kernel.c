@@ -301,6 +301,11 @@ uint64_t gfxd_kernel_header_size(const gfxd_kernel *kernel) {
     return entry > GFXD_KERNEL_CODE_SIZE && entry < kernel->function->size ? entry : GFXD_KERNEL_CODE_SIZE;
 }
 
+uint64_t gfxd_kernel_code_wave_size(const gfxd_kernel *kernel) {
+    return kernel->descriptor ? gfxd_descriptor_reservation(kernel->descriptor).wave_size
+                              : kernel->value[GFXD_KERNEL_WAVE_SIZE];
+}
+
 static void leave_out_headers(const loader *l) {
     for (size_t i = 0; i < l->described.count; i++) {
         uint64_t *value = l->described.items[i].value;

@@ -53,6 +53,9 @@ bool gfxd_is_function(const gfxd_elf *elf, const gfxd_symbol *symbol);
 /* How far the first instruction is from the kernel's symbol: 0 unless an amd_kernel_code_t comes first. */
 uint64_t gfxd_kernel_header_size(const gfxd_kernel *kernel);
 
+/* To read its code with. The hardware goes by the descriptor, whatever the metadata says. May be
+ * GFXD_UNKNOWN. */
+uint64_t gfxd_kernel_code_wave_size(const gfxd_kernel *kernel);
 /* The name of the kernel that `symbol` is the descriptor of, with no NUL after it; or empty text. */
 gfxd_text gfxd_descriptor_owner(const gfxd_symbol *symbol);
 

@@ -12,13 +12,8 @@ typedef struct {
     gfxd_regions regions;
 } cutter;
 
-static uint64_t wave_size_of(const gfxd_kernel *kernel) {
-    return kernel->descriptor ? gfxd_descriptor_reservation(kernel->descriptor).wave_size
-                              : kernel->value[GFXD_KERNEL_WAVE_SIZE];
-}
-
 static const gfxd_isa *isa_of_kernel(const cutter *c, const gfxd_kernel *kernel) {
-    const uint64_t wave_size = c->options.wave_size ? GFXD_UNKNOWN : wave_size_of(kernel);
+    const uint64_t wave_size = c->options.wave_size ? GFXD_UNKNOWN : gfxd_kernel_code_wave_size(kernel);
     return wave_size == 32 ? c->wave32 : wave_size == 64 ? c->wave64 : c->usual;
 }
 
@@ -26,7 +21,8 @@ static const gfxd_isa *isa_of_kernel(const cutter *c, const gfxd_kernel *kernel)
 static void adopt_wave_size(cutter *c) {
     const gfxd_isa *shared = NULL;
     for (size_t i = 0; i < c->kernels.count; i++) {
-        if (!c->kernels.items[i].descriptor && wave_size_of(&c->kernels.items[i]) == GFXD_UNKNOWN)
+        if (!c->kernels.items[i].descriptor &&
+            gfxd_kernel_code_wave_size(&c->kernels.items[i]) == GFXD_UNKNOWN)
             continue;
         const gfxd_isa *isa = isa_of_kernel(c, &c->kernels.items[i]);
         if (shared && isa != shared)

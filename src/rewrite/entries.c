@@ -89,7 +89,7 @@ static void say_if_unusual(const gfxd_pruner *p, const gfxd_wish *wish, const gf
 /* Returns false, with no error, for bitcode and the like. Close it in any case. */
 static bool open_code_object(gfxd_pruner *p, gfxd_range range, gfxd_elf *elf) {
     *elf = (gfxd_elf){0};
-    return gfxd_pruner_starts(p, range, GFXD_ELF_MAGIC) && gfxd_elf_open(elf, range, p->err) &&
+    return gfxd_range_starts(range, GFXD_ELF_MAGIC, p->err) && gfxd_elf_open(elf, range, p->err) &&
            elf->header.machine == GFXD_EM_AMDGPU;
 }
 
@@ -140,7 +140,7 @@ static void add_saving(gfxd_pruner *p, const gfxd_fate *fate, uint64_t size) {
 }
 
 static void say_if_bitcode(gfxd_pruner *p, gfxd_range range) {
-    if (p->has_said_bitcode || !gfxd_pruner_starts(p, range, GFXD_BITCODE_MAGIC))
+    if (p->has_said_bitcode || !gfxd_range_starts(range, GFXD_BITCODE_MAGIC, p->err))
         return;
     p->has_said_bitcode = true;
     gfxd_pruner_warn(p, GFXD_NO_OFFSET, "bitcode keeps any debug information that it has");

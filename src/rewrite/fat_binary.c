@@ -93,7 +93,7 @@ static pruned_bundle prune_compressed(gfxd_pruner *p, gfxd_range range) {
 
 static pruned_bundle prune_bundle(gfxd_pruner *p, gfxd_range range) {
     p->place = gfxd_place_of(p->bundle_count, GFXD_UNKNOWN, NULL);
-    if (gfxd_pruner_starts(p, range, GFXD_COMPRESSED_MAGIC))
+    if (gfxd_range_starts(range, GFXD_COMPRESSED_MAGIC, p->err))
         return prune_compressed(p, range);
     pruned_bundle b = prune_plain(p, range);
     if (p->options->compresses && !gfxd_failed(p->err))

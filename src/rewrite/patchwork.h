@@ -3,6 +3,7 @@
 #ifndef GFXD_REWRITE_PATCHWORK_H
 #define GFXD_REWRITE_PATCHWORK_H
 
+#include "base/number.h"
 #include "base/out.h"
 #include "base/source.h"
 
@@ -30,13 +31,6 @@ void gfxd_add_all(gfxd_patchwork *work, const gfxd_patchwork *other);
 
 /* Gives all its bytes to `sink`. If that refuses some, this fails with no error. */
 bool gfxd_patchwork_emit(const gfxd_patchwork *work, gfxd_sink *sink, void *context, gfxd_error *err);
-
-/* Returns the end of what it wrote. */
-static inline uint8_t *gfxd_put_le(uint8_t *at, uint64_t value, size_t width) {
-    for (size_t i = 0; i < width; i++)
-        *at++ = (uint8_t)(value >> 8 * i);
-    return at;
-}
 
 /* An alignment is a power of two. */
 static inline uint64_t gfxd_padding(uint64_t offset, uint64_t alignment) {

@@ -30,22 +30,16 @@ static bool prune_bundles(gfxd_pruner *p, gfxd_range range, gfxd_patchwork *out)
     return true;
 }
 
-bool gfxd_pruner_starts(const gfxd_pruner *p, gfxd_range range, const char *magic) {
-    uint8_t buffer[sizeof GFXD_BUNDLE_MAGIC];
-    gfxd_reader head = gfxd_range_head(range, buffer, sizeof buffer, p->err);
-    return gfxd_text_starts(gfxd_read_text(&head, head.size), magic);
-}
-
 bool gfxd_prune_file(gfxd_pruner *p, gfxd_range range, gfxd_patchwork *out) {
-    if (gfxd_pruner_starts(p, range, GFXD_ELF_MAGIC))
+    if (gfxd_range_starts(range, GFXD_ELF_MAGIC, p->err))
         return gfxd_prune_host(p, range, out);
-    if (gfxd_pruner_starts(p, range, GFXD_BUNDLE_MAGIC) ||
-        gfxd_pruner_starts(p, range, GFXD_COMPRESSED_MAGIC))
+    if (gfxd_range_starts(range, GFXD_BUNDLE_MAGIC, p->err) ||
+        gfxd_range_starts(range, GFXD_COMPRESSED_MAGIC, p->err))
         return prune_bundles(p, range, out);
-    if (gfxd_pruner_starts(p, range, GFXD_THIN_MAGIC))
+    if (gfxd_range_starts(range, GFXD_THIN_MAGIC, p->err))
         return gfxd_fail(p->err, GFXD_NO_OFFSET,
                          "a thin archive only names its members; prune each of those");
-    return !p->member && gfxd_pruner_starts(p, range, GFXD_AR_MAGIC) && gfxd_prune_archive(p, range, out);
+    return !p->member && gfxd_range_starts(range, GFXD_AR_MAGIC, p->err) && gfxd_prune_archive(p, range, out);
 }
 
 bool gfxd_prune(gfxd_prune_plan *plan, gfxd_range input, const gfxd_prune_options *options) {

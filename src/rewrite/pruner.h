@@ -19,8 +19,6 @@ typedef struct {
 
 void gfxd_pruner_warn(const gfxd_pruner *p, uint64_t offset, const char *what);
 void gfxd_pruner_fingerprint(gfxd_pruner *p, const char *text, uint64_t number);
-/* For a magic no longer than a bundle's. */
-bool gfxd_pruner_starts(const gfxd_pruner *p, gfxd_range range, const char *magic);
 /* Walks a file for damage, which is a failure. */
 bool gfxd_pruner_survey(gfxd_pruner *p, gfxd_range range);
 

@@ -122,8 +122,7 @@ static void said_before(void *context, const gfxd_problem *problem) {
 /* As in the first walk, so that the images come in the same order. */
 static bool on_reference(void *context, const char *path) {
     const cli_files *files = ((const code_walk *)context)->files;
-    struct stat status;
-    return !files->items->searched || stat(path, &status) != 0 || !cli_files_include(files, &status);
+    return cli_files_follow(files, files->items, path);
 }
 
 static void read_code(cli_diff_state *diff, gfxd_spool *kept) {

@@ -131,13 +131,7 @@ void cli_disasm_write_source(cli_disasm_subject *s, uint64_t address, gfxd_out *
         !cli_source_lines_text(s->code->source_lines, place, &text))
         return;
     gfxd_out_string(out, "  ; | ");
-    for (const char *tab; (tab = memchr(text.data, '\t', text.size));) {
-        const size_t before = (size_t)(tab - text.data);
-        gfxd_out_printable(out, (gfxd_text){text.data, before});
-        gfxd_out_string(out, "    ");
-        text = (gfxd_text){tab + 1, text.size - before - 1};
-    }
-    gfxd_out_printable(out, text);
+    cli_write_source_text(out, text, 4);
     gfxd_out_char(out, '\n');
 }
 

@@ -152,13 +152,7 @@ static void write_source(const subject *s, const gfxd_frame *frame, gfxd_out *ou
     while (text.size && (text.data[0] == ' ' || text.data[0] == '\t'))
         text = (gfxd_text){text.data + 1, text.size - 1};
     gfxd_out_string(out, "       | ");
-    for (const char *tab; (tab = memchr(text.data, '\t', text.size));) {
-        const size_t size = (size_t)(tab - text.data);
-        gfxd_out_printable(out, (gfxd_text){text.data, size});
-        gfxd_out_char(out, ' ');
-        text = (gfxd_text){tab + 1, text.size - size - 1};
-    }
-    gfxd_out_printable(out, text);
+    cli_write_source_text(out, text, 1);
     gfxd_out_char(out, '\n');
 }
 

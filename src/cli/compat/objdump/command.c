@@ -55,15 +55,6 @@ typedef struct {
     gfxd_arena arena;
 } command;
 
-static void append(command *c, cli_strings *list, const char *item, gfxd_error *err) {
-    const char **items =
-        (const char **)gfxd_arena_grow(&c->arena, (void *)list->items, list->count, sizeof *items, err);
-    if (items) {
-        items[list->count++] = item;
-        list->items = items;
-    }
-}
-
 /* NULL without memory. */
 static char *copy(command *c, const char *text, gfxd_error *err) {
     char *room = gfxd_arena_alloc(&c->arena, strlen(text) + 1, 1, err);
@@ -118,14 +109,14 @@ static void apply(void *context, size_t flag, const char *value, gfxd_error *err
     switch (flag) {
     case OBJDUMP_DISASSEMBLE_SYMBOLS:
         for (char *rest = copy(c, value, err), *name; rest && (name = strtok_r(rest, ",", &rest));)
-            append(c, &request->symbols, name, err);
+            cli_strings_add(&request->symbols, name, &c->arena, err);
         break;
     case OBJDUMP_MATTR:
         for (char *rest = copy(c, value, err), *name; rest && (name = strtok_r(rest, ", \r\n", &rest));)
             choose_feature(c, name);
         break;
     case OBJDUMP_SECTION:
-        append(c, &request->sections, value, err);
+        cli_strings_add(&request->sections, value, &c->arena, err);
         break;
     case OBJDUMP_START_ADDRESS:
         request->start = parse_address(flag, value, err);

@@ -117,24 +117,19 @@ static void walk(offloading *o, gfxd_range range, bool is_path) {
         gfxd_walk(range, o->object->file, is_path, &options, &(gfxd_visitor){NULL, on_image, report, o});
 }
 
-static bool starts_with(gfxd_range range, const char *magic) {
-    gfxd_error unused = {0};
-    char buffer[sizeof GFXD_BUNDLE_MAGIC];
-    gfxd_reader head = gfxd_range_head(range, buffer, sizeof buffer, &unused);
-    return gfxd_text_starts(gfxd_read_text(&head, head.size), magic);
-}
-
 /* As in LLVM, content decides and not a section's name, and offload binaries come first. */
 static void walk_sections(offloading *o, const gfxd_elf *elf) {
+    gfxd_error unread = {0};
     for (size_t i = 0; i < elf->section_count; i++) {
         const gfxd_range range = gfxd_elf_section_range(elf, &elf->sections[i]);
-        if (starts_with(range, GFXD_OFFLOAD_MAGIC))
+        if (gfxd_range_starts(range, GFXD_OFFLOAD_MAGIC, &unread))
             walk(o, range, false);
     }
     for (size_t i = 0; i < elf->section_count; i++) {
         const gfxd_range range = gfxd_elf_section_range(elf, &elf->sections[i]);
         if (elf->sections[i].type != GFXD_SHT_STRTAB &&
-            (starts_with(range, GFXD_BUNDLE_MAGIC) || starts_with(range, GFXD_COMPRESSED_MAGIC)))
+            (gfxd_range_starts(range, GFXD_BUNDLE_MAGIC, &unread) ||
+             gfxd_range_starts(range, GFXD_COMPRESSED_MAGIC, &unread)))
             walk(o, range, false);
     }
 }

@@ -48,14 +48,6 @@ typedef struct {
     gfxd_arena arena;
 } choices;
 
-static void add_section(choices *c, cli_strings *list, const char *name, gfxd_error *err) {
-    const char **names = gfxd_arena_grow(&c->arena, (void *)list->items, list->count, sizeof name, err);
-    if (names) {
-        names[list->count] = name;
-        *list = (cli_strings){names, list->count + 1};
-    }
-}
-
 static void apply(void *context, size_t flag, const char *value, gfxd_error *err) {
     choices *c = context;
     readelf_request *r = &c->request;
@@ -71,7 +63,7 @@ static void apply(void *context, size_t flag, const char *value, gfxd_error *err
     if (flag == DEMANGLE || flag == NO_DEMANGLE)
         r->demangles = flag == DEMANGLE;
     else if (flag == AS_HEX || flag == AS_STRINGS)
-        add_section(c, flag == AS_HEX ? &r->as_hex : &r->as_strings, value, err);
+        cli_strings_add(flag == AS_HEX ? &r->as_hex : &r->as_strings, value, &c->arena, err);
     else if (flag == STYLE && strcmp(value, "GNU") != 0)
         gfxd_fail(err, GFXD_NO_OFFSET, "'--elf-output-style=%s' is not supported", value);
 }

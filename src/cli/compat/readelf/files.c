@@ -1,6 +1,7 @@
 #include "cli/compat/readelf/files.h"
 
 #include "cli/compat/readelf/task.h"
+#include "container/format.h"
 #include "container/library.h"
 
 typedef struct {
@@ -12,16 +13,10 @@ typedef struct {
 
 static const gfxd_error not_elf = {GFXD_NO_OFFSET, "nothing to show: it is not an ELF file"};
 
-static bool has_magic(gfxd_range range, const char *magic, bool if_unreadable) {
-    uint8_t buffer[4];
-    gfxd_error unreadable = {0};
-    gfxd_reader r = gfxd_range_head(range, buffer, sizeof buffer, &unreadable);
-    return gfxd_failed(&unreadable) ? if_unreadable : gfxd_text_starts(gfxd_read_text(&r, r.size), magic);
-}
-
 /* What cannot be read is taken for ELF, so that the next to read it says why. */
 static bool is_elf(gfxd_range range) {
-    return has_magic(range, GFXD_ELF_MAGIC, true);
+    gfxd_error unreadable = {0};
+    return gfxd_range_starts(range, GFXD_ELF_MAGIC, &unreadable) || gfxd_failed(&unreadable);
 }
 
 static void on_problem(void *context, const gfxd_problem *problem) {
@@ -75,8 +70,8 @@ static bool show_file(walk *w, cli_file *file) {
         w->found++;
         gfxd_walk_static_library(range, file->path, !file->is_stream, &run->walk,
                                  &(gfxd_visitor){NULL, on_member, on_problem, w});
-    } else if (is_named_whole &&
-               has_magic(range, "BC\xc0\xde", false)) { /* bitcode, which LLVM passes over too */
+    } else if (is_named_whole && gfxd_range_starts(range, GFXD_BITCODE_MAGIC, &(gfxd_error){0})) {
+        /* LLVM passes over bitcode too. */
         w->found++;
         readelf_say(run, &(readelf_origin){file->path}, &not_elf, true);
     } else {
