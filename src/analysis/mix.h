@@ -5,7 +5,7 @@
 
 #include "analysis/flow.h"
 
-typedef enum { GFXD_LOAD, GFXD_STORE, GFXD_DIRECTIONS } gfxd_direction;
+typedef enum { GFXD_LOAD, GFXD_STORE } gfxd_direction;
 
 typedef struct {
     uint8_t category; /* gfxd_class */

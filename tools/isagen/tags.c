@@ -66,7 +66,6 @@ const built_in_tags *built_in(void) {
     tags.wide = trait_named(nowhere, "wide", TAG_BUILT_IN);
     tags.packed = trait_named(nowhere, "packed", TAG_BUILT_IN);
     tags.floating = trait_named(nowhere, "float", TAG_BUILT_IN);
-    tags.mask = trait_named(nowhere, "mask", TAG_BUILT_IN);
     tags.widened = trait_named(nowhere, "widened", TAG_BUILT_IN);
     for (size_t count = 0; count < GFXD_COUNT(tags.registers); count++)
         tags.registers[count] = trait_named(nowhere, formatted("r%zu", count), TAG_BUILT_IN);

@@ -15,7 +15,7 @@ void check_tags(void);
 typedef struct {
     int wave32, wave64, banks;
     int limits[GFXD_LIMIT_COUNT];
-    int half, wide, packed, floating, mask, widened;
+    int half, wide, packed, floating, widened;
     int registers[33]; /* r1 to r32 */
 } built_in_tags;
 
