@@ -64,6 +64,9 @@ class Lines(support.TestCase):
             with self.subTest(path):
                 self.assertEqual(self.check(path, "-lSr", holds="; \treturn n * n;\n").stderr, "")
 
+    def test_a_relocatable_object_whose_code_has_an_address(self):
+        self.check(inputs.with_text_at(compiled(), 0x4000), "-lSr", holds="; \treturn n * n;\n")
+
     def test_sections_that_all_start_at_zero(self):
         """LLVM takes the names of their functions from any of them."""
         path = compiled("-ffunction-sections")

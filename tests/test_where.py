@@ -144,6 +144,12 @@ class Frames(support.TestCase):
                 found = where(compiled(*flags), own[::4], "-k", name)
                 self.assertEqual(list(map(frames, found)), llvm_frames(linked(*flags), span[::4]), flags)
 
+    def test_a_relocatable_object_whose_code_has_an_address(self):
+        moved = inputs.with_text_at(compiled(), 0x4000)
+        for name, span in symbols(linked()).items():
+            found = where(moved, symbols(moved)[name][::4], "-k", name)
+            self.assertEqual(list(map(frames, found)), llvm_frames(linked(), span[::4]), name)
+
     def test_a_real_library(self):
         path = support.rocrand_objects()["gfx1030"]
         spans = [span for span in symbols(path).values() if span]

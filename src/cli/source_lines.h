@@ -26,8 +26,8 @@ cli_source_lines *cli_source_lines_open(cli_sources *sources, const gfxd_image *
 /* In turn. Warns of damage, and of each source file that was wanted in vain, once in a run. */
 void cli_source_lines_close(cli_source_lines *lines);
 
-/* Whether the line table covers `address`, which counts as the values of the symbols of `section` do. The
- * line may still be 0. The file's name is as DWARF has it, and lives until the close. */
+/* Whether the line table covers `address` in `section`. The line may still be 0. The file's name is as DWARF
+ * has it, and lives until the close. */
 bool cli_source_lines_at(const cli_source_lines *lines, uint32_t section, uint64_t address,
                          gfxd_source_place *place);
 /* As gfxd_debug_frames. */

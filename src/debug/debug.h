@@ -1,6 +1,6 @@
-/* The source lines and inline stacks of a code object, from its DWARF. An address is as a symbol's value is:
- * in a relocatable object it counts from the start of its section. Texts have a NUL after them, and live
- * until gfxd_debug_close. Once it is open, any number of threads may ask at once. */
+/* The source lines and inline stacks of a code object, from its DWARF. An address comes with its section,
+ * since those of a relocatable object overlap. Texts have a NUL after them, and live until gfxd_debug_close.
+ * Once it is open, any number of threads may ask at once. */
 #ifndef GFXD_DEBUG_DEBUG_H
 #define GFXD_DEBUG_DEBUG_H
 

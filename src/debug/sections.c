@@ -133,10 +133,12 @@ static void apply_relocations(gfxd_elf *elf, const gfxd_section *table, gfxd_roo
         }
         const gfxd_symbol *symbol = &symbols.items[r->symbol];
         const bool is_loaded = elf->sections[symbol->section].flags & GFXD_SHF_ALLOC;
+        const uint64_t value =
+            is_loaded ? gfxd_debug_address(true, symbol->section,
+                                           gfxd_elf_value_base(elf, symbol->section) + symbol->value)
+                      : symbol->value;
         gfxd_put_le(room.data + r->offset,
-                    gfxd_debug_address(is_loaded, symbol->section, symbol->value) +
-                        (table->type == GFXD_SHT_RELA ? (uint64_t)r->addend : present),
-                    width);
+                    value + (table->type == GFXD_SHT_RELA ? (uint64_t)r->addend : present), width);
     }
 }
 

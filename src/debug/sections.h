@@ -17,7 +17,7 @@ gfxd_debug_copy gfxd_debug_copy_sections(gfxd_elf *elf, gfxd_error *err);
 /* The lowest address of any code. */
 uint64_t gfxd_debug_code_start(const gfxd_elf *elf);
 
-/* An address as the copy has it. A relocatable object's sections all start at 0, so they are moved apart. */
+/* An address as the copy has it. A relocatable object's sections overlap, so they are moved apart. */
 static inline uint64_t gfxd_debug_address(bool is_relocatable, uint32_t section, uint64_t address) {
     return is_relocatable ? ((uint64_t)section << 32) + address : address;
 }

@@ -10,9 +10,10 @@
 
 /* Of those at one address LLVM takes the largest, and then the last in the table. */
 static int compare_symbols(const void *left, const void *right) {
-    const gfxd_symbol *a = *(const gfxd_symbol *const *)left, *b = *(const gfxd_symbol *const *)right;
-    if (a->value != b->value)
-        return gfxd_compare(a->value, b->value);
+    const objdump_source_symbol *first = left, *second = right;
+    if (first->address != second->address)
+        return gfxd_compare(first->address, second->address);
+    const gfxd_symbol *a = first->symbol, *b = second->symbol;
     return a->size != b->size ? gfxd_compare(a->size, b->size) : (a > b) - (a < b);
 }
 
@@ -24,14 +25,16 @@ static bool can_name_code(const gfxd_elf *elf, const gfxd_symbol *symbol) {
 objdump_sources objdump_load_sources(cli_code *code, gfxd_error *err) {
     const objdump_request *request = code->context;
     const gfxd_symbols table = gfxd_elf_symbols(&code->elf, err);
-    objdump_sources s = {
-        cli_source_lines_open(request->sources, code->image, &code->elf, err),
-        (const gfxd_symbol **)gfxd_arena_alloc(&code->elf.arena, table.count, sizeof *s.symbols, err)};
-    for (size_t i = 0; s.symbols && i < table.count; i++)
-        if (can_name_code(&code->elf, &table.items[i]))
-            s.symbols[s.symbol_count++] = &table.items[i];
+    objdump_sources s = {cli_source_lines_open(request->sources, code->image, &code->elf, err),
+                         gfxd_arena_alloc(&code->elf.arena, table.count, sizeof *s.symbols, err)};
+    for (size_t i = 0; s.symbols && i < table.count; i++) {
+        const gfxd_symbol *symbol = &table.items[i];
+        if (can_name_code(&code->elf, symbol))
+            s.symbols[s.symbol_count++] = (objdump_source_symbol){
+                gfxd_elf_value_base(&code->elf, symbol->section) + symbol->value, symbol};
+    }
     if (s.symbol_count)
-        qsort((void *)s.symbols, s.symbol_count, sizeof *s.symbols, compare_symbols);
+        qsort(s.symbols, s.symbol_count, sizeof *s.symbols, compare_symbols);
     return s;
 }
 
@@ -40,13 +43,15 @@ static const gfxd_symbol *symbol_at(const objdump_sources *sources, uint64_t add
     size_t low = 0;
     for (size_t high = sources->symbol_count; low < high;) {
         const size_t middle = low + (high - low) / 2;
-        if (sources->symbols[middle]->value <= address)
+        if (sources->symbols[middle].address <= address)
             low = middle + 1;
         else
             high = middle;
     }
-    const gfxd_symbol *symbol = low ? sources->symbols[low - 1] : NULL;
-    return symbol && (!symbol->size || address - symbol->value < symbol->size) ? symbol : NULL;
+    if (!low)
+        return NULL;
+    const objdump_source_symbol *last = &sources->symbols[low - 1];
+    return !last->symbol->size || address - last->address < last->symbol->size ? last->symbol : NULL;
 }
 
 gfxd_frame objdump_origin(const objdump_sources *sources, uint32_t section, uint64_t address) {

@@ -6,10 +6,15 @@
 #include "cli/compat/objdump/request.h"
 #include "cli/source_lines.h"
 
+typedef struct {
+    uint64_t address;
+    const gfxd_symbol *symbol;
+} objdump_source_symbol;
+
 /* Of one code object. */
 typedef struct {
     cli_source_lines *lines;
-    const gfxd_symbol **symbols; /* by address */
+    objdump_source_symbol *symbols; /* by address */
     size_t symbol_count;
 } objdump_sources;
 
