@@ -15,6 +15,7 @@ TEST_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 llvm-19 clang-14 binutils
                 elfutils libamdhip64-5 libclang-rt-22-dev graphviz \
                 libamd-comgr-dev chromium-headless-shell zstd rpm cpio libfile-which-perl liburi-encode-perl \
                 $(PACKAGING_PACKAGES) g++ pkgconf zsh fish groff-base
+CROSS_PACKAGES = qemu-user $(foreach cpu,s390x aarch64 i686,gcc-$(cpu)-linux-gnu) $(OTHER_HOSTS:%=libc6-dev-%-cross)
 LINT_PACKAGES = clang-format-22 clang-tidy-22 flake8 mypy
 BENCH_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 hyperfine time python3 zstd chromium-headless-shell
 
@@ -61,8 +62,8 @@ demo:
 
 # TESTS chooses among them: make test TESTS="test_kernels test_notes.Metadata"
 test:
-	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@$(MAKE) --silent $(ROCRAND) $(HSA_RUNTIME) $(HOST_LIBRARIES) downloads/hipcc
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(CROSS_PACKAGES)
+	@$(MAKE) --silent --jobs $(JOBS) $(ROCRAND) $(HSA_RUNTIME) $(HOST_LIBRARIES) downloads/hipcc
 	@for host in $(OTHER_HOSTS); do scripts/cross-build $$host $(BUILD) || exit; done
 	@$(call build,$(BUILD)/strict,$(STRICT))
 	@$(build_sanitized)
