@@ -21,6 +21,7 @@ BENCH_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 hyperfine time python3 z
 
 ROCRAND = downloads/librocrand.so
 HSA_RUNTIME = downloads/libhsa-runtime64.so
+TEST_BUILDS = strict sanitized threads
 OTHER_HOSTS = s390x arm64 i386
 ROCSPARSE = downloads/librocsparse.so
 HOST_LIBRARIES = $(foreach host,arm64 ppc64el riscv64 s390x,downloads/libc-$(host).so)
@@ -32,12 +33,11 @@ CLANG = -DCMAKE_C_COMPILER=clang-22
 SECONDS_EACH ?= 600
 
 # $(call build,FOLDER,CMAKE_FLAGS)
-build = cmake -S . -B $(1) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF $(2) && cmake --build $(1) --parallel $(JOBS)
-# CMake drops every option when a folder's compiler changes, so one that had another is started afresh.
-build_sanitized = grep -qs clang-22 $(BUILD)/sanitized/CMakeCache.txt || rm -rf $(BUILD)/sanitized; \
-    $(call build,$(BUILD)/sanitized,$(CLANG) $(STRICT) -DGFXDUMP_SANITIZE=ON -DGFXDUMP_PORTABLE=ON)
+build = cmake -S . -B $(1) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF $(2) && \
+    MAKEFLAGS=--no-print-directory cmake --build $(1) --parallel $(JOBS)
 
 .PHONY: all install package demo test test-install test-isa test-rocsparse test-words test-damage fuzz lint format bench clean
+.PHONY: $(TEST_BUILDS:%=build-%) $(OTHER_HOSTS:%=cross-%)
 
 all:
 	@$(call build,$(BUILD))
@@ -63,12 +63,9 @@ demo:
 # TESTS chooses among them: make test TESTS="test_kernels test_notes.Metadata"
 test:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(CROSS_PACKAGES)
-	@$(MAKE) --silent --jobs $(JOBS) $(ROCRAND) $(HSA_RUNTIME) $(HOST_LIBRARIES) downloads/hipcc
-	@for host in $(OTHER_HOSTS); do scripts/cross-build $$host $(BUILD) || exit; done
-	@$(call build,$(BUILD)/strict,$(STRICT))
-	@$(build_sanitized)
-	@$(call build,$(BUILD)/threads,$(CLANG) -DGFXDUMP_SANITIZE_THREADS=ON) --target gfxdump-cli
-	$(PYTHON) tests/run.py --jobs $(JOBS) $(foreach kind,strict sanitized threads,--build $(BUILD)/$(kind)) $(TESTS)
+	@$(MAKE) --silent --jobs $(JOBS) $(TEST_BUILDS:%=build-%) $(OTHER_HOSTS:%=cross-%) \
+	    $(ROCRAND) $(HSA_RUNTIME) $(HOST_LIBRARIES) downloads/hipcc
+	$(PYTHON) tests/run.py --jobs $(JOBS) $(TEST_BUILDS:%=--build $(BUILD)/%) $(TESTS)
 
 # Every code object of rocSPARSE against llvm-objdump.
 test-rocsparse:
@@ -84,17 +81,16 @@ test-install:
 # The long comparison with LLVM: make test-isa ISA="--seed 7 gfx942 gfx1100"
 test-isa:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@$(call build,$(BUILD)/strict,$(STRICT))
+	@$(MAKE) --silent build-strict
 	GFXDUMP_BUILD=$(BUILD)/strict $(PYTHON) tests/long_isa.py $(ISA)
 
 test-words:
-	@$(call build,$(BUILD)/strict,$(STRICT))
+	@$(MAKE) --silent build-strict
 	$(BUILD)/strict/isa-random 1000000000
 
 test-damage:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@$(call build,$(BUILD)/strict,$(STRICT))
-	@$(build_sanitized)
+	@$(MAKE) --silent build-strict build-sanitized
 	$(PYTHON) tests/run.py --jobs $(JOBS) --build $(BUILD)/strict --build $(BUILD)/sanitized long_damage
 
 # make fuzz FUZZERS="object containers" SECONDS_EACH=60
@@ -106,7 +102,7 @@ fuzz:
 # clang-tidy needs the generated tables, and so a build.
 lint:
 	@scripts/install-packages $(BUILD_PACKAGES) $(LINT_PACKAGES)
-	@$(call build,$(BUILD)/strict,$(STRICT))
+	@$(MAKE) --silent build-strict
 	scripts/check-layers
 	$(PYTHON) -m flake8 tests bench
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy bench
@@ -122,6 +118,20 @@ bench:
 	@scripts/install-packages $(BUILD_PACKAGES) $(BENCH_PACKAGES)
 	@$(MAKE) --silent all $(ROCRAND) $(ROCSPARSE)
 	$(PYTHON) bench/bench.py --build $(BUILD) $(ROWS)
+
+build-strict:
+	@$(call build,$(BUILD)/strict,$(STRICT))
+
+# CMake drops every option when a folder's compiler changes, so one that had another is started afresh.
+build-sanitized:
+	@grep -qs clang-22 $(BUILD)/sanitized/CMakeCache.txt || rm -rf $(BUILD)/sanitized
+	@$(call build,$(BUILD)/sanitized,$(CLANG) $(STRICT) -DGFXDUMP_SANITIZE=ON -DGFXDUMP_PORTABLE=ON)
+
+build-threads:
+	@$(call build,$(BUILD)/threads,$(CLANG) -DGFXDUMP_SANITIZE_THREADS=ON) --target gfxdump-cli
+
+$(OTHER_HOSTS:%=cross-%): cross-%:
+	@MAKEFLAGS=--no-print-directory scripts/cross-build $* $(BUILD)
 
 $(ROCRAND):
 	@scripts/get-library librocrand1 $@
