@@ -335,6 +335,8 @@ class ByHand(Case):
 
 @isa_tools.for_each(list(isa_tools.targets(*isa_tools.distinct_processors())), "words")
 class AnyWords(Case):
+    builds = ("strict",)
+
     def words(self, target):
         """A few of each instruction with any fields, then words at random. Few are needlessly raw."""
         choose = random.Random(1)
@@ -353,6 +355,13 @@ class AnyWords(Case):
         needed = sum(again[found.text].code != found.code for found in chosen)
         self.assertLess(tally(code)["raw instructions"], needed + len(chosen) / 100)
         self.assertGreater(tally(choose.randbytes(20000))["other words"], 100)
+
+
+@isa_tools.for_each(list(isa_tools.targets("gfx803", "gfx950", "gfx1100", "gfx1250")), "words")
+class AnyWordsSanitized(Case):
+    """The processors differ in their tables, not in the code that reads them, so a few are enough."""
+    builds = ("sanitized",)
+    words = AnyWords.words
 
 
 class Unusual(Case):
