@@ -31,6 +31,9 @@ FORMATTED = $(C_FILES) $(CPP_FILES) $(wildcard web/*.js)
 STRICT = -DGFXDUMP_TESTS=ON -DGFXDUMP_WERROR=ON
 CLANG = -DCMAKE_C_COMPILER=clang-22
 SECONDS_EACH ?= 600
+# The states that the analyzer explores in a function. clang's own limit, 225000, takes too long for CI.
+ANALYZER_NODES ?= 75000
+TIDY = clang-tidy-22 --quiet $(addprefix --extra-arg=,-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES))
 
 # $(call build,FOLDER,CMAKE_FLAGS)
 build = cmake -S . -B $(1) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF $(2) && \
@@ -107,8 +110,8 @@ lint:
 	$(PYTHON) -m flake8 tests bench
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy bench
 	@echo clang-format-22 && clang-format-22 --dry-run --Werror $(FORMATTED)
-	@echo clang-tidy-22 && echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) clang-tidy-22 --quiet -p $(BUILD)/strict
-	@clang-tidy-22 --quiet $(CPP_FILES) -- -std=c++11 -Iinclude
+	@echo clang-tidy-22 && echo $(filter %.c,$(C_FILES)) | xargs -n 1 -P $(JOBS) $(TIDY) -p $(BUILD)/strict
+	@$(TIDY) $(CPP_FILES) -- -std=c++11 -Iinclude
 
 format:
 	@clang-format-22 -i $(FORMATTED)
