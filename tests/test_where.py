@@ -278,6 +278,7 @@ class Sources(support.TestCase):
             done = support.run("where", "--source", copy.parent, *flags, *map(hex, self.addresses))
             (message,) = done.stderr.splitlines()
             self.assertIn(cause, message)
+            self.assertEqual("--path-map" in message, not flags)
 
 
 class Damage(support.TestCase):

@@ -22,6 +22,7 @@ struct cli_sources {
     void *files;          /* a search tree */
     cli_source_lines *open;
     gfxd_arena arena;
+    bool has_named_way_out;
 };
 
 struct cli_source_lines {
@@ -87,12 +88,16 @@ static void warn_of_file(const void *node, VISIT visit, void *context) {
     if ((visit != postorder && visit != leaf) || file->is_spoken_of)
         return;
     file->is_spoken_of = true;
-    cli_console_make_way(context);
-    if (gfxd_failed(&file->err))
-        cli_say("warning: no source from %s: %s", file->path, file->err.what);
-    else
+    cli_sources *sources = context;
+    cli_console_make_way(&sources->run->console);
+    if (!gfxd_failed(&file->err)) {
         cli_say("warning: %s has only %zu line%s, fewer than when it was compiled", file->path,
                 file->line_count, file->line_count == 1 ? "" : "s");
+        return;
+    }
+    cli_say("warning: no source from %s: %s%s", file->path, file->err.what,
+            sources->has_named_way_out ? "" : "; --path-map OLD=NEW looks elsewhere");
+    sources->has_named_way_out = true;
 }
 
 void cli_source_lines_close(cli_source_lines *lines) {
@@ -108,7 +113,7 @@ void cli_source_lines_close(cli_source_lines *lines) {
         cli_run_say_problem(sources->run, image->file,
                             &(gfxd_problem){true, image->member, gfxd_image_place(image), &warning});
     }
-    twalk_r(lines->lacking, warn_of_file, &sources->run->console);
+    twalk_r(lines->lacking, warn_of_file, sources);
     tdestroy(lines->lacking, gfxd_arena_keep);
 
     pthread_mutex_lock(&sources->lock);
