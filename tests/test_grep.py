@@ -26,9 +26,10 @@ def listed(path):
     return found
 
 
-def expected_hits(path, pattern):
+def expected_hits(path, pattern, *flags):
     every = listed(path)
-    found = tool("grep", "-nE", pattern, input="".join(f"{text}\n" for _, _, text in every), check=False)
+    found = tool("grep", "-nE", *flags, pattern, input="".join(f"{text}\n" for _, _, text in every),
+                 check=False)
     return [every[int(line.split(":")[0]) - 1] for line in found.stdout.splitlines()]
 
 
@@ -43,6 +44,12 @@ class Grep(support.TestCase):
                                  expected, pattern)
                 with_hits |= {pattern} if expected else set()
         self.assertEqual(set(PATTERNS) - with_hits, {"s_waitcnt[^x]*v_"})
+
+    def test_case_can_be_ignored(self):
+        path, pattern = inputs.code_object(), "^S_LOAD_[A-Z]+X[24]"
+        run("grep", pattern, path, status=1)
+        found = [(row["kernel"], row["address"], row["text"]) for row in rows("grep", "-i", pattern, path)]
+        self.assertEqual(found, expected_hits(path, pattern, "-i"))
 
     def test_counts_lists_and_text(self):
         path = support.rocrand_objects()["gfx90a:xnack-"]

@@ -162,6 +162,7 @@ static bool *switch_of(cli_options *options, cli_option_id id) {
         [CLI_OPTION_LIVE] = &options->shows_live,
         [CLI_OPTION_COUNT_HITS] = &options->counts_hits,
         [CLI_OPTION_LIST_HITS] = &options->lists_hits,
+        [CLI_OPTION_IGNORE_CASE] = &options->ignores_case,
     };
     return switches[id];
 }

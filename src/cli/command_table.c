@@ -55,6 +55,8 @@ const cli_option cli_option_table[CLI_OPTION_COUNT] = {
     [CLI_OPTION_LOAD_BASE] = {0, "load-base", "N", "the address at which the code object was loaded"},
     [CLI_OPTION_COUNT_HITS] = {'c', "count", NULL, "only count the hits in each function"},
     [CLI_OPTION_LIST_HITS] = {'l', "list", NULL, "only name the functions that have a hit"},
+    [CLI_OPTION_IGNORE_CASE] = {'i', "ignore-case", NULL,
+                                "let capitals match, as the ISA manuals write them"},
     [CLI_OPTION_MAX_CODE] = {0, "max-code", "BYTES", "list up to this much machine code, as in 20M"},
     [CLI_OPTION_ASM] = {0, "asm", NULL, "write one code object as source that llvm-mc assembles again"},
     [CLI_OPTION_WAVE_SIZE] = {0, "wave-size", "N",
@@ -165,7 +167,7 @@ const cli_command cli_command_table[] = {
                  "  gfxdump diff --code -t gfx942 -k gemm old.co new.co\n",
      .operands = "OLD NEW", .formats = 1U << CLI_MARKDOWN},
     {"grep", "the instructions that match a PATTERN, which comes before the inputs",
-     COMMON | TAKES(COUNT_HITS) | TAKES(LIST_HITS) | TAKES(WAVE_SIZE), cli_grep,
+     COMMON | TAKES(COUNT_HITS) | TAKES(LIST_HITS) | TAKES(IGNORE_CASE) | TAKES(WAVE_SIZE), cli_grep,
      .details = "The pattern is an extended regular expression, as for grep -E. It is matched against each\n"
                 "instruction's text from the mnemonic on. Here -k selects among all functions.\n",
      .examples = "  gfxdump grep -l v_fma_f64 librocrand.so\n"

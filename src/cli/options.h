@@ -49,7 +49,7 @@ typedef struct {
     bool is_strict, shows_code;
     cli_strings path_maps; /* each as OLD=NEW */
     const char *load_base; /* as it was given, or NULL */
-    bool shows_mix, shows_lines, shows_source, shows_live, counts_hits, lists_hits;
+    bool shows_mix, shows_lines, shows_source, shows_live, counts_hits, lists_hits, ignores_case;
     bool strips_debug, compresses, allows_missing, is_dry_run;
     bool args;
     bool as_assembly;

@@ -161,7 +161,8 @@ int cli_grep(const cli_options *options) {
     const char *text = *searched.inputs.items++;
     if (!--searched.inputs.count)
         gfxd_fail(&err, GFXD_NO_OFFSET, "'grep' needs a pattern, and then an input");
-    cli_pattern *pattern = searched.inputs.count ? cli_pattern_compile(text, &err) : NULL;
+    cli_pattern *pattern =
+        searched.inputs.count ? cli_pattern_compile(text, options->ignores_case, &err) : NULL;
     if (!pattern) {
         cli_say("%s; see 'gfxdump grep --help'", err.what);
         return CLI_EXIT_TROUBLE;

@@ -48,14 +48,15 @@ static void fail(gfxd_error *err, const char *what, int code) {
     gfxd_fail(err, GFXD_NO_OFFSET, "%s: %s", what, (const char *)cause);
 }
 
-cli_pattern *cli_pattern_compile(const char *text, gfxd_error *err) {
+cli_pattern *cli_pattern_compile(const char *text, bool ignores_case, gfxd_error *err) {
     char *translated = malloc(4 * strlen(text) + 1);
     cli_pattern *pattern = translated ? malloc(sizeof *pattern) : NULL;
     int failure = PCRE2_ERROR_NOMEMORY;
     if (pattern) {
         translate(text, translated);
-        pattern->code = pcre2_compile((PCRE2_SPTR)translated, PCRE2_ZERO_TERMINATED, PCRE2_MULTILINE,
-                                      &failure, &(PCRE2_SIZE){0}, NULL);
+        pattern->code = pcre2_compile((PCRE2_SPTR)translated, PCRE2_ZERO_TERMINATED,
+                                      PCRE2_MULTILINE | (ignores_case ? PCRE2_CASELESS : 0), &failure,
+                                      &(PCRE2_SIZE){0}, NULL);
     }
     free(translated);
     if (pattern && pattern->code) {

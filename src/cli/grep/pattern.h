@@ -7,7 +7,7 @@
 typedef struct cli_pattern cli_pattern;
 
 /* NULL and an error if it is malformed. */
-cli_pattern *cli_pattern_compile(const char *text, gfxd_error *err);
+cli_pattern *cli_pattern_compile(const char *text, bool ignores_case, gfxd_error *err);
 void cli_pattern_free(cli_pattern *pattern);
 
 /* Is given the start of a line that matches. */
