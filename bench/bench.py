@@ -109,7 +109,7 @@ def objdump_rows(bench: Bench) -> Iterator[Result]:
     yield objdump_speed(bench, "rocSPARSE gfx90a", files, cores=2, goal=80)
     yield speed("  the same through a pipe",
                 on_cores(2, through_pipe((bench.gfxdump, "objdump", "-d", *files))),
-                "cat of the same text", on_cores(2, through_pipe(("cat", listing))))
+                "cat of the same text", on_cores(2, through_pipe(("cat", listing))), goal=1 / 1.2)
 
 
 def corpus_rows(what: str, corpus: Callable[[Bench], tuple[Path, ...]]) -> Rows:
@@ -137,7 +137,7 @@ def small_rows(bench: Bench) -> Iterator[Result]:
     size, path = small[len(small) // 2]
     checked_listing(bench, (path,))
     yield speed(f"objdump -d, one object of {size >> 10} KiB", (bench.gfxdump, "objdump", "-d", path),
-                f"{OBJDUMP} -d", (OBJDUMP, "-d", path), goal=10)
+                f"{OBJDUMP} -d", (OBJDUMP, "-d", path), goal=20)
 
 
 def kernels_rows(bench: Bench) -> Iterator[Result]:
@@ -169,7 +169,7 @@ def list_rows(bench: Bench) -> Iterator[Result]:
     found = [(row["entry_id"], row["offset"], row["size"])
              for row in json.loads(output((*ours, "--json")))["objects"]]
     require(bool(found) and found == entries(ROCSPARSE), "list")
-    yield speed("list, all of rocSPARSE", ours, "llvm-readobj-22 --offloading", llvm_listing(ROCSPARSE), 20)
+    yield speed("list, all of rocSPARSE", ours, "llvm-readobj-22 --offloading", llvm_listing(ROCSPARSE), 50)
     yield memory("  its peak memory", ours, 16, "llvm-readobj-22 --offloading", llvm_listing(ROCSPARSE))
 
 
