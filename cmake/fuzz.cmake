@@ -26,6 +26,7 @@ add_executable(gfxdump-faulty tests/faults/faults.c $<TARGET_OBJECTS:gfxdump-cli
 target_link_libraries(gfxdump-faulty PRIVATE commands)
 target_link_options(gfxdump-faulty PRIVATE LINKER:--wrap=mmap64,--wrap=pread64,--wrap=pthread_create,--wrap=write)
 if(GFXDUMP_SANITIZE)
+  target_link_options(gfxdump-faulty PRIVATE LINKER:--wrap=newlocale)
   target_compile_definitions(gfxdump-faulty PRIVATE SANITIZED)
   target_compile_options(gfxdump-faulty PRIVATE -fno-sanitize=all)
 endif()

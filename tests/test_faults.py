@@ -10,6 +10,7 @@ import inputs
 import invocations
 import seeds
 import support
+import test_versions
 from support import run
 
 NOBODY = 65534
@@ -81,6 +82,27 @@ class NoMemory(Case):
 
     def test_every_container(self):
         self.assertGreater(self.check_allocations(container_runs(self), set()), 100)
+
+
+class NoMemoryOnASecondLook(Case):
+    """Every allocation is refused in turn, in work that leaves it to another pass to report damage."""
+    builds = ("strict",)
+
+    def test_yaml_that_names_the_kernels_of_a_stripped_object(self):
+        path = test_versions.edited(support.link(test_versions.compiled(2)), "--strip-all",
+                                    "--allow-broken-links", "-R", ".dynsym")
+        runs = [(invocations.Invocation("kernels", ()), "stripped", path.read_bytes())]
+        self.assertGreater(self.check_allocations(runs, seen=None), 500)
+
+    def test_yaml_that_is_respelled_before_it_is_parsed(self):
+        path = test_versions.by_hand(("AMD", 8, b"{ a: \n  - { x: 1 }\n  - { y: !!str z } }"))
+        self.assertEqual(support.rows("notes", path)[0]["value"], {"a": [{"x": 1}, {"y": "z"}]})
+        runs = [(invocations.Invocation("notes", ()), "loose", path.read_bytes())]
+        self.assertGreater(self.check_allocations(runs, seen=None), 50)
+
+    def test_the_walks_that_compare_code(self):
+        runs = [(invocations.Invocation("diff", ("--code",)), "object", seeds.code_objects()[3].read_bytes())]
+        self.assertGreater(self.check_allocations(runs, seen=None), 30)
 
 
 class Files(Case):

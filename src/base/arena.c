@@ -18,11 +18,15 @@ struct gfxd_arena_block {
     alignas(max_align_t) char bytes[];
 };
 
+bool gfxd_arena_fail(gfxd_arena *arena, gfxd_error *err) {
+    arena->has_failed = true;
+    return gfxd_fail_no_memory(err);
+}
+
 static char *add_block(gfxd_arena *arena, size_t size, gfxd_error *err) {
     struct gfxd_arena_block *block = malloc(sizeof *block + size);
     if (!block) {
-        arena->has_failed = true;
-        gfxd_fail_no_memory(err);
+        gfxd_arena_fail(arena, err);
         return NULL;
     }
     block->older = arena->blocks;

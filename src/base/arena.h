@@ -19,6 +19,8 @@ void *gfxd_arena_alloc(gfxd_arena *arena, uint64_t count, size_t item_size, gfxd
 /* Makes room for one more item in an array of `count` that only this function has allocated, and returns
  * the array, which may have moved. */
 void *gfxd_arena_grow(gfxd_arena *arena, void *items, size_t count, size_t item_size, gfxd_error *err);
+/* Records that an allocation has failed, such as one that a library made for the same work. Returns false. */
+bool gfxd_arena_fail(gfxd_arena *arena, gfxd_error *err);
 /* Fails if any allocation has. For after work whose own errors were set aside as damage. */
 bool gfxd_arena_check(const gfxd_arena *arena, gfxd_error *err);
 void gfxd_arena_free(gfxd_arena *arena);

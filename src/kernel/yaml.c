@@ -21,10 +21,12 @@ static bool advance(converter *c) {
     yaml_event_delete(&c->event);
     if (yaml_parser_parse(&c->parser, &c->event))
         return true;
+    if (!c->parser.problem) /* libyaml names every fault but a lack of memory */
+        return gfxd_arena_fail(c->packer->arena, c->reader->err);
     if (c->parser.error == YAML_READER_ERROR)
         return gfxd_fail(c->reader->err, c->reader->origin + c->parser.problem_offset,
                          "its YAML is no text: %s", c->parser.problem);
-    return refuse(c, c->parser.problem_mark, c->parser.problem ? c->parser.problem : "out of memory");
+    return refuse(c, c->parser.problem_mark, c->parser.problem);
 }
 
 /* `text` has a NUL after it. */
@@ -100,13 +102,13 @@ static bool has_tag_directive(gfxd_text text) {
     return false;
 }
 
-static bool start_parser(yaml_parser_t *parser, gfxd_text text, const gfxd_reader *r) {
+static bool start_parser(yaml_parser_t *parser, gfxd_text text, gfxd_arena *arena, const gfxd_reader *r) {
     while (text.size && !text.data[text.size - 1])
         text.size--;
     if (has_tag_directive(text))
         return gfxd_fail(r->err, r->origin, "metadata may have no %%TAG directives");
     if (!yaml_parser_initialize(parser))
-        return gfxd_fail_no_memory(r->err);
+        return gfxd_arena_fail(arena, r->err);
     yaml_parser_set_encoding(parser, YAML_UTF8_ENCODING);
     yaml_parser_set_input_string(parser, (const unsigned char *)text.data, text.size);
     return true;
@@ -114,7 +116,7 @@ static bool start_parser(yaml_parser_t *parser, gfxd_text text, const gfxd_reade
 
 static void pack_document(gfxd_packer *p, gfxd_text text, const gfxd_reader *r) {
     converter c = {.packer = p, .reader = r};
-    if (!start_parser(&c.parser, text, r))
+    if (!start_parser(&c.parser, text, p->arena, r))
         return;
     convert_stream(&c);
     yaml_event_delete(&c.event);
@@ -135,11 +137,14 @@ static char *copy_characters(char *to, gfxd_text *from, size_t count) {
     return to;
 }
 
-/* Respells "{ a: - x - y }" as "{ a: [ x , y ]}", which at most doubles it. Faults are left to the parser. */
+/* Respells "{ a: - x - y }" as "{ a: [ x , y ]}", which at most doubles it. Faults in the text are left to
+ * the parser. Returns NULL if there is no memory. */
 static char *bracket_lists(yaml_parser_t *scanner, gfxd_text text, char *end) {
     bool in_list[GFXD_MSGPACK_MAX_DEPTH + 1] = {false};
     size_t depth = 0, copied = 0;
-    for (yaml_token_t token; depth < GFXD_MSGPACK_MAX_DEPTH && yaml_parser_scan(scanner, &token);) {
+    for (yaml_token_t token; depth < GFXD_MSGPACK_MAX_DEPTH;) {
+        if (!yaml_parser_scan(scanner, &token) && !scanner->problem)
+            return NULL;
         const yaml_token_type_t type = token.type;
         const size_t start = token.start_mark.index;
         yaml_token_delete(&token);
@@ -163,9 +168,12 @@ void gfxd_pack_loose_yaml(gfxd_packer *p, gfxd_reader *r) {
     const gfxd_text text = gfxd_read_text(r, r->size);
     char *mended = gfxd_arena_alloc(p->arena, text.size + 1, 2, r->err);
     yaml_parser_t scanner;
-    if (!mended || !start_parser(&scanner, text, r))
+    if (!mended || !start_parser(&scanner, text, p->arena, r))
         return;
     const char *end = bracket_lists(&scanner, text, mended);
     yaml_parser_delete(&scanner);
-    pack_document(p, (gfxd_text){mended, (size_t)(end - mended)}, r);
+    if (end)
+        pack_document(p, (gfxd_text){mended, (size_t)(end - mended)}, r);
+    else
+        gfxd_arena_fail(p->arena, r->err);
 }

@@ -11,6 +11,7 @@
 #include <execinfo.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <locale.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -23,6 +24,7 @@
 #include <unistd.h>
 
 #ifdef SANITIZED
+#include <sanitizer/lsan_interface.h>
 #define NEXT(name) __asm__("__interceptor_" #name)
 #else
 #define NEXT(name) __asm__("__libc_" #name)
@@ -59,12 +61,11 @@ __attribute__((constructor)) static void prepare(void) {
     choose(&allocation);
     choose(&shrinking);
     choose(&full_disk);
+    void *frame = NULL;
+    backtrace(&frame, 1); /* its first call loads a library, which every run must have to count alike */
     const char *path = getenv("FAULT_LOG");
-    if (path) {
-        void *frame = NULL;
-        backtrace(&frame, 1); /* its first call allocates */
+    if (path)
         log_fd = open(path, O_WRONLY | O_CREAT | O_APPEND, 0600);
-    }
     is_ready = true;
 }
 
@@ -128,6 +129,16 @@ WRAP(int, pthread_create,
      (pthread_t * thread, const pthread_attr_t *how, void *(*run)(void *), void *argument)) {
     return is_refused() ? EAGAIN : next_pthread_create(thread, how, run, argument);
 }
+
+#ifdef SANITIZED
+/* glibc's own function loses a few bytes when one of its allocations is refused. */
+WRAP(locale_t, newlocale, (int categories, const char *name, locale_t base)) {
+    __lsan_disable();
+    const locale_t made = next_newlocale(categories, name, base);
+    __lsan_enable();
+    return made;
+}
+#endif
 
 static bool may_be_cut(const char *link) {
     const char *folder = getenv("FAULT_FOLDER");

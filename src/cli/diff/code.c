@@ -13,6 +13,7 @@ typedef struct {
     const cli_files *files;
     gfxd_record *next;
     uint64_t images;
+    gfxd_error last_problem;
     gfxd_lines *lines[GFXD_MAX_THREADS];
 } code_walk;
 
@@ -115,8 +116,10 @@ static bool on_target(void *context, const gfxd_target *target) {
     return cli_selects_target(&((const code_walk *)context)->diff->run->selection, target);
 }
 
-static void said_before(void *context, const gfxd_problem *problem) {
-    (void)context, (void)problem;
+/* The first walk has reported the damage. A problem matters here only if images go missing. */
+static void on_problem(void *context, const gfxd_problem *problem) {
+    if (!problem->is_warning)
+        ((code_walk *)context)->last_problem = *problem->err;
 }
 
 /* As in the first walk, so that the images come in the same order. */
@@ -127,15 +130,19 @@ static bool on_reference(void *context, const char *path) {
 
 static void read_code(cli_diff_state *diff, gfxd_spool *kept) {
     code_walk walk = {diff, kept};
-    const gfxd_visitor visitor = {on_target, on_image, said_before, &walk, on_reference};
+    const gfxd_visitor visitor = {on_target, on_image, on_problem, &walk, on_reference};
     for (gfxd_side side = GFXD_OLD; side < GFXD_SIDES; side++) {
         walk.files = &diff->sides[side].files;
         walk.next = diff->inventory.sides[side].first;
         walk.images = 0;
+        walk.last_problem = (gfxd_error){0};
         for (size_t i = 0; i < walk.files->count && walk.next; i++)
             cli_file_walk(&walk.files->items[i], diff->run->walk, &visitor);
         cli_run_out(diff->run);
-        if (walk.next)
+        if (walk.next && gfxd_failed(&walk.last_problem))
+            cli_run_fail(diff->run, "%s cannot be read again: %s", cli_diff_name_of(&diff->sides[side]),
+                         walk.last_problem.what);
+        else if (walk.next)
             cli_run_fail(diff->run, "%s changed while it was being read",
                          cli_diff_name_of(&diff->sides[side]));
     }
