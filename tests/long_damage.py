@@ -1,5 +1,6 @@
 """Many more damaged copies than in test_damage.py, and every allocation of test_faults.py refused in turn."""
 
+import invocations
 import test_damage
 import test_faults
 
@@ -24,3 +25,12 @@ class NoMemory(test_faults.Case):
 
     def test_every_container(self):
         self.assertGreater(self.check_allocations(test_faults.container_runs(self), seen=None), 1000)
+
+
+class NoMemoryAnywhere(test_faults.Case):
+    builds = ("strict",)
+
+    def test_every_command_on_every_container(self):
+        commands = dict.fromkeys([*invocations.plain(), *test_faults.READ_TWICE])
+        runs = [(each, name, data) for _, name, data in test_faults.container_runs(self) for each in commands]
+        self.assertGreater(self.check_allocations(runs, seen=None), 40000)

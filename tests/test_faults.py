@@ -15,6 +15,8 @@ from support import run
 
 NOBODY = 65534
 FOREIGN = "FAULT_ALLOCATION 0"  # libarchive and libdw do not survive every refusal of their own
+READ_TWICE = [invocations.Invocation("diff", ("--code",)), invocations.Invocation("disasm", ("-k", "gather")),
+              invocations.Invocation("check", ())]
 
 
 class Case(support.TestCase):
@@ -100,9 +102,11 @@ class NoMemoryOnASecondLook(Case):
         runs = [(invocations.Invocation("notes", ()), "loose", path.read_bytes())]
         self.assertGreater(self.check_allocations(runs, seen=None), 50)
 
-    def test_the_walks_that_compare_code(self):
-        runs = [(invocations.Invocation("diff", ("--code",)), "object", seeds.code_objects()[3].read_bytes())]
-        self.assertGreater(self.check_allocations(runs, seen=None), 30)
+    def test_commands_that_read_twice(self):
+        chosen = ("split host", "split host in a zip", seeds.code_objects()[4].parent.name)
+        runs = [(each, name, data) for _, name, data in container_runs(self) if name in chosen
+                for each in READ_TWICE]
+        self.assertGreater(self.check_allocations(runs, seen=None), 300)
 
 
 class Files(Case):

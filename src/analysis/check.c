@@ -84,7 +84,7 @@ gfxd_kernel_list gfxd_check_image(const gfxd_check *check, gfxd_error *err) {
                   "the limits of its processor are not known");
     gfxd_error damage = {0};
     const gfxd_kernel_list kernels = gfxd_kernels_load(check->elf, GFXD_FROM_ALL, &damage);
-    if (gfxd_failed(&damage))
+    if (gfxd_failed(&damage) && gfxd_arena_check(&check->elf->arena, err))
         gfxd_kernels_load(check->elf, GFXD_FROM_DESCRIPTORS, err);
     gfxd_judge_entries(check->elf, kernels, err);
     /* What damage has taken is not missing from the build. */

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+static const char no_memory[] = "out of memory";
+
 bool gfxd_fail(gfxd_error *err, uint64_t offset, const char *format, ...) {
     if (gfxd_failed(err))
         return false;
@@ -17,7 +19,12 @@ bool gfxd_fail(gfxd_error *err, uint64_t offset, const char *format, ...) {
 }
 
 bool gfxd_fail_no_memory(gfxd_error *err) {
-    return gfxd_fail(err, GFXD_NO_OFFSET, "out of memory");
+    return gfxd_fail(err, GFXD_NO_OFFSET, "%s", no_memory);
+}
+
+bool gfxd_lacks_memory(const gfxd_error *err) {
+    const size_t size = strlen(err->what), tail = strlen(no_memory);
+    return size >= tail && strcmp(err->what + size - tail, no_memory) == 0;
 }
 
 bool gfxd_fail_errno(gfxd_error *err, uint64_t offset, const char *action) {

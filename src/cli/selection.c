@@ -139,6 +139,7 @@ typedef struct {
     size_t loose; /* patterns not yet found to be exact */
     size_t target_width;
     bool selected;
+    bool lacks_memory; /* so that a name may have been missed */
 } survey;
 
 /* It goes on after a match, so that every pattern has the chance to be seen matching. */
@@ -178,7 +179,10 @@ static bool try_exact(void *context, gfxd_text name) {
 
 static bool survey_names(void *context, gfxd_image *image) {
     survey *s = context;
-    return !any_name(s->selection, image, try_exact, s, &(gfxd_error){0});
+    gfxd_error err = {0};
+    const bool are_exact = any_name(s->selection, image, try_exact, s, &err);
+    s->lacks_memory |= gfxd_lacks_memory(&err);
+    return !are_exact;
 }
 
 static bool wants_names(void *context, const gfxd_target *target) {
@@ -193,14 +197,14 @@ static bool note_target_width(void *context, const gfxd_target *target) {
     return false;
 }
 
-static void ignore_problem(void *context, const gfxd_problem *problem) {
-    (void)context, (void)problem;
+static void note_problem(void *context, const gfxd_problem *problem) {
+    ((survey *)context)->lacks_memory |= gfxd_lacks_memory(problem->err);
 }
 
-/* Problems are left for the walk that follows to report. */
+/* Damage is left for the walk that follows to report. */
 static void survey_file(survey *s, cli_file *file, const gfxd_walk_options *walk,
                         bool (*wants)(void *, const gfxd_target *)) {
-    cli_file_walk(file, *walk, &(gfxd_visitor){wants, survey_names, ignore_problem, s});
+    cli_file_walk(file, *walk, &(gfxd_visitor){wants, survey_names, note_problem, s});
 }
 
 size_t cli_selection_target_width(cli_selection *selection, cli_files *files) {
@@ -246,6 +250,8 @@ bool cli_selection_prepare(cli_selection *selection, const cli_options *options,
     survey s = {selection, options->kernels.count};
     for (size_t i = 0; i < files->count && s.loose; i++)
         survey_file(&s, &files->items[i], walk, wants_names);
+    if (s.lacks_memory)
+        return gfxd_fail_no_memory(err);
     for (cli_kernel_pattern *p = selection->kernels; p < selection->kernels + options->kernels.count; p++) {
         if (p->mode == CLI_LOOSE && p->is_glob && !p->glob_has_match) {
             p->text = between_stars(p->text, &files->arena, err);

@@ -80,7 +80,7 @@ static bool open_archive(archive *a, gfxd_error *err) {
         const gfxd_text item = gfxd_packed_next(&stored);
         add_blob(a, (blob){number_at(item, "offset"), number_at(item, "size")}, err);
     }
-    return true;
+    return gfxd_arena_check(&a->arena, err); /* a missing blob would shift the ordinals */
 }
 
 static void walk_frame(gfxd_walker *walker, gfxd_member *image, uint64_t size, gfxd_error *err) {

@@ -2,6 +2,7 @@
 #include "base/packed.h"
 #include "container/kpack.h"
 
+#include <errno.h>
 #include <glob.h>
 #include <search.h>
 #include <stdlib.h>
@@ -64,6 +65,14 @@ static gfxd_text load_map(gfxd_range range, const char *what, gfxd_arena *arena,
     return gfxd_text_of("");
 }
 
+/* To be freed. NULL if there is no such file. */
+static char *real_path(const char *path, gfxd_error *err) {
+    char *real = realpath(path, NULL);
+    if (!real && errno == ENOMEM)
+        gfxd_fail_no_memory(err);
+    return real;
+}
+
 static void try_file(search *s, const char *path, bool may_be_manifest);
 
 static void follow_manifest(search *s, const char *path, gfxd_range range, gfxd_error *err) {
@@ -79,8 +88,8 @@ static void follow_manifest(search *s, const char *path, gfxd_range range, gfxd_
 }
 
 static void try_file(search *s, const char *path, bool may_be_manifest) {
-    char *real = realpath(path, NULL);
-    if (!real)
+    char *real = real_path(path, &s->err);
+    if (!real && !gfxd_failed(&s->err))
         note_failed(s, path);
     const bool is_new = real && add_to_set(&s->tried, gfxd_text_of(real), &s->arena, &s->err);
     free(real);
@@ -123,7 +132,10 @@ static void try_path(search *s, const char *path) {
     }
     *end = '\0';
     glob_t matches = {0};
-    if (glob(pattern, 0, NULL, &matches) != 0)
+    const int status = glob(pattern, 0, NULL, &matches);
+    if (status == GLOB_NOSPACE)
+        gfxd_fail_no_memory(&s->err);
+    else if (status != 0)
         note_failed(s, path);
     for (size_t i = 0; i < matches.gl_pathc; i++)
         try_file(s, matches.gl_pathv[i], true);
@@ -185,7 +197,7 @@ void gfxd_walk_kpack_reference(gfxd_walker *walker, const gfxd_member *host, gfx
     if (!s.binary.size || !first_path.size) {
         gfxd_fail(&s.err, marker.offset, "the reference to kpack archives lacks a name or a path");
     } else {
-        char *real = host->path ? realpath(host->path, NULL) : NULL;
+        char *real = host->path ? real_path(host->path, &s.err) : NULL;
         const bool is_replaced = try_variable(&s, "ROCM_KPACK_PATH");
         if (!is_replaced)
             try_variable(&s, "ROCM_KPACK_PATH_PREFIX");
@@ -194,7 +206,7 @@ void gfxd_walk_kpack_reference(gfxd_walker *walker, const gfxd_member *host, gfx
                      gfxd_path_beside(real, gfxd_packed_string(gfxd_packed_next(&paths)), &s.arena, &s.err));
         if (real || is_replaced || s.found)
             report_failed(&s);
-        else
+        else if (!gfxd_failed(&s.err))
             put_off(&s, first_path);
         free(real);
     }

@@ -348,7 +348,7 @@ gfxd_kernel_list gfxd_kernels_load(gfxd_elf *elf, gfxd_kernel_sources sources, g
     for (size_t i = 0; i < all.count; i++)
         all.items[i].footprint.processor = l.identity.target.processor;
     if (l.identity.lacks_memory)
-        gfxd_fail_no_memory(err);
+        gfxd_arena_fail(&elf->arena, err);
     gfxd_arena_check(&elf->arena, err);
     return all;
 }

@@ -87,6 +87,8 @@ static void scan(search *s, uint32_t index, bool for_headers) {
                                 .binding = GFXD_STB_GLOBAL};
         examine(s, gfxd_read_part(&r, size), at);
     }
+    if (scratch.has_failed)
+        gfxd_arena_fail(&s->elf->arena, s->err);
     gfxd_arena_free(&scratch);
 }
 

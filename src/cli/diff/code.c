@@ -13,7 +13,7 @@ typedef struct {
     const cli_files *files;
     gfxd_record *next;
     uint64_t images;
-    gfxd_error last_problem;
+    gfxd_error problem;
     gfxd_lines *lines[GFXD_MAX_THREADS];
 } code_walk;
 
@@ -58,6 +58,7 @@ static void run_task(void *argument, gfxd_out *out, unsigned worker) {
     gfxd_error said = {0}; /* by the first walk */
     gfxd_image_open_elf(t->image, &elf, &said);
     const gfxd_kernel_list kernels = gfxd_kernels_load(&elf, GFXD_FROM_ALL, &said);
+    gfxd_arena_check(&elf.arena, &t->err);
     gfxd_object_code code;
     gfxd_object_code_open(&code, &elf, *lines, gfxd_failed(&said) ? &said : &t->err);
     for (gfxd_record *r = t->first; r != t->end; r = r->next) {
@@ -119,7 +120,7 @@ static bool on_target(void *context, const gfxd_target *target) {
 /* The first walk has reported the damage. A problem matters here only if images go missing. */
 static void on_problem(void *context, const gfxd_problem *problem) {
     if (!problem->is_warning)
-        ((code_walk *)context)->last_problem = *problem->err;
+        gfxd_pass_on(&((code_walk *)context)->problem, problem->err);
 }
 
 /* As in the first walk, so that the images come in the same order. */
@@ -135,13 +136,13 @@ static void read_code(cli_diff_state *diff, gfxd_spool *kept) {
         walk.files = &diff->sides[side].files;
         walk.next = diff->inventory.sides[side].first;
         walk.images = 0;
-        walk.last_problem = (gfxd_error){0};
+        walk.problem = (gfxd_error){0};
         for (size_t i = 0; i < walk.files->count && walk.next; i++)
             cli_file_walk(&walk.files->items[i], diff->run->walk, &visitor);
         cli_run_out(diff->run);
-        if (walk.next && gfxd_failed(&walk.last_problem))
+        if (walk.next && gfxd_failed(&walk.problem))
             cli_run_fail(diff->run, "%s cannot be read again: %s", cli_diff_name_of(&diff->sides[side]),
-                         walk.last_problem.what);
+                         walk.problem.what);
         else if (walk.next)
             cli_run_fail(diff->run, "%s changed while it was being read",
                          cli_diff_name_of(&diff->sides[side]));
