@@ -68,6 +68,7 @@ if(GFXDUMP_TESTS)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE gfxdump)
   endforeach()
+  target_include_directories(loader_view PRIVATE src)
 endif()
 
 include(cmake/isa.cmake)

@@ -14,7 +14,7 @@ TEST_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 llvm-19 clang-14 binutils
                 python3 python3-yaml python3-msgpack \
                 elfutils libamdhip64-5 libclang-rt-22-dev graphviz \
                 libamd-comgr-dev chromium-headless-shell zstd rpm cpio libfile-which-perl liburi-encode-perl \
-                $(PACKAGING_PACKAGES) g++ pkgconf zsh fish groff-base
+                $(PACKAGING_PACKAGES) g++ pkgconf zsh fish groff-base patchelf debugedit dwz file xz-utils
 CROSS_PACKAGES = qemu-user $(foreach cpu,s390x aarch64 i686,gcc-$(cpu)-linux-gnu) $(OTHER_HOSTS:%=libc6-dev-%-cross)
 LINT_PACKAGES = clang-format-22 clang-tidy-22 flake8 mypy
 BENCH_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 hyperfine time python3 zstd chromium-headless-shell
@@ -67,7 +67,7 @@ demo:
 test:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(CROSS_PACKAGES)
 	@$(MAKE) --silent --jobs $(JOBS) $(TEST_BUILDS:%=build-%) $(OTHER_HOSTS:%=cross-%) \
-	    $(ROCRAND) $(HSA_RUNTIME) $(HOST_LIBRARIES) downloads/hipcc
+	    $(ROCRAND) $(HSA_RUNTIME) $(HOST_LIBRARIES) downloads/hipcc downloads/patchelf
 	$(PYTHON) tests/run.py --jobs $(JOBS) $(TEST_BUILDS:%=--build $(BUILD)/%) $(TESTS)
 
 # Every code object of rocSPARSE against llvm-objdump.
@@ -144,6 +144,10 @@ $(HSA_RUNTIME):
 
 downloads/hipcc:
 	@scripts/get-package hipcc $@
+
+# Debian's patchelf is 0.14. Later ones lay files out in another way.
+downloads/patchelf:
+	@scripts/get-conda-package patchelf=0.19 $@
 
 $(ROCSPARSE):
 	@scripts/get-library librocsparse0 $@

@@ -88,7 +88,7 @@ def runtime(triple=X86):
 
 
 def main_object(triple=X86):
-    return made_by("main.o", "clang-22", f"--target={triple}", "-g", "-fPIC", "-c",
+    return made_by("main.o", "clang-22", f"--target={triple}", "-gdwarf-4", "-fPIC", "-c",
                    FIXTURES / "unwinding_main.c")
 
 

@@ -117,6 +117,20 @@ class Bundles(pruning.TestCase):
                  f"--targets={inputs.entry(KEPT)}")
             self.assertTrue(out.read_bytes() == payload(KEPT))
 
+    def test_old_ids_are_compressed_as_the_bundler_reads_them(self):
+        wanted = [inputs.entry(KEPT), inputs.entry("gfx9-generic"), HOST]
+        outputs = [self.folder / name for name in ("code", "generic", "host")]
+        for host, device in (("host-x86_64-unknown-linux", inputs.entry(KEPT)),
+                             ("host-x86_64-unknown-linux-gnu", f"hip-amdgcn-amd-amdhsa-{KEPT}"),
+                             (HOST, f"hcc-amdgcn-amd-amdhsa--{KEPT}"), (HOST, f"hip-amdgcn--amdhsa-{KEPT}")):
+            plain = inputs.bundle([(host, b""), (device, payload(KEPT))], 4096)
+            self.assertTrue(self.pruned(plain).read_bytes() == plain, "old runtimes read the plain one")
+            for data in (plain, containers.compressed(plain)):
+                tool("clang-offload-bundler-22", "--type=o", "--unbundle", "--allow-missing-bundles",
+                     f"--input={self.pruned(data, '--compress')}", f"--targets={','.join(wanted)}",
+                     *(f"--output={path}" for path in outputs))
+                self.assertTrue(outputs[0].read_bytes() == payload(KEPT), device)
+
     def test_damage_is_refused(self):
         data, packed = containers.fat_binary(), containers.fat_binary("--compress")
         (_, first, _), _ = inputs.images(data)

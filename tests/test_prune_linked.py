@@ -16,10 +16,12 @@ from test_device import comgr_finds
 
 BFD, GOLD, LLD = (f"-fuse-ld={name}" for name in ("bfd", "gold", "lld"))
 RELR = "-Wl,-z,pack-relative-relocs"
-ADDED = ".program_headers"
-# The pointers to bundles are in these, and the name of what is added.
+# The pointers to bundles are in these, and those to the sections that make way for the program headers.
 PATCHED = {".hip_fatbin", ".hipFatBinSegment", ".rela.dyn", ".dynsym", ".symtab", ".rela.hipFatBinSegment",
-           ".shstrtab", ADDED}
+           ".dynamic"}
+# The loader finds these through the program headers and the dynamic table, and no code refers to them.
+MOVABLE = re.compile(r"\.(interp|note\..*|(gnu\.)?hash|dynsym|dynstr|gnu\.version.*)")
+INTERP, NOTE, PHDR, PROPERTY = 3, 4, 6, 0x6474e553
 
 
 def placed(place, section=".hip_fatbin"):
@@ -60,28 +62,34 @@ def rights(data):
             segment.flags for segment in segments(data)
             if segment.type == LOAD and 0 <= section.address - segment.address < segment.size])
         for name, section in sections(data).items()
-        if section.flags & ALLOC and section.size and name != ADDED}
+        if section.flags & ALLOC and section.size}
 
 
 class Layouts(pruning.TestCase):
     def assert_same_host(self, path, original):
         old, new = original.read_bytes(), path.read_bytes()
-        self.assertEqual(*({name: (section.address, section.content)
+        self.assertEqual(*({name: (MOVABLE.fullmatch(name) and 1 or section.address, section.content)
                             for name, section in sections(data).items()
                             if name not in PATCHED} for data in (new, old)))
         old_rights, readable = rights(old), 4
         for name, (address, (flags,)) in rights(new).items():
             needed = readable | sections(new)[name].flags << 1 & 2 | sections(new)[name].flags >> 2 & 1
-            self.assertEqual((address, flags & ~old_rights[name][1][0], needed & ~flags),
-                             (old_rights[name][0], 0, 0), name)
-        self.assertEqual(*([(each.type, each.address, each.size) for each in segments(data)
-                            if each.type not in (LOAD, 6)] for data in (new, old)))
+            self.assertEqual(needed & ~flags, 0, name)
+            if not MOVABLE.fullmatch(name):
+                self.assertEqual((address, flags & ~old_rights[name][1][0]), (old_rights[name][0], 0), name)
+        self.assertEqual(*([(each.type, each.size, data[each.offset:each.offset + each.file_size]
+                             if each.type in (INTERP, NOTE, PROPERTY) else each.address)
+                            for each in segments(data) if each.type not in (LOAD, PHDR)]
+                           for data in (new, old)))
+        self.assertEqual(struct.unpack_from("<Q", new, 32), (64,))
+        self.assertEqual(*([each.offset + each.size <= 4096 for each in segments(data) if each.type == NOTE]
+                           for data in (new, old)), "a core dump has only the first page")
 
     def assert_old_kernels_can_load(self, path):
         """Before 5.18, Linux takes the table to be at its file offset; and some refuse shared pages."""
         data = path.read_bytes()
         loads = [each for each in segments(data) if each.type == LOAD]
-        (table,) = (each for each in segments(data) if each.type == 6)
+        (table,) = (each for each in segments(data) if each.type == PHDR)
         self.assertEqual(table.address,
                          loads[0].address - loads[0].offset + struct.unpack_from("<Q", data, 32)[0])
         for first, second in zip(loads, loads[1:]):
@@ -202,6 +210,15 @@ class Forms(pruning.TestCase):
         self.assertEqual(segments(path.read_bytes()), segments(original.read_bytes()))
         self.assertEqual((contents(path), start(path).stdout),
                          (contents(original, KEPT), start(original).stdout))
+
+    def test_a_note_that_code_may_use_stays_where_it_is(self):
+        for section, label in ((".note.mine", ""), (".note.package", "mine:")):
+            unit = assembled(f'ret\nbundle a\nwrapper a\n.section .later,"a"\n.byte 1\n'
+                             f'.section {section},"a",@note\n.p2align 2\n{label} .long 4, 0, 1, 0x414141\n')
+            original = support.link(unit, flags=["--build-id=none"])
+            path = self.pruned(original, says=f"keeps its size, since {section} is in the way")
+            self.assertEqual(segments(path.read_bytes()), segments(original.read_bytes()))
+            self.assertEqual(contents(path), contents(original, KEPT))
 
     def test_what_may_not_be_expected_is_said(self):
         self.pruned(support.hip("second.hip", "gfx90a:xnack+", "gfx1030"), keep="mi250x",

@@ -26,6 +26,7 @@ enum {
     /* Each symbol or kernel is looked for in all of these, and real objects have a handful. */
     GFXD_MAX_INFERRED_SEGMENTS = 64, /* of an object with no sections */
     GFXD_MAX_SEARCHED_SECTIONS = 80, /* of an object with no symbols */
+    GFXD_MAX_EDITED_SEGMENTS = 256,  /* of a file that is rewritten */
 
     /* Parts that overlap would make the work outgrow the file. Kernels may share code, so more of that is
        free. */

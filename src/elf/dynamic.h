@@ -12,9 +12,13 @@ enum {
     GFXD_DT_RELA = 7,
     GFXD_DT_STRSZ = 10,
     GFXD_DT_REL = 17,
+    GFXD_DT_JMPREL = 23,
+    GFXD_DT_RELR = 36,
     GFXD_DT_CREL = 0x40000026,
     GFXD_DT_GNU_HASH = 0x6ffffef5,
     GFXD_DT_VERSYM = 0x6ffffff0,
+    GFXD_DT_VERDEF = 0x6ffffffc,
+    GFXD_DT_VERNEED = 0x6ffffffe,
 };
 
 typedef struct {

@@ -15,14 +15,16 @@ typedef struct gfxd_elf_change {
 
 bool gfxd_edit_begin(gfxd_elf_edit *edit, gfxd_elf *elf, gfxd_patchwork *out) {
     gfxd_arena *arena = &elf->arena;
-    *edit = (gfxd_elf_edit){
-        elf,
-        out,
-        gfxd_arena_alloc(arena, elf->section_count, sizeof(gfxd_section), out->err),
-        gfxd_arena_alloc(arena, elf->section_count, sizeof(bool), out->err),
-        gfxd_arena_alloc(arena, elf->segment_count + GFXD_SPARE_SEGMENTS, sizeof(gfxd_segment), out->err),
-        elf->segment_count,
-        elf->header.segments_offset};
+    if (elf->segment_count > GFXD_MAX_EDITED_SEGMENTS)
+        return gfxd_fail(out->err, GFXD_NO_OFFSET, "a file with more than %d segments cannot be rewritten",
+                         GFXD_MAX_EDITED_SEGMENTS);
+    *edit = (gfxd_elf_edit){elf,
+                            out,
+                            gfxd_arena_alloc(arena, elf->section_count, sizeof(gfxd_section), out->err),
+                            gfxd_arena_alloc(arena, elf->section_count, sizeof(bool), out->err),
+                            gfxd_arena_alloc(arena, elf->segment_count + 1, sizeof(gfxd_segment), out->err),
+                            elf->segment_count,
+                            elf->header.segments_offset};
     if (!edit->sections || !edit->is_removed || !edit->segments)
         return false;
     for (size_t i = 0; i < elf->section_count; i++) {
@@ -43,12 +45,31 @@ static void add_change(gfxd_elf_edit *edit, uint64_t offset, uint64_t size, gfxd
     changes[edit->change_count++] = (change){offset, size, content};
 }
 
-/* Bytes to be filled in, in place of `old_size` others. */
+void gfxd_edit_intend(gfxd_elf_edit *edit, gfxd_intent intent) {
+    gfxd_intent *intents = gfxd_arena_grow(&edit->elf->arena, edit->intents, edit->intent_count,
+                                           sizeof *intents, edit->out->err);
+    if (!intents)
+        return;
+    edit->intents = intents;
+    intents[edit->intent_count++] = intent;
+}
+
+static bool is_in_a_segment(const gfxd_elf *elf, uint64_t offset, uint64_t size) {
+    for (size_t i = 0; i < elf->segment_count; i++)
+        if (gfxd_overlap(offset, size, elf->segments[i].offset, elf->segments[i].file_size))
+            return true;
+    return false;
+}
+
+/* Bytes to be filled in, in place of `old_size` others, which are no fewer. */
 static uint8_t *add_room(gfxd_elf_edit *edit, uint64_t offset, uint64_t old_size, uint64_t size) {
     gfxd_patchwork content = gfxd_patchwork_like(edit->out);
     uint8_t *room = gfxd_add_room(&content, size);
-    gfxd_add_zeros(&content,
-                   (old_size - size) % (old_size == size ? 1 : gfxd_edit_step(edit, offset + old_size)));
+    const uint64_t freed = old_size - size;
+    if (freed)
+        gfxd_add_zeros(&content, is_in_a_segment(edit->elf, offset, old_size)
+                                     ? freed
+                                     : freed % gfxd_edit_step(edit, offset + old_size));
     add_change(edit, offset, old_size, content);
     return room;
 }
@@ -57,6 +78,11 @@ void gfxd_edit_set_word(gfxd_elf_edit *edit, uint64_t offset, uint64_t value) {
     uint8_t *room = add_room(edit, offset, WORD_SIZE, WORD_SIZE);
     if (room)
         gfxd_put_le(room, value, WORD_SIZE);
+    gfxd_edit_intend(edit, (gfxd_intent){GFXD_REPLACED, offset, WORD_SIZE});
+}
+
+void gfxd_edit_overwrite(gfxd_elf_edit *edit, uint64_t offset, gfxd_patchwork content) {
+    add_change(edit, offset, content.size, content);
 }
 
 static uint64_t at_least(uint64_t step, uint64_t alignment) {
@@ -84,9 +110,8 @@ void gfxd_edit_replace(gfxd_elf_edit *edit, size_t section, uint64_t size, gfxd_
     const gfxd_elf *elf = edit->elf;
     const uint64_t offset = elf->sections[section].offset;
     for (size_t i = 0; i < elf->section_count; i++)
-        if (i != section && elf->sections[i].type != GFXD_SHT_SHLIB &&
-            gfxd_overlap(offset, size, elf->sections[i].offset,
-                         gfxd_elf_section_range(elf, &elf->sections[i]).size))
+        if (i != section && gfxd_overlap(offset, size, elf->sections[i].offset,
+                                         gfxd_elf_section_range(elf, &elf->sections[i]).size))
             gfxd_fail(content.err, elf->range.offset + offset, "sections %zu and %zu overlap (damaged file?)",
                       section, i);
     gfxd_add_zeros(&content, gfxd_padding(content.size - size, gfxd_edit_step(edit, offset + size)));
@@ -97,50 +122,52 @@ void gfxd_edit_replace_section(gfxd_elf_edit *edit, size_t section, gfxd_patchwo
     const gfxd_elf *elf = edit->elf;
     const uint64_t offset = elf->sections[section].offset,
                    size = gfxd_elf_section_range(elf, &elf->sections[section]).size;
-    for (size_t i = 0; i < elf->segment_count; i++)
-        if (gfxd_overlap(offset, size, elf->segments[i].offset, elf->segments[i].file_size))
-            gfxd_fail(content.err, elf->range.offset + offset, "section %.48s is loaded, and so has to stay",
-                      elf->sections[section].name.data);
+    if (is_in_a_segment(elf, offset, size))
+        gfxd_fail(content.err, elf->range.offset + offset, "section %.48s is loaded, and so has to stay",
+                  elf->sections[section].name.data);
     edit->sections[section].size = content.size;
     if (size)
         gfxd_edit_replace(edit, section, size, content);
-}
-
-gfxd_section *gfxd_edit_add_section(gfxd_elf_edit *edit, const char *name) {
-    const gfxd_elf *elf = edit->elf;
-    const size_t index = elf->header.names_section;
-    if (elf->section_count + 1 >= GFXD_SHN_LORESERVE || index >= elf->section_count)
-        return NULL;
-    const gfxd_range old = gfxd_elf_section_range(elf, &elf->sections[index]);
-    if ((elf->sections[index].flags & GFXD_SHF_ALLOC) || old.size > UINT32_MAX)
-        return NULL;
-    gfxd_patchwork names = gfxd_patchwork_like(edit->out);
-    gfxd_add_range(&names, old);
-    gfxd_add_bytes(&names, name, strlen(name) + 1);
-    gfxd_edit_replace_section(edit, index, names);
-    edit->added.name_offset = (uint32_t)old.size;
-    return &edit->added;
 }
 
 static int compare_changes(const void *a, const void *b) {
     return gfxd_compare(((const change *)a)->offset, ((const change *)b)->offset);
 }
 
-static void assemble(gfxd_elf_edit *edit) {
-    const gfxd_range input = edit->elf->range;
-    const uint64_t start = edit->out->size;
-    uint64_t done = 0;
-    qsort(edit->changes, edit->change_count, sizeof(change), compare_changes);
-    for (change *c = edit->changes; c < edit->changes + edit->change_count; c++) {
+static void sort_changes(gfxd_elf_edit *edit) {
+    if (edit->changes)
+        qsort(edit->changes, edit->change_count, sizeof(change), compare_changes);
+}
+
+/* Adds the input from `done` to `end`, with those changes, which are in order. */
+static void assemble(const gfxd_elf_edit *edit, change *changes, size_t count, uint64_t done, uint64_t end,
+                     gfxd_patchwork *to) {
+    const gfxd_range input = gfxd_range_clip(edit->elf->range, 0, end);
+    for (size_t i = 0; i < count; i++) {
+        change *c = &changes[i];
         if (c->offset < done || !gfxd_range_holds(input, c->offset, c->size))
-            gfxd_fail(edit->out->err, input.offset + c->offset,
-                      "its tables and sections overlap (damaged file?)");
-        gfxd_add_range(edit->out, gfxd_range_clip(input, done, c->offset - done));
-        c->new_offset = edit->out->size - start;
-        gfxd_add_all(edit->out, &c->content);
+            gfxd_fail(to->err, input.offset + c->offset, "its tables and sections overlap (damaged file?)");
+        gfxd_add_range(to, gfxd_range_clip(input, done, c->offset - done));
+        c->new_offset = to->size;
+        gfxd_add_all(to, &c->content);
         done = c->offset + c->size;
     }
-    gfxd_add_range(edit->out, gfxd_range_from(input, done));
+    gfxd_add_range(to, gfxd_range_from(input, done));
+}
+
+void gfxd_edit_take(gfxd_elf_edit *edit, uint64_t offset, uint64_t size, gfxd_patchwork *to) {
+    sort_changes(edit);
+    size_t first = 0;
+    while (first < edit->change_count && edit->changes[first].offset < offset)
+        first++;
+    size_t end = first;
+    while (end < edit->change_count && edit->changes[end].offset - offset < size)
+        end++;
+    change *taken = end > first ? &edit->changes[first] : NULL;
+    assemble(edit, taken, end - first, offset, offset + size, to);
+    if (taken)
+        memmove(taken, &edit->changes[end], (edit->change_count - end) * sizeof *taken);
+    edit->change_count -= end - first;
 }
 
 /* Where an offset of the input is in the output. */
@@ -177,9 +204,9 @@ static uint32_t new_index(const gfxd_elf_edit *edit, const uint32_t *numbers, ui
 }
 
 static void put_sections(const gfxd_elf_edit *edit, const uint32_t *numbers, uint8_t *at) {
-    for (size_t i = 0; i <= edit->elf->section_count; i++) {
-        const gfxd_section *s = i < edit->elf->section_count ? &edit->sections[i] : &edit->added;
-        if (s == &edit->added ? !s->type : edit->is_removed[i])
+    for (size_t i = 0; i < edit->elf->section_count; i++) {
+        const gfxd_section *s = &edit->sections[i];
+        if (edit->is_removed[i])
             continue;
         const bool info_is_index =
             s->type == GFXD_SHT_RELA || s->type == GFXD_SHT_REL || (s->flags & GFXD_SHF_INFO_LINK);
@@ -209,7 +236,7 @@ void gfxd_edit_finish(gfxd_elf_edit *edit) {
     const uint32_t *numbers = renumber(edit);
     if (!numbers)
         return;
-    const uint64_t section_count = numbers[elf->section_count] + (edit->added.type != 0),
+    const uint64_t section_count = numbers[elf->section_count],
                    segments_size = (uint64_t)edit->segment_count * GFXD_SEGMENT_ENTRY_SIZE;
     uint8_t *offsets = add_room(edit, TABLES_AT, 16, 16),
             *segment_count = add_room(edit, SEGMENT_COUNT_AT, 2, 2),
@@ -221,14 +248,19 @@ void gfxd_edit_finish(gfxd_elf_edit *edit) {
         edit->segment_table = add_room(edit, header->segments_offset, segments_size, segments_size);
     if (!offsets || !segment_count || !counts || !sections || gfxd_failed(edit->out->err))
         return;
-    assemble(edit);
+    gfxd_patchwork file = gfxd_patchwork_like(edit->out);
+    sort_changes(edit);
+    assemble(edit, edit->changes, edit->change_count, 0, elf->range.size, &file);
     gfxd_put_le(gfxd_put_le(offsets, moved(edit, edit->segments_offset), 8),
                 moved(edit, header->sections_offset), 8);
-    /* The header's numbers may be escapes, so they are changed rather than replaced. */
-    gfxd_put_le(segment_count, header->segment_count + edit->segment_count - elf->segment_count, 2);
+    gfxd_put_le(segment_count, edit->segment_count, 2);
+    /* The header's number may be an escape, so it is changed rather than replaced. */
     counts = gfxd_put_le(counts, header->section_count + section_count - elf->section_count, 2);
     gfxd_put_le(counts, new_index(edit, numbers, header->names_section), 2);
     put_sections(edit, numbers, sections);
     if (edit->segment_table)
         put_segments(edit, edit->segment_table);
+    if (!gfxd_failed(file.err) &&
+        gfxd_compare_loaded(elf, &file, edit->intents, edit->intent_count, file.err))
+        gfxd_add_all(edit->out, &file);
 }

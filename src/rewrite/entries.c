@@ -146,6 +146,27 @@ static void say_if_bitcode(gfxd_pruner *p, gfxd_range range) {
     gfxd_pruner_warn(p, GFXD_NO_OFFSET, "bitcode keeps any debug information that it has");
 }
 
+/* Those readers are newer than some of the ids that plain bundles have. They refuse a whole bundle for an id
+ * of fewer than five parts, and find code only under a triple of four and the kinds hip and hipv4. */
+static const char *modern_id(gfxd_pruner *p, const char *id, const gfxd_target *target) {
+    enum { DASHES = 5 }; /* in KIND-ARCH-VENDOR-OS-ENVIRONMENT-TARGET */
+    const char *name = target->processor && strstr(id, "-amdhsa-") ? strstr(id, "-gfx") : NULL,
+               *end = name ? name + 1 : id + strlen(id);
+    const bool is_hcc = gfxd_text_starts(gfxd_text_of(id), "hcc-");
+    int dashes = 0;
+    for (const char *at = id; at < end; at++)
+        dashes += *at == '-';
+    char text[GFXD_MAX_ID_SIZE + GFXD_TARGET_ID_SIZE + sizeof "-amdgcn-amd-amdhsa--"];
+    if (name && (is_hcc || dashes != DASHES || !strstr(id, "-amdgcn-amd-amdhsa-")))
+        (void)snprintf(text, sizeof text, "%.*s-amdgcn-amd-amdhsa--%s", (int)strcspn(id, "-"),
+                       is_hcc ? "hip" : id, target->id);
+    else if (dashes < DASHES - 1)
+        (void)snprintf(text, sizeof text, "%s%.*s", id, DASHES - dashes, "-----");
+    else
+        return id;
+    return strlen(text) > GFXD_MAX_ID_SIZE ? id : gfxd_text_copy(gfxd_text_of(text), p->arena, p->err).data;
+}
+
 static void keep(gfxd_pruner *p, const gfxd_bundle_entry *entry, gfxd_fate *fate) {
     gfxd_elf elf = {0};
     if (is_for_amd(&fate->target) && open_code_object(p, entry->range, &elf))
@@ -155,7 +176,8 @@ static void keep(gfxd_pruner *p, const gfxd_bundle_entry *entry, gfxd_fate *fate
     gfxd_elf_close(&elf);
     if (!fate->is_stripped)
         gfxd_add_range(&fate->content, entry->range);
-    gfxd_pruner_fingerprint(p, entry->id, fate->content.size);
+    fate->modern_id = modern_id(p, entry->id, &fate->target);
+    gfxd_pruner_fingerprint(p, fate->modern_id, fate->content.size);
 }
 
 const gfxd_fate *gfxd_decide_entries(gfxd_pruner *p, const gfxd_bundle_table *table) {
@@ -165,7 +187,7 @@ const gfxd_fate *gfxd_decide_entries(gfxd_pruner *p, const gfxd_bundle_table *ta
     bool has_code = false;
     for (size_t i = 0; i < table->count; i++) {
         const gfxd_target target = gfxd_target_parse(gfxd_text_of(table->entries[i].id));
-        fates[i] = (gfxd_fate){target, !is_for_amd(&target), .content = {p->arena, p->err}};
+        fates[i] = (gfxd_fate){target, .is_kept = !is_for_amd(&target), .content = {p->arena, p->err}};
         has_code |= is_for_amd(&target);
     }
     for (gfxd_wish *wish = p->plan->wishes; has_code && wish < p->plan->wishes + p->options->keep_count;

@@ -6,6 +6,7 @@
 
 typedef struct {
     gfxd_target target;
+    const char *modern_id; /* as the readers of compressed bundles need it */
     bool is_kept, is_stripped;
     gfxd_patchwork content;
 } gfxd_fate;

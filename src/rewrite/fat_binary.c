@@ -51,7 +51,7 @@ static void write_bundle(const gfxd_bundle_table *table, const gfxd_fate *fates,
     }
 }
 
-static pruned_bundle prune_plain(gfxd_pruner *p, gfxd_range range) {
+static pruned_bundle prune_plain(gfxd_pruner *p, gfxd_range range, bool will_be_compressed) {
     pruned_bundle b = {.content = {p->arena, p->err}};
     gfxd_bundle_table table;
     if (!gfxd_bundle_read_table(range, &table, p->arena, p->err))
@@ -61,8 +61,13 @@ static pruned_bundle prune_plain(gfxd_pruner *p, gfxd_range range) {
     if (!has_room_for_all(&table, alignment))
         gfxd_fail(p->err, range.offset, "the images of the bundle overlap (damaged file?)");
     const gfxd_fate *fates = gfxd_decide_entries(p, &table);
-    for (size_t i = 0; fates && i < table.count; i++)
+    for (size_t i = 0; fates && i < table.count; i++) {
         b.is_changed |= !fates[i].is_kept || fates[i].is_stripped;
+        if (!fates[i].is_kept || !will_be_compressed)
+            continue;
+        b.is_changed |= p->options->compresses && fates[i].modern_id != table.entries[i].id;
+        table.entries[i].id = fates[i].modern_id;
+    }
     if (b.is_changed)
         write_bundle(&table, fates, alignment, &b.content);
     else
@@ -78,7 +83,7 @@ static pruned_bundle prune_compressed(gfxd_pruner *p, gfxd_range range) {
         return b;
     if (!gfxd_pruner_survey(p, unpacked.content)) /* that of the whole file has left it packed */
         p->place = gfxd_place_of(p->bundle_count, GFXD_UNKNOWN, NULL);
-    const pruned_bundle plain = prune_plain(p, unpacked.content);
+    const pruned_bundle plain = prune_plain(p, unpacked.content, true);
     const bool is_as_asked = unpacked.is_zstd && unpacked.version >= GFXD_USUAL_CCOB_VERSION;
     b.is_changed = plain.is_changed || (p->options->compresses && !is_as_asked);
     if (gfxd_failed(p->err))
@@ -95,7 +100,7 @@ static pruned_bundle prune_bundle(gfxd_pruner *p, gfxd_range range) {
     p->place = gfxd_place_of(p->bundle_count, GFXD_UNKNOWN, NULL);
     if (gfxd_range_starts(range, GFXD_COMPRESSED_MAGIC, p->err))
         return prune_compressed(p, range);
-    pruned_bundle b = prune_plain(p, range);
+    pruned_bundle b = prune_plain(p, range, p->options->compresses);
     if (p->options->compresses && !gfxd_failed(p->err))
         b = (pruned_bundle){b.size, true,
                             gfxd_compress_bundle(&b.content, GFXD_USUAL_CCOB_VERSION, UINT64_MAX)};

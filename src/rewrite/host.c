@@ -41,11 +41,13 @@ static bool prune_fat_binary(gfxd_pruner *p, gfxd_elf_edit *edit, size_t index) 
         !(has_bundles ? gfxd_prune_fat_binary : gfxd_prune_offload_binaries)(p, &fat))
         return false;
     gfxd_pointers_follow(&pointers, &fat, edit);
+    gfxd_error why_not = {0};
     if (fat.is_changed && elf->header.type == GFXD_ET_REL)
         gfxd_edit_replace_section(edit, index, fat.content);
-    else if (fat.is_changed && !gfxd_shrink_loaded(edit, index, fat.content) && !gfxd_failed(p->err))
-        gfxd_pruner_warn(p, GFXD_NO_OFFSET,
-                         "the file keeps its size, since less is freed than its segments' alignment takes");
+    else if (fat.is_changed)
+        gfxd_shrink_loaded(edit, index, fat.content, &why_not);
+    if (gfxd_failed(&why_not) && !gfxd_failed(p->err))
+        gfxd_pruner_warn(p, GFXD_NO_OFFSET, why_not.what);
     return fat.is_changed;
 }
 

@@ -6,6 +6,7 @@
 typedef struct gfxd_patch {
     gfxd_range range;
     const uint8_t *bytes;
+    uint64_t start; /* in the patchwork */
 } piece;
 
 static void add(gfxd_patchwork *work, piece next) {
@@ -15,6 +16,7 @@ static void add(gfxd_patchwork *work, piece next) {
     if (!pieces)
         return;
     work->pieces = pieces;
+    next.start = work->size;
     pieces[work->count++] = next;
     work->size += next.range.size;
 }
@@ -66,25 +68,37 @@ static bool copy_part(const piece *from, uint64_t offset, size_t size, char *to,
     return true;
 }
 
+static int compare_with_piece(const void *key, const void *item) {
+    const uint64_t offset = *(const uint64_t *)key;
+    const piece *p = item;
+    return offset < p->start ? -1 : offset - p->start >= p->range.size;
+}
+
+bool gfxd_patchwork_read(const gfxd_patchwork *work, uint64_t offset, void *buffer, size_t size,
+                         gfxd_error *err) {
+    if (offset > work->size || size > work->size - offset)
+        return gfxd_fail(err, GFXD_NO_OFFSET, "the copy would end too early");
+    const piece *p = size ? bsearch(&offset, work->pieces, work->count, sizeof *p, compare_with_piece) : NULL;
+    for (size_t done = 0; p && done < size; p++) {
+        const uint64_t inside = offset + done - p->start, left = p->range.size - inside;
+        const size_t part = left < size - done ? (size_t)left : size - done;
+        if (!copy_part(p, inside, part, (char *)buffer + done, err))
+            return false;
+        done += part;
+    }
+    return true;
+}
+
 bool gfxd_patchwork_emit(const gfxd_patchwork *work, gfxd_sink *sink, void *context, gfxd_error *err) {
     enum { BUFFER_SIZE = 256 << 10 }; /* it stays in the processor's cache */
     char *buffer = malloc(BUFFER_SIZE);
     if (!buffer)
         return gfxd_fail_no_memory(err);
     bool is_sound = true;
-    size_t held = 0;
-    for (size_t i = 0; i < work->count; i++) {
-        const piece *p = &work->pieces[i];
-        for (uint64_t done = 0; is_sound && done < p->range.size;) {
-            const uint64_t left = p->range.size - done;
-            const size_t size = left < BUFFER_SIZE - held ? (size_t)left : BUFFER_SIZE - held;
-            is_sound = copy_part(p, done, size, buffer + held, err) &&
-                       (held + size < BUFFER_SIZE || sink(context, buffer, BUFFER_SIZE));
-            held = (held + size) % BUFFER_SIZE;
-            done += size;
-        }
+    for (uint64_t done = 0; is_sound && done < work->size; done += BUFFER_SIZE) {
+        const size_t size = work->size - done < BUFFER_SIZE ? (size_t)(work->size - done) : BUFFER_SIZE;
+        is_sound = gfxd_patchwork_read(work, done, buffer, size, err) && sink(context, buffer, size);
     }
-    is_sound = is_sound && (!held || sink(context, buffer, held));
     free(buffer);
     return is_sound;
 }

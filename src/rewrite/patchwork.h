@@ -29,6 +29,8 @@ void gfxd_add_bytes(gfxd_patchwork *work, const void *bytes, size_t size);
 void gfxd_add_le(gfxd_patchwork *work, uint64_t value, size_t width);
 void gfxd_add_all(gfxd_patchwork *work, const gfxd_patchwork *other);
 
+bool gfxd_patchwork_read(const gfxd_patchwork *work, uint64_t offset, void *buffer, size_t size,
+                         gfxd_error *err);
 /* Gives all its bytes to `sink`. If that refuses some, this fails with no error. */
 bool gfxd_patchwork_emit(const gfxd_patchwork *work, gfxd_sink *sink, void *context, gfxd_error *err);
 

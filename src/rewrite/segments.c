@@ -1,24 +1,21 @@
-/* A segment with data after the section is split, and the longer table of segments goes into the freed room:
+/* A segment with data after the section is split in two, and the bytes between the parts leave the file:
  *
- *     before    | data, section .................................. data |
- *     after     | data, section |  | table |       (no bytes)    | data |
+ *     before    | data, section ........................... data |
+ *     after     | data, section |   (no bytes)   | evicted, data |
  *
- * The table has a segment to itself because GNU strip keeps it only at the start of one. It is not at the
- * start of the last because Linux before 5.18 looks for it at the first segment's address plus its file
- * offset. */
+ * "Evicted" is what makes way for the added program header. */
 #include "rewrite/segments.h"
 
-#include <inttypes.h>
+#include "rewrite/header_room.h"
 
-enum { TABLE_ALIGNMENT = 8 };
+#include <inttypes.h>
 
 typedef struct {
     gfxd_elf_edit *edit;
     const gfxd_section *section; /* as in the input */
     size_t load;                 /* the index of its segment */
-    bool is_program;
-    bool has_own_table; /* the next segment is that of the table, from an earlier pruning */
-    gfxd_segment rest;  /* of its segment; empty if the section is at the end */
+    gfxd_segment rest;           /* the second part; empty if none is needed */
+    uint64_t freed;              /* the bytes of the section that are before that part */
 } layout;
 
 static bool holds(const gfxd_segment *s, const gfxd_section *section) {
@@ -36,8 +33,6 @@ static bool find_load(layout *l) {
         l->load++;
     if (l->load == elf->segment_count)
         return gfxd_fail(err, place, "no segment loads its bundles (damaged file?)");
-    if (elf->segment_count + GFXD_SPARE_SEGMENTS >= GFXD_PN_XNUM)
-        return gfxd_fail(err, place, "it has too many segments to be given more");
     for (size_t i = 0; i < elf->segment_count; i++) {
         const gfxd_segment *s = &elf->segments[i];
         if (s->type == GFXD_PT_LOAD)
@@ -64,8 +59,9 @@ static void narrow_flags(const gfxd_elf_edit *edit, gfxd_segment *part) {
     part->flags &= needed;
 }
 
-/* The part of a segment from so many bytes on. */
-static gfxd_segment part_from(gfxd_segment s, uint64_t skipped) {
+/* The part of a segment from that address on. */
+static gfxd_segment part_from(gfxd_segment s, uint64_t address) {
+    const uint64_t skipped = address - s.address;
     s.offset += skipped;
     s.address += skipped;
     s.physical_address += skipped;
@@ -74,138 +70,98 @@ static gfxd_segment part_from(gfxd_segment s, uint64_t skipped) {
     return s;
 }
 
-static void find_rest(layout *l) {
-    const gfxd_elf *elf = l->edit->elf;
-    const gfxd_segment *load = &elf->segments[l->load], *next = load + 1;
-    l->rest = part_from(*load, l->section->address + l->section->size - load->address);
-    uint64_t gap = UINT64_MAX; /* up to the first section in it */
-    for (size_t i = 0; i < elf->section_count; i++) {
-        const gfxd_section *s = &elf->sections[i];
-        if (is_inside(s, l->rest.address, l->rest.memory_size) && s->address - l->rest.address < gap)
-            gap = s->address - l->rest.address;
-    }
-    if (gap < l->rest.memory_size)
-        l->rest = part_from(l->rest, gap);
-    narrow_flags(l->edit, &l->rest);
-    l->has_own_table = !l->rest.memory_size && l->load + 1 < elf->segment_count &&
-                       next->type == GFXD_PT_LOAD && next->address == l->rest.address &&
-                       next->offset >= l->rest.offset && next->offset == elf->header.segments_offset &&
-                       next->file_size == elf->segment_count * GFXD_SEGMENT_ENTRY_SIZE;
-}
-
-/* Old kernels refuse a program whose segments share a page, and a shared page has only one set of rights. */
-static uint64_t table_alignment(const layout *l) {
+/* The second part starts with a section, as tools expect of a segment. */
+static void find_rest(layout *l, const gfxd_section_run *evicted) {
     const gfxd_elf *elf = l->edit->elf;
     const gfxd_segment *load = &elf->segments[l->load];
-    if (!l->is_program && load->flags == GFXD_PF_R)
-        return TABLE_ALIGNMENT;
-    const bool has_one_page_size = elf->header.machine == GFXD_EM_X86_64;
-    return has_one_page_size || load->alignment < GFXD_SMALLEST_PAGE
-               ? GFXD_SMALLEST_PAGE
-               : gfxd_common_alignment(load->alignment, 0);
+    const uint64_t end = l->section->address + l->section->size;
+    l->rest = part_from(*load, end);
+    l->freed = l->section->size;
+    if (evicted->size) {
+        const uint64_t taken =
+            evicted->size + ((end - evicted->size - evicted->address) & (evicted->alignment - 1));
+        l->freed -= taken < l->freed ? taken : l->freed;
+        l->rest = part_from(*load, l->section->address + l->freed);
+        return;
+    }
+    uint64_t gap = UINT64_MAX;
+    for (size_t i = 0; i < elf->section_count; i++) {
+        const gfxd_section *s = &elf->sections[i];
+        if (is_inside(s, end, l->rest.memory_size) && s->address - end < gap)
+            gap = s->address - end;
+    }
+    if (gap < l->rest.memory_size)
+        l->rest = part_from(*load, end + gap);
 }
 
-/* The zeros that put a program's table as far into the file as it is into memory. */
-static uint64_t table_lag(const layout *l) {
-    const gfxd_segment *load = &l->edit->elf->segments[l->load], *first = l->edit->elf->segments;
-    while (first->type != GFXD_PT_LOAD)
-        first++;
-    const uint64_t lag = (load->address - load->offset) - (first->address - first->offset);
-    if (l->is_program && lag > INT64_MAX)
-        gfxd_fail(l->edit->out->err, GFXD_NO_OFFSET,
-                  "its segments are in another order in memory than in the file, so their table cannot move");
-    return l->is_program ? lag : 0;
+/* The table also goes back to the start if it lies after the section. Its offset would shrink while its
+ * address stays, and Linux before 5.18 works out a program's address of it from the offset. */
+static gfxd_header_room plan_table(layout *l) {
+    gfxd_elf *elf = l->edit->elf;
+    gfxd_error *err = l->edit->out->err;
+    gfxd_header_room room = {0};
+    find_rest(l, &room.evicted);
+    if (!l->rest.memory_size && elf->header.segments_offset > l->section->offset)
+        room = gfxd_header_room_plan(elf, elf->segment_count, err);
+    if (l->rest.memory_size || room.evicted.size)
+        room = gfxd_header_room_plan(elf, elf->segment_count + 1, err);
+    find_rest(l, &room.evicted);
+    return room;
 }
 
-static void insert_segment(gfxd_elf_edit *edit, size_t index, gfxd_segment segment) {
-    gfxd_segment *at = &edit->segments[index];
-    memmove(at + 1, at, (edit->segment_count++ - index) * sizeof *at);
-    *at = segment;
+static bool would_shrink(const layout *l, uint64_t size) {
+    const gfxd_segment *load = &l->edit->segments[l->load];
+    uint64_t step = gfxd_edit_step(l->edit, l->section->offset + l->freed);
+    while (l->rest.memory_size && step <= l->freed && (step < load->alignment || step < GFXD_SMALLEST_PAGE))
+        step *= 2;
+    return step <= l->freed && size <= l->freed - step;
 }
 
-/* eu-strip writes zeros over all that no section covers. GNU strip moves a section away from the table, but
- * passes over one of this type. */
-static void cover_table(gfxd_elf_edit *edit, const gfxd_segment *table) {
-    const gfxd_elf *elf = edit->elf;
-    const gfxd_section *earlier = gfxd_elf_section_of_type(elf, GFXD_SHT_SHLIB);
-    gfxd_section *cover = earlier && earlier->offset == elf->header.segments_offset
-                              ? &edit->sections[earlier - elf->sections]
-                              : gfxd_edit_add_section(edit, ".program_headers");
-    if (cover)
-        *cover = (gfxd_section){.name_offset = cover->name_offset,
-                                .type = GFXD_SHT_SHLIB,
-                                .flags = GFXD_SHF_ALLOC,
-                                .address = table->address,
-                                .offset = table->offset,
-                                .size = table->file_size,
-                                .alignment = TABLE_ALIGNMENT};
-}
-
-/* The table follows the section in memory, and `content` in the file. */
-static void add_table(const layout *l, uint64_t lag, gfxd_patchwork *content) {
-    gfxd_elf_edit *edit = l->edit;
-    gfxd_segment table = part_from(edit->segments[l->load], edit->segments[l->load].memory_size);
-    table.flags = GFXD_PF_R;
-    table.offset += lag;
-    table.file_size = table.memory_size = edit->segment_count * GFXD_SEGMENT_ENTRY_SIZE;
-    edit->segments[l->load + 1] = table;
-    for (gfxd_segment *s = edit->segments; s < edit->segments + edit->segment_count; s++)
-        if (s->type == GFXD_PT_PHDR)
-            *s = (gfxd_segment){GFXD_PT_PHDR,           s->flags,        table.offset,    table.address,
-                                table.physical_address, table.file_size, table.file_size, s->alignment};
-    gfxd_add_zeros(content, lag);
-    edit->segment_table = gfxd_add_room(content, table.file_size);
-    edit->segments_offset = table.offset;
-    cover_table(edit, &table);
-}
-
-/* Returns false, with nothing changed, if the file would be no smaller. */
-static bool shrink(const layout *l, size_t index, gfxd_patchwork content) {
+static void split(layout *l) {
     gfxd_elf_edit *edit = l->edit;
     gfxd_segment *load = &edit->segments[l->load];
-    const bool is_split = l->rest.memory_size, has_table = is_split || l->has_own_table;
-    const uint64_t start = l->section->offset,
-                   room = l->has_own_table ? load[1].offset + load[1].file_size - start : l->section->size,
-                   padding =
-                       has_table ? gfxd_padding(l->section->address + content.size, table_alignment(l)) : 0,
-                   lag = has_table ? table_lag(l) : 0;
-    const uint64_t count = edit->segment_count + (is_split ? GFXD_SPARE_SEGMENTS : 0);
-    uint64_t step = gfxd_edit_step(edit, start + room);
-    while (is_split && step <= room && (step < load->alignment || step < GFXD_SMALLEST_PAGE))
-        step *= 2;
-    if (padding > room || lag > room || step > room ||
-        content.size + padding + lag + (has_table ? count * GFXD_SEGMENT_ENTRY_SIZE : 0) > room - step)
-        return false;
-
-    gfxd_add_zeros(&content, padding);
-    edit->sections[index].size = content.size;
-    load->file_size = load->memory_size = l->section->address + content.size - load->address;
-    if (is_split) {
-        narrow_flags(edit, load);
-        insert_segment(edit, l->load + 1, l->rest);
-        insert_segment(edit, l->load + 1, (gfxd_segment){0});
-    }
-    if (has_table)
-        add_table(l, lag, &content);
-    gfxd_edit_replace(edit, index, room, content);
-    return true;
+    narrow_flags(edit, load);
+    narrow_flags(edit, &l->rest);
+    memmove(load + 1, load, (edit->segment_count++ - l->load) * sizeof *load);
+    load[1] = l->rest;
 }
 
-bool gfxd_shrink_loaded(gfxd_elf_edit *edit, size_t section, gfxd_patchwork content) {
+static void shrink(layout *l, size_t index, const gfxd_header_room *room, gfxd_patchwork content) {
+    gfxd_elf_edit *edit = l->edit;
+    gfxd_segment *load = &edit->segments[l->load];
+    const uint64_t dropped = l->rest.offset - l->section->offset;
+    if (room->table_size)
+        gfxd_header_room_make(edit, room, l->rest.offset, l->rest.address);
+    edit->sections[index].size = content.size;
+    load->file_size = load->memory_size = l->section->address + content.size - load->address;
+    if (l->rest.memory_size)
+        split(l);
+    gfxd_edit_intend(edit, (gfxd_intent){GFXD_REPLACED, l->section->offset, dropped});
+    gfxd_edit_replace(edit, index, l->freed, content);
+}
+
+void gfxd_shrink_loaded(gfxd_elf_edit *edit, size_t section, gfxd_patchwork content, gfxd_error *why_not) {
     const gfxd_elf *elf = edit->elf;
-    layout l = {edit, &elf->sections[section],
-                .is_program = elf->header.type == GFXD_ET_EXEC || elf->header.entry};
+    layout l = {edit, &elf->sections[section]};
     if (content.size > l.section->size)
         gfxd_fail(content.err, elf->range.offset + l.section->offset,
                   "its bundles would grow from %" PRIu64 " to %" PRIu64
                   " bytes, and a linked file has no room",
                   l.section->size, content.size);
     if (!find_load(&l))
-        return false;
-    find_rest(&l);
-    if (shrink(&l, section, content))
-        return true;
+        return;
+    gfxd_edit_intend(edit, (gfxd_intent){GFXD_REPLACED, l.section->offset, l.section->size});
+    const gfxd_header_room room = plan_table(&l);
+    if (room.obstacle)
+        gfxd_fail(why_not, GFXD_NO_OFFSET,
+                  "the file keeps its size, since %.48s is in the way of its program headers", room.obstacle);
+    else if (!would_shrink(&l, content.size))
+        gfxd_fail(why_not, GFXD_NO_OFFSET,
+                  "the file keeps its size, since less is freed than its segments' alignment takes");
+    if (!gfxd_failed(why_not)) {
+        shrink(&l, section, &room, content);
+        return;
+    }
     gfxd_add_zeros(&content, l.section->size - content.size);
     gfxd_edit_replace(edit, section, l.section->size, content);
-    return false;
 }

@@ -4,8 +4,7 @@
 
 #include "rewrite/elf_edit.h"
 
-/* The section keeps its start. Unless the file can shrink by a page it keeps its size too, and this returns
- * false. */
-bool gfxd_shrink_loaded(gfxd_elf_edit *edit, size_t section, gfxd_patchwork content);
+/* The section keeps its start. If the file cannot shrink it keeps its size too, and `why_not` says why. */
+void gfxd_shrink_loaded(gfxd_elf_edit *edit, size_t section, gfxd_patchwork content, gfxd_error *why_not);
 
 #endif
