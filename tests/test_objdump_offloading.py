@@ -1,11 +1,13 @@
 """`objdump --offloading` against LLVM, and where that is wrong, against the bytes that went in."""
 
+import json
 import re
 import shutil
 
 import containers
 import inputs
 import support
+from test_kpack import BINARY, kpack, split_host
 from test_objdump_flags import archive
 
 HOST = "host-x86_64-unknown-linux-gnu-"
@@ -18,6 +20,12 @@ def images_of(path):
 
 def plain():
     return support.hip("second.hip", *inputs.TARGETS)
+
+
+def host_with(section):
+    header = {"Class": "ELFCLASS64", "Data": "ELFDATA2LSB", "Type": "ET_EXEC", "Machine": "EM_X86_64"}
+    document = json.dumps({"FileHeader": header, "Sections": [{"Type": "SHT_PROGBITS", **section}]})
+    return support.made_by("host.elf", "yaml2obj-22", support.saved("host.yaml", f"--- !ELF\n{document}"))
 
 
 class Offloading(support.TestCase):
@@ -105,6 +113,40 @@ class Offloading(support.TestCase):
     def test_file_that_cannot_be_written(self):
         done, _ = self.outcome({"a.o": plain(), f"a.o.0.{HOST}/in-the-way": plain()}, status=1)
         self.assertIn(f"cannot write a.o.0.{HOST}: Is a directory", done.stderr)
+
+    def test_a_section_that_cannot_be_read_fails_as_in_llvm(self):
+        offloading = {"Name": ".llvm.offloading", "Type": "SHT_LLVM_OFFLOADING"}
+        for section, message in (({**offloading, "ShOffset": 0x99999}, "starts at 0x99999, past the end"),
+                                 ({"Name": ".other", "ShOffset": 0x99999}, "starts at 0x99999, past the end"),
+                                 ({**offloading, "Size": 8, "ShSize": 0x99999}, "truncated"),
+                                 ({**offloading, "Name": ".x", "Size": 64}, "with an offload binary")):
+            path = host_with(section)
+            self.assertEqual(support.tool("llvm-objdump-22", "--offloading", path, check=False).returncode, 1)
+            self.assertIn(message, self.outcome({"a": path}, status=1)[0].stderr)
+        self.assert_as_llvm({"a": host_with(offloading),
+                             "b": host_with({"Name": ".hip_fatbin", "Type": "SHT_NOBITS", "Size": 1 << 20})})
+
+    def test_a_bundle_without_its_magic_is_reported(self):
+        data = inputs.bundle([(inputs.entry("gfx900"), b"bytes")])
+        done, _ = self.outcome({"a.o": inputs.host(b"x" + data[1:])}, status=1)
+        self.assertIn("(.hip_fatbin) does not start with an offload bundle", done.stderr)
+
+    def test_a_host_without_a_section_table(self):
+        path = support.made_by("bare.so", "llvm-strip-22", "--strip-sections", support.link(plain()))
+        _, files = self.outcome({"a": path})
+        for entry, data in images_of(plain()).items():
+            self.assertTrue(files[f"a.0.{entry}"] == data)
+
+    def test_kpack(self):
+        host = {"a.so": support.saved("split.so", split_host("a.kpack"))}
+        done, files = self.outcome(host, status=1)
+        self.assertIn("a.kpack: this kpack archive is missing", done.stderr)
+        self.assertEqual(files, {})
+        self.write("a.kpack", kpack([f"{BINARY}#0"]))
+        support.run("objdump", "--offloading", self.write("a.so", split_host("a.kpack")), cwd=self.folder)
+        for target in containers.TARGETS:
+            self.assertEqual((self.folder / f"a.kpack.0.{inputs.entry(target)}").read_bytes(),
+                             containers.payload(target))
 
     def test_cut_image_is_reported_and_not_written(self):
         bundle = inputs.bundle([(inputs.entry(target), b"12345678") for target in ("gfx900", "gfx906")])
