@@ -64,8 +64,10 @@ def run(*args, status=0, name="gfxdump", text=True, env=None, **options):
 
 def rows(command, *args, **options):
     """The array in a command's JSON."""
-    document = json.loads(run(command, "--json", *args, **options).stdout)
+    done = run(command, "--json", *args, **options)
+    document = json.loads(done.stdout)
     assert document.pop("schema") == 1
+    assert document.pop("incomplete", False) in {0: [False], 1: [False, True], 2: [True]}[done.returncode]
     (array,) = document.values()
     return array
 

@@ -41,8 +41,9 @@ int cli_run_end(cli_run *run) {
     gfxd_ordered_wait(run->pool);
     cli_console_make_way(&run->console);
     const bool cut_short = run->console.out.failed || cli_run_stopped(run);
-    const bool answered =
+    const bool found =
         cut_short || (run->images_seen && cli_selection_report(&run->selection) && run->images_taken);
+    const bool answered = found && !run->lacks_answer;
     const bool troubled = !cli_console_close(&run->console) || run->troubled;
     destroy(run);
     if (troubled)
@@ -64,17 +65,24 @@ void cli_run_fail(cli_run *run, const char *format, ...) {
     va_end(args);
 }
 
-void cli_run_say_problem(cli_run *run, const char *file, const gfxd_problem *problem) {
-    if (run->on_damage.visit && !problem->is_warning)
-        run->on_damage.visit(run->on_damage.context, file, problem);
+void cli_describe_problem(const char *file, const gfxd_problem *problem, cli_problem_text *description) {
     const char *place = problem->place.text;
     char offset[32] = "";
     if (problem->err->offset != GFXD_NO_OFFSET)
         (void)snprintf(offset, sizeof offset, "%sat 0x%" PRIx64, *place ? " " : "", problem->err->offset);
+    (void)snprintf(description->text, sizeof description->text, "%s%s%s: %s%s%s%s",
+                   strcmp(file, "-") == 0 ? "standard input" : file,
+                   problem->member ? GFXD_MEMBER_SEPARATOR : "", problem->member ? problem->member : "",
+                   place, offset, *place || *offset ? ": " : "", problem->err->what);
+}
+
+void cli_run_say_problem(cli_run *run, const char *file, const gfxd_problem *problem) {
+    if (run->on_damage.visit && !problem->is_warning)
+        run->on_damage.visit(run->on_damage.context, file, problem);
+    cli_problem_text description;
+    cli_describe_problem(file, problem, &description);
     cli_console_make_way(&run->console);
-    cli_say("%s%s%s: %s%s%s%s", strcmp(file, "-") == 0 ? "standard input" : file,
-            problem->member ? GFXD_MEMBER_SEPARATOR : "", problem->member ? problem->member : "", place,
-            offset, *place || *offset ? ": " : "", problem->err->what);
+    cli_say("%s", description.text);
 }
 
 static gfxd_problem problem_of(const gfxd_image *image, const gfxd_error *err, bool is_warning) {
@@ -200,6 +208,14 @@ void cli_run_say_if_not_found(cli_run *run, const char *sought) {
     cli_say("the GPU code has no %s", sought);
 }
 
+bool cli_run_is_complete(const cli_run *run) {
+    const size_t patterns = run->options->kernels.count;
+    bool has_match = !patterns;
+    for (size_t i = 0; i < patterns; i++)
+        has_match |= atomic_load(&run->selection.kernels[i].matched);
+    return !run->troubled && !run->lacks_answer && run->images_taken && has_match;
+}
+
 void cli_run_rows_begin(cli_run *run) {
     gfxd_out_flush(cli_run_out(run));
     run->console.skip = 1;
@@ -217,7 +233,12 @@ void cli_run_json_begin(cli_run *run, const char *array) {
     cli_run_rows_begin(run);
 }
 
+void cli_run_json_close(cli_run *run) {
+    gfxd_out *out = cli_run_out(run);
+    gfxd_out_string(out, cli_run_is_complete(run) ? "}\n" : ", \"" CLI_JSON_INCOMPLETE "\": true}\n");
+}
+
 void cli_run_json_end(cli_run *run) {
     cli_run_rows_end(run);
-    gfxd_out_string(cli_run_out(run), "}\n");
+    cli_run_json_close(run);
 }

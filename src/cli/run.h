@@ -42,6 +42,7 @@ struct cli_run {
     bool has_members;       /* an image that was taken is inside an archive */
     bool has_input_without_code;
     bool troubled;
+    bool lacks_answer; /* for a reason of the command's own, which it has given; the exit code is 1 */
     cli_first_visitor first;
     cli_damage_visitor on_damage;
     cli_console console;
@@ -103,14 +104,25 @@ gfxd_out *cli_run_out(cli_run *run);
 void cli_run_report(cli_run *run, const gfxd_image *image, const gfxd_error *err);
 /* In turn. Only says it: the exit code is left as it is. */
 void cli_run_say_problem(cli_run *run, const char *file, const gfxd_problem *problem);
+/* As in "lib.a!a.o: bundle 0, gfx90a at 0x40: the cause", cut to fit. */
+typedef struct {
+    char text[2 * GFXD_OUT_RESERVE_MAX];
+} cli_problem_text;
+void cli_describe_problem(const char *file, const gfxd_problem *problem, cli_problem_text *description);
 /* In turn. Any other message that makes the exit code 2. */
 void cli_run_fail(cli_run *run, const char *format, ...) GFXD_PRINTF(2, 3);
 
 /* After the walk. Says that there are no `sought`, as in "kernels", unless some other message explains it. */
 void cli_run_say_if_not_found(cli_run *run, const char *sought);
 
+/* After the walk. Whether all input was read and the command found something in it to work on. If not, the
+ * exit code will not be 0, and the output must not pass for a clean result. */
+bool cli_run_is_complete(const cli_run *run);
+
 /* Of every JSON document, and so of the baselines that `diff` reads. */
 enum { CLI_JSON_SCHEMA = 1 };
+/* The key that only the document of a failed run has. */
+#define CLI_JSON_INCOMPLETE "incomplete"
 
 /* Around the rows of {"schema": 1, "ARRAY": [...]}, from the starting thread. Every row is to start with
  * CLI_JSON_ROW, whose comma is dropped from the first. */
@@ -120,5 +132,7 @@ void cli_run_json_end(cli_run *run);
 /* The same for any other array: after its opening bracket, and in place of its closing one. */
 void cli_run_rows_begin(cli_run *run);
 void cli_run_rows_end(cli_run *run);
+/* Ends a document that has more members after its rows. */
+void cli_run_json_close(cli_run *run);
 
 #endif

@@ -10,9 +10,13 @@ typedef struct {
     uint64_t images, kernels;
 } checking;
 
+/* A job's result. */
 typedef struct {
-    const cli_job *job;
+    cli_job *job;
     gfxd_out *out;
+    gfxd_kernel_list kernels;
+    gfxd_finding *kept; /* until it is the job's turn */
+    size_t kept_count;
 } image_check;
 
 static bool is_selected(void *context, gfxd_text name) {
@@ -27,24 +31,47 @@ static void write_finding(void *context, const gfxd_finding *finding) {
     cli_findings_write(&((checking *)c->job->context)->findings, c->out, &place, finding);
 }
 
+static void keep_finding(void *context, const gfxd_finding *finding) {
+    image_check *c = context;
+    gfxd_arena *arena = &c->job->elf.arena;
+    gfxd_finding *kept = gfxd_arena_grow(arena, c->kept, c->kept_count, sizeof *kept, &c->job->err);
+    if (!kept)
+        return;
+    c->kept = kept;
+    kept += c->kept_count++;
+    *kept = *finding;
+    kept->kernel = gfxd_text_copy(finding->kernel, arena, &c->job->err);
+    kept->message = gfxd_text_copy(gfxd_text_of(finding->message), arena, &c->job->err).data;
+}
+
 static void check_image(cli_job *job, gfxd_out *out) {
-    gfxd_kernel_list *kernels = job->result =
-        gfxd_arena_alloc(&job->elf.arena, 1, sizeof *kernels, &job->err);
-    if (kernels)
-        *kernels = gfxd_check_image(
-            &(gfxd_check){job->image, &job->elf, is_selected, write_finding, &(image_check){job, out}},
-            &job->err);
+    image_check *c = job->result = gfxd_arena_alloc(&job->elf.arena, 1, sizeof *c, &job->err);
+    if (!c)
+        return;
+    *c = (image_check){job, out};
+    gfxd_finding_visitor *visit = job->run->options->format == CLI_SARIF ? keep_finding : write_finding;
+    c->kernels = gfxd_check_image(&(gfxd_check){job->image, &job->elf, is_selected, visit, c}, &job->err);
 }
 
 static void count_image(cli_job *job) {
     checking *c = job->context;
-    const gfxd_kernel_list *kernels = job->result;
-    if (!kernels)
+    image_check *result = job->result;
+    if (!result)
         return;
+    result->out = &job->run->console.out;
+    for (size_t i = 0; i < result->kept_count; i++)
+        write_finding(result, &result->kept[i]);
+    const gfxd_kernel_list *kernels = &result->kernels;
     c->images++;
     for (size_t i = 0; i < kernels->count; i++)
         c->kernels += cli_run_selects(job->run, kernels->items[i].name);
     cli_devices_add(&c->devices, job->run, job->image, &job->elf, *kernels, &job->err);
+}
+
+static void note_damage(void *context, const char *file, const gfxd_problem *problem) {
+    checking *c = context;
+    cli_devices_add_damage(&c->devices, file, problem);
+    cli_findings_add_damage(&c->findings, file, problem);
 }
 
 static size_t count_of(const checking *c, gfxd_severity severity) {
@@ -52,6 +79,7 @@ static size_t count_of(const checking *c, gfxd_severity severity) {
 }
 
 static void write_summary(const checking *c, gfxd_out *out) {
+    gfxd_out_string(out, cli_run_is_complete(c->findings.table.run) ? "" : "incomplete: ");
     for (gfxd_severity severity = GFXD_ERROR; severity < GFXD_SEVERITY_COUNT; severity++) {
         gfxd_out_string(out, severity ? ", " : "");
         cli_write_count(out, count_of(c, severity), gfxd_severity_name(severity));
@@ -68,7 +96,7 @@ static int run_checks(checking *c, const cli_options *options) {
     if (!run)
         return CLI_EXIT_TROUBLE;
     run->walk.leaves_ids_alone = true;
-    run->on_damage = (cli_damage_visitor){cli_devices_add_damage, &c->devices};
+    run->on_damage = (cli_damage_visitor){note_damage, c};
     cli_findings_begin(&c->findings, run);
     cli_run_jobs(run, (cli_work){check_image, count_image, c, CLI_ALL_IMAGES});
     cli_devices_judge(&c->devices, &c->findings);
@@ -79,7 +107,7 @@ static int run_checks(checking *c, const cli_options *options) {
         gfxd_out_char(cli_run_out(run), '\n');
     cli_devices_write_matrix(&c->devices, run);
     if (options->format == CLI_JSON)
-        gfxd_out_string(cli_run_out(run), "}\n");
+        cli_run_json_close(run);
     if (options->format == CLI_TEXT && c->images)
         write_summary(c, cli_run_out(run));
     const int status = cli_run_end(run);

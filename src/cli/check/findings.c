@@ -1,11 +1,10 @@
 #include "cli/check/findings.h"
 
 #include "base/escape.h"
+#include "cli/check/sarif.h"
 #include "kernel/demangle.h"
 
-#include <ctype.h>
 #include <fnmatch.h>
-#include <inttypes.h>
 
 enum {
     KERNEL = CLI_ORIGIN_COUNT,
@@ -25,14 +24,6 @@ static const cli_column columns[COLUMN_COUNT] = {
     [WAY_OUT] = {"way_out"}, [OFFSET] = {"offset"},     [MISSING] = {"missing_kernels"},
 };
 
-typedef struct {
-    const cli_finding_place *place;
-    const gfxd_finding *finding;
-    const gfxd_rule *rule;
-    gfxd_text demangled;
-    uint64_t offset;
-} subject;
-
 bool cli_findings_choose(cli_findings *findings, const cli_options *options) {
     for (size_t i = 0; i < options->ignored.count; i++) {
         bool is_known = false;
@@ -48,29 +39,13 @@ bool cli_findings_choose(cli_findings *findings, const cli_options *options) {
     return true;
 }
 
-static void write_place(gfxd_out *out, const subject *s) {
-    const cli_finding_place *place = s->place;
-    const gfxd_place inside = gfxd_place_of(place->bundle, place->embedded, NULL);
-    const char *const parts[][2] = {{"", place->file},
-                                    {GFXD_MEMBER_SEPARATOR, place->member},
-                                    {", ", inside.text},
-                                    {", ", place->target},
-                                    {", ", s->demangled.data}};
-    for (size_t i = 0; i < GFXD_COUNT(parts); i++) {
-        if (parts[i][1] && *parts[i][1]) {
-            gfxd_out_string(out, parts[i][0]);
-            gfxd_out_printable(out, gfxd_text_of(parts[i][1]));
-        }
-    }
-}
-
-static void write_text(const cli_run *run, gfxd_out *out, const subject *s) {
+static void write_text(const cli_run *run, gfxd_out *out, const cli_subject *s) {
     static const char *const colors[] = {
         [GFXD_ERROR] = CLI_RED, [GFXD_WARNING] = CLI_YELLOW, [GFXD_NOTE] = CLI_CYAN};
     cli_write_colored(run, out, colors[s->rule->severity],
                       gfxd_text_of(gfxd_severity_name(s->rule->severity)));
     gfxd_out_format(out, "[%s] ", s->rule->name);
-    write_place(out, s);
+    cli_subject_write_place(out, s);
     gfxd_out_string(out, "\n  ");
     gfxd_out_printable(out, gfxd_text_of(s->finding->message));
     gfxd_out_format(out, "\n  way out: %s\n", s->rule->way_out);
@@ -85,7 +60,7 @@ static void write_missing(gfxd_out *out, const void *tree) {
     gfxd_out_char(out, ']');
 }
 
-static void write_row(const cli_table *table, gfxd_out *out, const subject *s) {
+static void write_row(const cli_table *table, gfxd_out *out, const cli_subject *s) {
     const cli_cell cells[COLUMN_COUNT] = {
         [CLI_FILE_AT] = cli_string(s->place->file),
         [CLI_MEMBER_AT] = cli_string(s->place->member),
@@ -103,22 +78,6 @@ static void write_row(const cli_table *table, gfxd_out *out, const subject *s) {
     cli_table_row(table, out, cells);
 }
 
-typedef struct {
-    gfxd_out *out;
-    bool (*needs_escape)(char c);
-} escaper;
-
-static bool write_escaped(void *context, const char *data, size_t size) {
-    const escaper *e = context;
-    for (size_t i = 0; i < size; i++) {
-        if (e->needs_escape(data[i]))
-            gfxd_out_format(e->out, "%%%02X", (unsigned char)data[i]);
-        else
-            gfxd_out_char(e->out, data[i]);
-    }
-    return true;
-}
-
 static bool ends_property(char c) {
     return strchr("%:,\r\n", c) != NULL;
 }
@@ -127,23 +86,12 @@ static bool is_percent(char c) {
     return c == '%';
 }
 
-static bool is_foreign_to_uri(char c) {
-    return !isalnum((unsigned char)c) && !strchr("/_.~-", c);
-}
-
-static void write_sentence(gfxd_out *out, const subject *s) {
-    write_place(out, s);
-    gfxd_out_string(out, ": ");
-    gfxd_out_printable(out, gfxd_text_of(s->finding->message));
-    gfxd_out_format(out, ". Way out: %s", s->rule->way_out);
-}
-
-static void write_annotation(gfxd_out *out, const subject *s) {
+static void write_annotation(gfxd_out *out, const cli_subject *s) {
     gfxd_out_format(
         out, "::%s file=", s->rule->severity == GFXD_NOTE ? "notice" : gfxd_severity_name(s->rule->severity));
     char buffer[GFXD_OUT_RESERVE_MAX];
-    escaper e = {out, ends_property};
-    gfxd_out escaped = gfxd_out_make(buffer, sizeof buffer, write_escaped, &e);
+    cli_percent_escaper e = {out, ends_property};
+    gfxd_out escaped = gfxd_out_make(buffer, sizeof buffer, cli_write_percent_escaped, &e);
     for (const char *rest = s->place->file; *rest;) { /* GitHub has an escape of its own for line ends */
         const size_t line = strcspn(rest, "\r\n"), ends = strspn(rest + line, "\r\n");
         gfxd_out_printable(&escaped, (gfxd_text){rest, line});
@@ -153,70 +101,16 @@ static void write_annotation(gfxd_out *out, const subject *s) {
     gfxd_out_flush(&escaped);
     gfxd_out_format(out, ",title=%s::", s->rule->name);
     e.needs_escape = is_percent;
-    write_sentence(&escaped, s);
+    cli_subject_write_sentence(&escaped, s);
     gfxd_out_flush(&escaped);
     gfxd_out_char(out, '\n');
-}
-
-/* SARIF reads a single brace as the start of a placeholder. */
-static bool write_in_string(void *out, const char *data, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        if (data[i] == '{' || data[i] == '}')
-            gfxd_out_char(out, data[i]);
-        gfxd_sink_into_json_string(out, &data[i], 1);
-    }
-    return true;
-}
-
-static void write_result(gfxd_out *out, const subject *s) {
-    gfxd_out_format(out,
-                    CLI_JSON_ROW
-                    "{\"ruleId\": \"%s\", \"ruleIndex\": %d, \"level\": \"%s\", \"message\": {\"text\": \"",
-                    s->rule->name, s->finding->rule, gfxd_severity_name(s->rule->severity));
-    char buffer[GFXD_OUT_RESERVE_MAX];
-    gfxd_out message = gfxd_out_make(buffer, sizeof buffer, write_in_string, out);
-    write_sentence(&message, s);
-    gfxd_out_flush(&message);
-    gfxd_out_string(out, "\"}, \"locations\": [{\"physicalLocation\": {\"artifactLocation\": {\"uri\": \"");
-    gfxd_out_string(out, s->place->file[0] == '/' ? "file://" : "");
-    write_escaped(&(escaper){out, is_foreign_to_uri}, s->place->file, strlen(s->place->file));
-    gfxd_out_string(out, "\"}");
-    if (s->offset != GFXD_UNKNOWN)
-        gfxd_out_format(out, ", \"region\": {\"byteOffset\": %" PRIu64 "}", s->offset);
-    gfxd_out_char(out, '}');
-    if (s->demangled.size) {
-        gfxd_out_string(out, ", \"logicalLocations\": [{\"kind\": \"function\", \"decoratedName\": ");
-        gfxd_out_json(out, s->finding->kernel);
-        gfxd_out_string(out, ", \"fullyQualifiedName\": ");
-        gfxd_out_json(out, s->demangled);
-        gfxd_out_string(out, "}]");
-    }
-    gfxd_out_string(out, "}]}");
-}
-
-static void begin_sarif(cli_run *run) {
-    gfxd_out *out = cli_run_out(run);
-    gfxd_out_format(
-        out,
-        "{\"version\": \"2.1.0\", \"$schema\": \"https://json.schemastore.org/sarif-2.1.0.json\", "
-        "\"runs\": [{\"tool\": {\"driver\": {\"name\": \"gfxdump\", \"version\": \"%s\", \"rules\": [",
-        gfxd_version());
-    for (const gfxd_rule *rule = gfxd_rules; rule < gfxd_rules + GFXD_RULE_COUNT; rule++)
-        gfxd_out_format(
-            out,
-            "%s\n{\"id\": \"%s\", \"shortDescription\": {\"text\": \"%s\"}, \"help\": {\"text\": \"%s\"}, "
-            "\"defaultConfiguration\": {\"level\": \"%s\"}}",
-            rule == gfxd_rules ? "" : ",", rule->name, rule->summary, rule->way_out,
-            gfxd_severity_name(rule->severity));
-    gfxd_out_string(out, "\n]}}, \"results\": [");
-    cli_run_rows_begin(run);
 }
 
 void cli_findings_begin(cli_findings *findings, cli_run *run) {
     cli_table_init(&findings->table, run, (cli_layout){"findings", columns, COLUMN_COUNT, NULL});
     cli_table_begin(&findings->table);
     if (run->options->format == CLI_SARIF)
-        begin_sarif(run);
+        cli_sarif_begin(findings);
 }
 
 void cli_findings_write(cli_findings *findings, gfxd_out *out, const cli_finding_place *place,
@@ -224,23 +118,55 @@ void cli_findings_write(cli_findings *findings, gfxd_out *out, const cli_finding
     if (findings->is_ignored[finding->rule])
         return;
     char buffer[GFXD_DEMANGLED_MAX];
-    const subject s = {place, finding, &gfxd_rules[finding->rule], gfxd_demangle(finding->kernel, buffer),
-                       place->is_in_file ? finding->offset : GFXD_UNKNOWN};
+    const cli_subject s = {place, finding, &gfxd_rules[finding->rule], gfxd_demangle(finding->kernel, buffer),
+                           place->is_in_file ? finding->offset : GFXD_UNKNOWN};
     atomic_fetch_add(&findings->counts[s.rule->severity], 1);
     if (findings->table.format == CLI_TEXT)
         write_text(findings->table.run, out, &s);
     else if (findings->table.format == CLI_GITHUB)
         write_annotation(out, &s);
     else if (findings->table.format == CLI_SARIF)
-        write_result(out, &s);
+        cli_sarif_write(findings, out, &s);
     else
         write_row(&findings->table, out, &s);
 }
 
+void cli_findings_add_damage(cli_findings *findings, const char *file, const gfxd_problem *problem) {
+    cli_problem_text description;
+    cli_describe_problem(file, problem, &description);
+    const gfxd_text copy = gfxd_text_copy(gfxd_text_of(description.text), &findings->arena, &findings->err);
+    if (copy.size)
+        cli_strings_add(&findings->failures, copy.data, &findings->arena, &findings->err);
+}
+
+static void annotate_failures(const cli_findings *findings, gfxd_out *out) {
+    char buffer[GFXD_OUT_RESERVE_MAX];
+    cli_percent_escaper e = {out, is_percent};
+    gfxd_out escaped = gfxd_out_make(buffer, sizeof buffer, cli_write_percent_escaped, &e);
+    for (size_t i = 0; i < findings->failures.count; i++) {
+        gfxd_out_string(out, "::error title=incomplete::");
+        gfxd_out_printable(&escaped, gfxd_text_of(findings->failures.items[i]));
+        gfxd_out_flush(&escaped);
+        gfxd_out_char(out, '\n');
+    }
+}
+
 void cli_findings_end(cli_findings *findings) {
     cli_run *run = findings->table.run;
-    if (run->options->format == CLI_JSON || run->options->format == CLI_SARIF)
+    gfxd_out *out = cli_run_out(run);
+    if (!cli_run_is_complete(run) && !findings->failures.count)
+        cli_strings_add(&findings->failures,
+                        run->troubled      ? "the check could not be finished; standard error says why"
+                        : run->images_seen ? "nothing was checked: -t or -k matches nothing"
+                                           : "nothing was checked: no GPU code found",
+                        &findings->arena, &findings->err);
+    if (gfxd_failed(&findings->err))
+        cli_run_fail(run, "%s", findings->err.what);
+    if (run->options->format == CLI_JSON)
         cli_run_rows_end(run);
-    if (run->options->format == CLI_SARIF)
-        gfxd_out_string(cli_run_out(run), "}]}\n");
+    else if (run->options->format == CLI_SARIF)
+        cli_sarif_end(findings);
+    else if (run->options->format == CLI_GITHUB)
+        annotate_failures(findings, out);
+    gfxd_arena_free(&findings->arena);
 }
