@@ -55,6 +55,11 @@ def written(*rows):
         {"schema": 1, "kernels": [{"name": "k", "target": TARGET, **row} for row in rows]}))
 
 
+def unrelated():
+    """A baseline with which nothing pairs."""
+    return written({"name": "unrelated", "target": "gfx600"})
+
+
 class Changes(support.TestCase):
     def test_rows_hold_what_llvm_reads_and_the_worst_comes_first(self):
         old, new = build(), build(*WORSE, "-DEXTRA")
@@ -123,7 +128,7 @@ class Changes(support.TestCase):
                  (["--fail-on=size=-5%", good, good], 2, "needs an amount"),
                  (["--fail-on=removed=2", good, good], 2, "takes no amount"),
                  (["--code", baseline(good), good], 2, "holds no instructions"),
-                 ([written(), written()], 1, "neither baseline has any kernels"),
+                 ([written(), good], 2, "the baseline is empty"),
                  (["-t", "gfx900", baseline(good), good], 1, f"no target matches 'gfx900'.*{TARGET}"),
                  (["-k", "absent", baseline(good), good], 1, "no kernel matches 'absent'")]
         for args, status, message in cases:
@@ -133,6 +138,7 @@ class Changes(support.TestCase):
         for path in (text, self.write("empty.json", b"")):
             self.assertRegex(run("diff", path, good, status=2).stderr, "no GPU code found\n.*kernels --json")
         self.assertEqual({c["status"] for c in changes(good, inputs.host(b""), status=1)}, {"removed"})
+        self.assertEqual({c["status"] for c in changes(inputs.host(b""), good, status=1)}, {"added"})
         data = inputs.library().read_bytes()
         cut = self.write("cut.bin", data[inputs.bundle_starts(data)[0]:inputs.images(data)[1][1]])
         self.assertEqual({c["status"] for c in changes(inputs.library(), cut, status=2)}, {"removed"})
@@ -222,7 +228,7 @@ class FailOn(support.TestCase):
         unknown, known = written({"vgpr_spills": None, "occupancy": None}), written(
             {"vgpr_spills": 9, "occupancy": {"waves_per_simd": 4}})
         for sides in ((unknown, known), (known, unknown)):
-            done = run("diff", "--fail-on=spills,occupancy", *sides)
+            done = run("diff", "--fail-on=spills,occupancy", *sides, status=1)
             self.assertRegex(done.stdout, "VGPR spills (unknown -> 9|9 -> unknown)")
             self.assertRegex(done.stderr, "spills cannot judge 1 kernel.*\n.*occupancy cannot judge 1 kernel")
 
@@ -231,7 +237,7 @@ class Baselines(support.TestCase):
     def test_version_1_still_opens(self):
         stored = support.FIXTURES / "baseline-v1.json"
         rows = json.loads(stored.read_text())["kernels"]
-        self.assertCountEqual([change["old"] for change in changes(stored, written())], rows)
+        self.assertCountEqual([change["old"] for change in changes(stored, unrelated())], [*rows, None])
         self.assertIn(("tile", 1024, 32768), summary("-t", TARGET, stored, build(*WORSE)))
 
     def test_it_stands_for_its_binary(self):
@@ -254,12 +260,12 @@ class Baselines(support.TestCase):
             run("diff", "--fail-on=occupancy", *launch, baseline(old), new, status=1)
 
     def test_selection_applies_to_it(self):
-        stored, empty = baseline(inputs.library()), written()
+        stored, other = baseline(inputs.library()), unrelated()
         cases = {"copy": ["copy"], "cop": ["copy", "copy_twice"], "scale<*>": inputs.KERNELS[-2:],
                  "spill(float volatile*)": ["_Z5spillPVf"], "iles*verse": ["_ZN5tiles7reverseEPf"]}
         for pattern, names in cases.items():
             self.assertCountEqual([(c["name"], c["target"]) for c in changes("-t", "mi250x", "-k", pattern,
-                                                                             stored, empty)],
+                                                                             stored, other)],
                                   [(name, target) for name in names for target in inputs.TARGETS[1:]])
         self.assertEqual(summary("-k", "k", written({"lds_bytes": 1}), written({"name": "k2"})),
                          [("k", 1, None)])
@@ -369,11 +375,11 @@ class Markdown(support.TestCase):
     def test_names_stay_text(self):
         odd = "a|b`c\n\x1b<img> @all \\|"
         new = written({"name": odd, "target": odd, "file": odd, "member": odd})
-        text = run("diff", "--format=markdown", written(), new).stdout
+        text = run("diff", "--format=markdown", unrelated(), new).stdout
         self.assertEqual(re.sub("`[^`|\n]*`", "X", text.splitlines()[-1]),
                          "| added | X | X in X | no figures |")
-        self.assertNotIn("\x1b", text + run("diff", written(), new).stdout)
-        self.assertEqual(changes(written(), new)[0]["name"], odd)
+        self.assertNotIn("\x1b", text + run("diff", unrelated(), new).stdout)
+        self.assertEqual(changes(unrelated(), new)[-1]["name"], odd)
 
     def test_it_fits_a_comment(self):
         for folder in ("short", "long/" * 600):

@@ -24,6 +24,21 @@ static void add_to_sums(gfxd_comparison *c, gfxd_side side, const gfxd_record *r
     }
 }
 
+static void trip(gfxd_comparison *c, gfxd_change *change, gfxd_measure_id id, gfxd_cause cause) {
+    change->tripped |= 1U << id;
+    c->tripped |= 1U << id;
+    c->measures[id].tripped[cause]++;
+}
+
+static uint64_t gap(uint64_t a, uint64_t b) {
+    return a > b ? a - b : b - a;
+}
+
+/* Of two values that are known and differ. */
+static bool is_loss(gfxd_measure_id id, uint64_t before, uint64_t after) {
+    return (after > before) != gfxd_measures[id].more_is_better;
+}
+
 static void note_difference(gfxd_comparison *c, gfxd_change *change, gfxd_measure_id id, uint64_t before,
                             uint64_t after) {
     gfxd_measure_tally *tally = &c->measures[id];
@@ -34,8 +49,8 @@ static void note_difference(gfxd_comparison *c, gfxd_change *change, gfxd_measur
     }
     if (!gfxd_measures[id].gate)
         return;
-    const uint64_t extent = after > before ? after - before : before - after;
-    const bool is_worse = (after > before) != gfxd_measures[id].more_is_better;
+    const uint64_t extent = gap(before, after);
+    const bool is_worse = is_loss(id, before, after);
     const gfxd_verdict verdict = is_worse ? GFXD_WORSE : GFXD_BETTER;
     if (change->verdict != GFXD_WORSE && change->verdict != verdict) {
         change->verdict = verdict;
@@ -45,10 +60,62 @@ static void note_difference(gfxd_comparison *c, gfxd_change *change, gfxd_measur
     tally->worse += is_worse;
     tally->better += !is_worse;
     change->worse |= (unsigned)is_worse << id;
-    if (is_worse && gfxd_gates_trip(&c->gates, id, before, extent)) {
-        change->tripped |= 1U << id;
-        tally->tripped++;
+    if (is_worse && gfxd_gates_trip(&c->gates, id, before, extent))
+        trip(c, change, id, GFXD_GOT_WORSE);
+}
+
+/* `record` may be NULL. */
+static gfxd_measure_set known_of(const gfxd_comparison *c, const gfxd_record *record) {
+    gfxd_measure_set known = record && record->unit->lacks_agprs ? 1U << GFXD_MEASURE_AGPRS : 0;
+    for (gfxd_measure_id id = 0; record && id < GFXD_MEASURE_COUNT; id++)
+        known |= (unsigned)(gfxd_measure_of(c, id, record) != GFXD_UNKNOWN) << id;
+    return known;
+}
+
+/* What the gates make of a new kernel where there are not two figures to compare. */
+static void gate_unknowns(gfxd_comparison *c, gfxd_change *change) {
+    const gfxd_record *old = change->pair.of[GFXD_OLD], *new = change->pair.of[GFXD_NEW];
+    const gfxd_measure_set before = known_of(c, old), after = known_of(c, new);
+    c->unjudged &= ~(before & after);
+    for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
+        if (!((c->gates.chosen & ~(before & after)) >> id & 1))
+            continue;
+        const gfxd_measure_set gate = gfxd_measures_sharing_gate(id);
+        const bool is_avoidable = gfxd_measures[id].is_avoidable;
+        if (after >> id & 1) {
+            const uint64_t cost = gfxd_measure_of(c, id, new);
+            if (is_avoidable && cost && gfxd_gates_trip(&c->gates, id, 0, cost))
+                trip(c, change, id, GFXD_CAME_WITH_COST);
+        } else if ((before >> id & 1) && !(after & gate)) {
+            trip(c, change, id, GFXD_LOST_FIGURE);
+        } else if (!((before | after) & gate) && (old || is_avoidable)) {
+            c->measures[id].unknown++;
+        }
     }
+}
+
+static void gate_overload(gfxd_comparison *c, gfxd_change *change) {
+    const gfxd_record *new = change->pair.of[GFXD_NEW];
+    c->ambiguous_count++;
+    for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
+        const uint64_t before = gfxd_measure_of(c, id, new->overloads), after = gfxd_measure_of(c, id, new);
+        if (before == GFXD_UNKNOWN || after == GFXD_UNKNOWN || before == after || (change->tripped >> id & 1))
+            continue;
+        if (is_loss(id, before, after) && gfxd_gates_trip(&c->gates, id, before, gap(before, after)))
+            trip(c, change, id, GFXD_BEHIND_OVERLOADS);
+    }
+}
+
+/* Code for gfx90a that becomes code for gfx90a:xnack- is gone for a device with xnack on. */
+static void note_lost_devices(gfxd_comparison *c, gfxd_change *change) {
+    const gfxd_record *old = change->pair.of[GFXD_OLD];
+    change->loses_devices = (old->unit->settings & ~old->kept_settings) != 0;
+    if (!change->loses_devices)
+        return;
+    if (change->verdict == GFXD_BETTER)
+        change->verdict = GFXD_DIFFERENT;
+    if (c->gates.chosen >> GFXD_MEASURE_PRESENCE & 1)
+        trip(c, change, GFXD_MEASURE_PRESENCE, GFXD_LOST_DEVICES);
 }
 
 static gfxd_change judge(gfxd_comparison *c, gfxd_pair pair) {
@@ -64,9 +131,15 @@ static gfxd_change judge(gfxd_comparison *c, gfxd_pair pair) {
                 note_difference(c, &change, id, before, after);
         }
         change.code_differs = old->code_hash != new->code_hash;
-        if (!change.differing && !change.code_differs)
+        note_lost_devices(c, &change);
+        if (!change.differing && !change.code_differs && !gfxd_pair_is_renamed(&pair) &&
+            !gfxd_pair_is_retargeted(&pair))
             change.verdict = GFXD_UNCHANGED;
     }
+    if (new && c->gates.chosen)
+        gate_unknowns(c, &change);
+    if (new && !old && new->overloads && c->gates.chosen)
+        gate_overload(c, &change);
     if (!change.worse)
         change.gravity += GFXD_MEASURE_COUNT * (unsigned)change.verdict;
     return change;
@@ -103,22 +176,42 @@ static gfxd_target_tally *tally_of(gfxd_comparison *c, gfxd_intern_table *known,
     return entry->value = tally;
 }
 
+/* A kernel counts once, however many pairs it is in. */
+static void count_kernel(gfxd_comparison *c, gfxd_side side, gfxd_record *record, gfxd_target_tally *target) {
+    target->has_pairs |= record->is_paired;
+    if (record->is_counted)
+        return;
+    record->is_counted = true;
+    const bool is_first = !c->measures[GFXD_MEASURE_PRESENCE].sum[side];
+    for (size_t id = 0; is_first && id < GFXD_MEASURE_COUNT; id++)
+        c->measures[id].sum[side] = GFXD_UNKNOWN;
+    add_to_sums(c, side, record);
+    target->kernels[side]++;
+}
+
+/* One of a gate's measures is enough to give it an answer. */
+static void settle_unjudged(gfxd_comparison *c) {
+    const gfxd_measure_set answered = (c->gates.chosen & ~c->unjudged) | c->tripped;
+    for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++)
+        if (answered >> id & 1)
+            c->unjudged &= ~gfxd_measures_sharing_gate(id);
+}
+
 bool gfxd_compare_pairs(gfxd_comparison *c, gfxd_pairs pairs, gfxd_arena *arena, gfxd_error *err) {
     gfxd_intern_table targets = {0};
+    c->unjudged = c->gates.chosen;
     c->changes = gfxd_arena_alloc(arena, pairs.count, sizeof *c->changes, err);
     for (size_t i = 0; c->changes && i < pairs.count; i++) {
         const gfxd_pair pair = pairs.items[i];
-        gfxd_target_tally *target = tally_of(c, &targets, gfxd_pair_latest(&pair)->unit->target, arena, err);
-        if (!target)
-            return false;
+        gfxd_target_tally *target = NULL;
         for (gfxd_side side = GFXD_OLD; side < GFXD_SIDES; side++) {
             if (!pair.of[side])
                 continue;
-            const bool is_first = !c->measures[GFXD_MEASURE_PRESENCE].sum[side];
-            for (size_t id = 0; is_first && id < GFXD_MEASURE_COUNT; id++)
-                c->measures[id].sum[side] = GFXD_UNKNOWN;
-            add_to_sums(c, side, pair.of[side]);
-            target->kernels[side]++;
+            if (!target || target->id != pair.of[side]->unit->target)
+                target = tally_of(c, &targets, pair.of[side]->unit->target, arena, err);
+            if (!target)
+                return false;
+            count_kernel(c, side, pair.of[side], target);
         }
         gfxd_change change = judge(c, pair);
         change.target = target;
@@ -128,6 +221,7 @@ bool gfxd_compare_pairs(gfxd_comparison *c, gfxd_pairs pairs, gfxd_arena *arena,
         if (change.verdict != GFXD_UNCHANGED)
             c->changes[c->change_count++] = change;
     }
+    settle_unjudged(c);
     if (c->changes)
         qsort(c->changes, c->change_count, sizeof *c->changes, compare_changes);
     return c->changes != NULL;

@@ -18,6 +18,7 @@ typedef enum {
 typedef struct {
     const char *id; /* NULL if it is unknown */
     size_t kernels[GFXD_SIDES];
+    bool has_pairs; /* with its own id or another */
 } gfxd_target_tally;
 
 typedef struct {
@@ -26,15 +27,27 @@ typedef struct {
     gfxd_verdict verdict;
     gfxd_measure_set differing, worse, tripped;
     bool code_differs;
-    unsigned gravity; /* 0 is the worst */
-    uint64_t extent;  /* of the difference in its gravest measure */
+    bool loses_devices; /* some that load the old kernel load none of its partners */
+    unsigned gravity;   /* 0 is the worst */
+    uint64_t extent;    /* of the difference in its gravest measure */
     size_t position;
 } gfxd_change;
 
+/* Why a kernel trips a gate. */
+typedef enum {
+    GFXD_GOT_WORSE,
+    GFXD_CAME_WITH_COST, /* it is added, or the old figure is unknown */
+    GFXD_LOST_FIGURE,    /* only the old kernel has what the gate needs */
+    GFXD_LOST_DEVICES,
+    GFXD_BEHIND_OVERLOADS, /* it is added, and worse than each removed kernel that it may be */
+    GFXD_CAUSE_COUNT
+} gfxd_cause;
+
 typedef struct {
     uint64_t sum[GFXD_SIDES]; /* of the known values; GFXD_UNKNOWN if there are kernels but no such values */
-    size_t worse, better, tripped;
+    size_t worse, better, tripped[GFXD_CAUSE_COUNT];
     size_t one_sided; /* pairs in which only one kernel has a known value */
+    size_t unknown;   /* pairs and added kernels with no value that its chosen gate could use */
 } gfxd_measure_tally;
 
 typedef struct {
@@ -43,6 +56,9 @@ typedef struct {
     /* gfxd_compare_pairs fills in the rest, which starts as zeros. */
     gfxd_change *changes;
     size_t change_count, tripped_count;
+    size_t ambiguous_count; /* with a gate: added kernels that may be any of several removed overloads */
+    gfxd_measure_set tripped;
+    gfxd_measure_set unjudged; /* of the chosen gates that have not tripped, and could compare no kernel */
     size_t verdicts[GFXD_VERDICT_COUNT];
     gfxd_measure_tally measures[GFXD_MEASURE_COUNT];
     const gfxd_target_tally **targets; /* in the order of the input */
@@ -55,7 +71,7 @@ uint64_t gfxd_measure_of(const gfxd_comparison *comparison, gfxd_measure_id id, 
 bool gfxd_compare_pairs(gfxd_comparison *comparison, gfxd_pairs pairs, gfxd_arena *arena, gfxd_error *err);
 
 static inline bool gfxd_is_on_one_side(const gfxd_target_tally *target) {
-    return !target->kernels[GFXD_OLD] || !target->kernels[GFXD_NEW];
+    return !target->has_pairs && (!target->kernels[GFXD_OLD] || !target->kernels[GFXD_NEW]);
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "analysis/inventory.h"
 
 #include "base/escape.h"
+#include "target/target.h"
 
 #include <ctype.h>
 
@@ -15,6 +16,19 @@ static const char *kept_word(gfxd_inventory *inventory, const char *word, gfxd_e
     return kept ? kept->text.data : NULL;
 }
 
+static void describe_target(gfxd_inventory *inventory, gfxd_unit *unit, gfxd_error *err) {
+    static const unsigned by_xnack[] = {
+        [GFXD_FEATURE_ANY] = GFXD_ALL_SETTINGS, [GFXD_FEATURE_OFF] = 0x5, [GFXD_FEATURE_ON] = 0xa};
+    static const unsigned by_sramecc[] = {
+        [GFXD_FEATURE_ANY] = GFXD_ALL_SETTINGS, [GFXD_FEATURE_OFF] = 0x3, [GFXD_FEATURE_ON] = 0xc};
+    gfxd_target target = gfxd_target_parse(gfxd_text_of(unit->target ? unit->target : ""));
+    target.id[strcspn(target.id, ":")] = '\0';
+    unit->processor = target.id[0] ? kept_word(inventory, target.id, err) : unit->target;
+    unit->settings = by_xnack[target.xnack] & by_sramecc[target.sramecc];
+    unit->lacks_agprs =
+        target.processor && !(target.processor->family & GFXD_UNIFIED) && strcmp(target.id, "gfx908") != 0;
+}
+
 const gfxd_unit *gfxd_inventory_unit(gfxd_inventory *inventory, gfxd_side side, gfxd_unit model,
                                      gfxd_error *err) {
     model.file = kept_word(inventory, model.file, err);
@@ -27,6 +41,7 @@ const gfxd_unit *gfxd_inventory_unit(gfxd_inventory *inventory, gfxd_side side, 
     if (!entry || entry->value)
         return entry ? entry->value : NULL;
     model.number = entry->number;
+    describe_target(inventory, &model, err);
     gfxd_unit *unit = gfxd_arena_alloc(&inventory->arena, 1, sizeof *unit, err);
     if (unit)
         *unit = model;

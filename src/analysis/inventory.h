@@ -11,8 +11,14 @@ typedef enum { GFXD_OLD, GFXD_NEW, GFXD_SIDES } gfxd_side;
 typedef struct {
     const char *file, *member, *target;
     uint64_t bundle;
-    size_t number; /* among those of both sides */
+    /* gfxd_inventory_unit fills in the rest. */
+    size_t number;         /* among those of both sides */
+    const char *processor; /* the target without its features */
+    unsigned settings;     /* a bit for each of a device's four settings of xnack and sramecc that loads it */
+    bool lacks_agprs;      /* as its processor is known to */
 } gfxd_unit;
+
+enum { GFXD_ALL_SETTINGS = 0xf };
 
 /* What is unknown is GFXD_UNKNOWN or NULL. The words are only carried along. */
 typedef struct {
@@ -29,7 +35,13 @@ typedef struct gfxd_record {
     uint64_t image, index;           /* which code object of the walk, from 1, and which of its kernels */
     uint64_t code_hash;              /* of its text; 0 unless that has been read */
     uint64_t text_offset, text_size; /* where the caller has put the text */
-    bool is_wanted;                  /* by the next reading of code */
+    /* Of a new kernel that may be any of several old overloads, or none: the worst of their figures. */
+    const struct gfxd_record *overloads;
+    unsigned kept_settings; /* of an old kernel: those that load any of its partners */
+    bool is_paired;
+    bool name_repeats; /* for its target, on one side or both */
+    bool is_counted;   /* in the totals */
+    bool is_wanted;    /* by the next reading of code */
 } gfxd_record;
 
 /* Start from a zeroed one, and free its arena. Equal strings in it are the same pointer. */

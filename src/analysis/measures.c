@@ -4,11 +4,14 @@
 #include <stdlib.h>
 
 const gfxd_measure gfxd_measures[GFXD_MEASURE_COUNT] = {
-    [GFXD_MEASURE_VGPR_SPILLS] = {"VGPR spills", GFXD_KERNEL_VGPR_SPILLS, "spills", .is_summed = true},
-    [GFXD_MEASURE_SGPR_SPILLS] = {"SGPR spills", GFXD_KERNEL_SGPR_SPILLS, "spills", .is_summed = true},
-    [GFXD_MEASURE_DYNAMIC_STACK] = {"dynamic stack", GFXD_KERNEL_DYNAMIC_STACK, "scratch"},
+    [GFXD_MEASURE_VGPR_SPILLS] = {"VGPR spills", GFXD_KERNEL_VGPR_SPILLS, "spills", .is_summed = true,
+                                  .is_avoidable = true},
+    [GFXD_MEASURE_SGPR_SPILLS] = {"SGPR spills", GFXD_KERNEL_SGPR_SPILLS, "spills", .is_summed = true,
+                                  .is_avoidable = true},
+    [GFXD_MEASURE_DYNAMIC_STACK] = {"dynamic stack", GFXD_KERNEL_DYNAMIC_STACK, "scratch",
+                                    .is_avoidable = true},
     [GFXD_MEASURE_SCRATCH] = {"scratch", GFXD_KERNEL_SCRATCH_BYTES, "scratch", .is_summed = true,
-                              .is_bytes = true},
+                              .is_bytes = true, .is_avoidable = true},
     [GFXD_MEASURE_OCCUPANCY] = {"occupancy", .gate = "occupancy", .more_is_better = true},
     [GFXD_MEASURE_PRESENCE] = {"kernels", .gate = "removed", .is_summed = true, .more_is_better = true},
     [GFXD_MEASURE_VGPRS] = {"VGPRs", GFXD_KERNEL_VGPRS, "vgprs"},
@@ -31,14 +34,14 @@ static gfxd_measure_set measures_named(gfxd_text name) {
     return set;
 }
 
-static gfxd_measure_set measures_sharing_gate(gfxd_measure_id id) {
+gfxd_measure_set gfxd_measures_sharing_gate(gfxd_measure_id id) {
     return gfxd_measures[id].gate ? measures_named(gfxd_text_of(gfxd_measures[id].gate)) : 0;
 }
 
 const char *gfxd_next_gate(gfxd_measure_set *set) {
     for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++)
         if ((*set >> id & 1) && gfxd_measures[id].gate) {
-            *set &= ~measures_sharing_gate(id);
+            *set &= ~gfxd_measures_sharing_gate(id);
             return gfxd_measures[id].gate;
         }
     return NULL;

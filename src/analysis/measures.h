@@ -29,6 +29,7 @@ typedef struct {
     const char *gate;              /* its name in --fail-on; NULL if it is never better or worse */
     bool is_summed;                /* its total over all kernels means something */
     bool is_bytes, more_is_better;
+    bool is_avoidable; /* a sound kernel has none, so it is a cost even with nothing to compare it to */
 } gfxd_measure;
 
 extern const gfxd_measure gfxd_measures[GFXD_MEASURE_COUNT];
@@ -49,6 +50,8 @@ typedef struct {
 bool gfxd_gates_add(gfxd_gates *gates, const char *text, gfxd_error *err);
 /* For a measure that was `before` and has got worse by `loss`. Occupancy is in quarters. */
 bool gfxd_gates_trip(const gfxd_gates *gates, gfxd_measure_id id, uint64_t before, uint64_t loss);
+/* The measures that go by the same name in --fail-on; none if it has no such name. */
+gfxd_measure_set gfxd_measures_sharing_gate(gfxd_measure_id id);
 /* Takes the first gate's measures out of the set and gives its name; NULL at the end. */
 const char *gfxd_next_gate(gfxd_measure_set *set);
 

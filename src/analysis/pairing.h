@@ -6,7 +6,6 @@
 
 typedef struct {
     gfxd_record *of[GFXD_SIDES]; /* one may be NULL */
-    bool name_repeats;           /* for its target, on one side or both */
 } gfxd_pair;
 
 typedef struct {
@@ -14,12 +13,23 @@ typedef struct {
     size_t count;
 } gfxd_pairs;
 
-/* Puts every record in one pair, in the inventory's arena. Gives none, and an error, without memory. */
+/* Puts every record in a pair, in the inventory's arena. It is in several if its target has become several
+ * that differ in features, or the reverse. Gives none, and an error, without memory. */
 gfxd_pairs gfxd_pair_kernels(gfxd_inventory *inventory, gfxd_error *err);
 
 /* The new one, unless there is only the old. */
 static inline const gfxd_record *gfxd_pair_latest(const gfxd_pair *pair) {
     return pair->of[pair->of[GFXD_NEW] ? GFXD_NEW : GFXD_OLD];
+}
+
+static inline bool gfxd_pair_is_renamed(const gfxd_pair *pair) {
+    return pair->of[GFXD_OLD] && pair->of[GFXD_NEW] &&
+           pair->of[GFXD_OLD]->stable_name != pair->of[GFXD_NEW]->stable_name;
+}
+
+static inline bool gfxd_pair_is_retargeted(const gfxd_pair *pair) {
+    return pair->of[GFXD_OLD] && pair->of[GFXD_NEW] &&
+           pair->of[GFXD_OLD]->unit->target != pair->of[GFXD_NEW]->unit->target;
 }
 
 #endif

@@ -18,6 +18,7 @@ enum { OPTIONS = DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT };
 typedef struct {
     char *buffer;
     size_t size;
+    int options;
     bool is_whole; /* with the return types of the functions that local names are in */
     void *tree;    /* if libiberty has allocated one */
     jmp_buf too_long;
@@ -57,13 +58,13 @@ static bool print_tree(collector *c, struct demangle_component *root) {
     c->size = 0;
     if (root && c->is_whole)
         gfxd_restore_return_types(c->tree, root);
-    return root && cplus_demangle_print_callback(OPTIONS, root, collect, c);
+    return root && cplus_demangle_print_callback(c->options, root, collect, c);
 }
 
 static bool print_as_it_is(collector *c, const char *name) {
     if (!c->is_whole || !strchr(name + strlen("_Z"), 'Z'))
-        return cplus_demangle_v3_callback(name, OPTIONS, collect, c);
-    const bool is_printed = print_tree(c, cplus_demangle_v3_components(name, OPTIONS, &c->tree));
+        return cplus_demangle_v3_callback(name, c->options, collect, c);
+    const bool is_printed = print_tree(c, cplus_demangle_v3_components(name, c->options, &c->tree));
     free(c->tree);
     c->tree = NULL;
     return is_printed;
@@ -79,7 +80,7 @@ static bool print_without_declarations(collector *c, const char *name) {
     if (!swap_pairs(memcpy(copy, name, size), "Tn", "Dd") ||
         !cplus_demangle_fill_builtin_type(&marker, "decimal64"))
         return false;
-    struct demangle_component *root = cplus_demangle_v3_components(copy, OPTIONS, &c->tree);
+    struct demangle_component *root = cplus_demangle_v3_components(copy, c->options, &c->tree);
     if (!root)
         return false;
     memcpy(copy, name, size); /* identifiers point into it, and may have held those letters */
@@ -135,8 +136,9 @@ static bool hides_a_huge_tree(collector *c, gfxd_text name) {
     return swapped && demangle_into(c, trial) == TOO_LONG;
 }
 
-static gfxd_text demangle(gfxd_text name, bool is_whole, char *buffer) {
+static gfxd_text demangle(gfxd_text name, int options, bool is_whole, char *buffer) {
     collector c;
+    c.options = options;
     c.is_whole = is_whole;
     c.buffer = buffer;
     if (!gfxd_text_starts(name, "_Z") || !fits_the_stack(name) || hides_a_huge_tree(&c, name) ||
@@ -147,9 +149,13 @@ static gfxd_text demangle(gfxd_text name, bool is_whole, char *buffer) {
 }
 
 gfxd_text gfxd_demangle(gfxd_text name, char buffer[GFXD_DEMANGLED_MAX]) {
-    return demangle(name, false, buffer);
+    return demangle(name, OPTIONS, false, buffer);
 }
 
 gfxd_text gfxd_demangle_whole(gfxd_text name, char buffer[GFXD_DEMANGLED_MAX]) {
-    return demangle(name, true, buffer);
+    return demangle(name, OPTIONS, true, buffer);
+}
+
+gfxd_text gfxd_demangle_without_parameters(gfxd_text name, char buffer[GFXD_DEMANGLED_MAX]) {
+    return demangle(name, OPTIONS & ~DMGL_PARAMS, false, buffer);
 }

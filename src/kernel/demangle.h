@@ -10,7 +10,9 @@
 gfxd_text gfxd_demangle(gfxd_text name, char buffer[GFXD_DEMANGLED_MAX]);
 /* The same, with the return type of a function that a static variable or a lambda is in. */
 gfxd_text gfxd_demangle_whole(gfxd_text name, char buffer[GFXD_DEMANGLED_MAX]);
-/* That in the spelling of LLVM's tools, for those that stand in for them. */
+/* Only the function's name with its scopes and template arguments, as in "ns::scale<float>". */
+gfxd_text gfxd_demangle_without_parameters(gfxd_text name, char buffer[GFXD_DEMANGLED_MAX]);
+/* As gfxd_demangle_whole, in the spelling of LLVM's tools, for those that stand in for them. */
 gfxd_text gfxd_demangle_as_llvm(gfxd_text name, char buffer[GFXD_DEMANGLED_MAX]);
 
 #endif

@@ -6,11 +6,12 @@
 #include <inttypes.h>
 
 #define WAY_OUT "a baseline is the output of 'gfxdump kernels --json'"
+#define WRITE_AGAIN "write it again with 'gfxdump kernels --json', and check the exit code"
 
 typedef struct {
     cli_diff_state *diff;
     gfxd_side side;
-    bool has_schema, has_kernels;
+    bool has_schema, has_kernels, is_incomplete;
     json_object *row;
     uint64_t row_number, row_line;
     gfxd_error err;
@@ -121,6 +122,9 @@ static void read_member(baseline *b, const char *key) {
     }
     json_object *value = cli_json_value(&b->json);
     uint64_t schema = 0;
+    if (strcmp(key, CLI_JSON_INCOMPLETE) == 0) /* any value but false or null, to be safe */
+        b->is_incomplete |=
+            value && (!json_object_is_type(value, json_type_boolean) || json_object_get_boolean(value));
     if (strcmp(key, "schema") == 0) {
         b->has_schema = read_number(value, 1, &schema) && schema == CLI_JSON_SCHEMA;
         if (!b->has_schema)
@@ -151,6 +155,12 @@ static void read_document(baseline *b) {
     if (!b->has_schema || !b->has_kernels)
         gfxd_fail(&b->err, GFXD_NO_OFFSET, "the JSON has no %s; " WAY_OUT,
                   b->has_kernels ? "\"schema\"" : "\"" CLI_KERNELS_ARRAY "\" array");
+    if (b->is_incomplete)
+        gfxd_fail(&b->err, GFXD_NO_OFFSET,
+                  "the baseline is incomplete, because the run that wrote it failed; " WRITE_AGAIN);
+    if (!b->row_number)
+        gfxd_fail(&b->err, GFXD_NO_OFFSET,
+                  "the baseline is empty, so there is no kernel to compare; " WRITE_AGAIN);
     gfxd_pass_on(&b->err, &b->row_err);
 }
 

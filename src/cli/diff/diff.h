@@ -25,8 +25,9 @@ typedef struct {
     cli_diff_side sides[GFXD_SIDES];
     gfxd_inventory inventory;
     gfxd_comparison comparison;
-    gfxd_source *texts; /* of the kernels whose code differs; or NULL */
-    gfxd_error err;     /* of no input in particular */
+    gfxd_source *texts;    /* of the kernels whose code differs; or NULL */
+    bool has_idle_pattern; /* a -t or -k that matches nothing on either side */
+    gfxd_error err;        /* of no input in particular */
 } cli_diff_state;
 
 static inline const char *cli_diff_name_of(const cli_diff_side *side) {
@@ -42,6 +43,8 @@ void cli_diff_read_baseline(cli_diff_state *diff, gfxd_side which);
 bool cli_diff_select_kernels(cli_diff_state *diff);
 /* After that, whether it has selected the record. */
 bool cli_diff_selects(const cli_diff_state *diff, const gfxd_record *record);
+/* Selects both names of a renamed kernel if it has selected one. Returns whether that adds any. */
+bool cli_diff_select_renamed(cli_diff_state *diff, gfxd_pairs pairs);
 
 /* Gives each selected record its code's hash. */
 void cli_diff_hash_code(cli_diff_state *diff);

@@ -62,7 +62,12 @@ static void write_span(gfxd_out *out, gfxd_text text, const gfxd_unit *unit) {
 
 static void write_kernel(page *p, const gfxd_change *change, const char *after_target) {
     const gfxd_record *record = gfxd_pair_latest(&change->pair);
+    const gfxd_record *old = change->pair.of[GFXD_OLD];
     char buffer[GFXD_DEMANGLED_MAX];
+    if (gfxd_pair_is_retargeted(&change->pair)) {
+        write_span(&p->out, gfxd_text_of(old->unit->target), NULL);
+        gfxd_out_string(&p->out, " → ");
+    }
     write_span(&p->out, cli_diff_target_name(change->target), NULL);
     gfxd_out_string(&p->out, after_target);
     write_span(&p->out, gfxd_demangle(record->stable_name->text, buffer), NULL);
@@ -70,6 +75,22 @@ static void write_kernel(page *p, const gfxd_change *change, const char *after_t
         gfxd_out_string(&p->out, " in ");
         write_span(&p->out, (gfxd_text){0}, record->unit);
     }
+    if (gfxd_pair_is_renamed(&change->pair)) {
+        gfxd_out_string(&p->out, ", was ");
+        write_span(&p->out, gfxd_demangle(old->stable_name->text, buffer), NULL);
+    }
+}
+
+/* NULL if the comparison is complete. */
+static const char *shortfall_of(const cli_diff_state *diff) {
+    if (cli_run_is_complete(diff->run))
+        return NULL;
+    if (diff->run->troubled)
+        return "Some of the input could not be read";
+    if (!diff->sides[GFXD_OLD].has_code || !diff->sides[GFXD_NEW].has_code)
+        return "One side has no GPU machine code";
+    return diff->comparison.unjudged ? "A gate could compare no kernel"
+                                     : "A pattern of `-t` or `-k` matches nothing";
 }
 
 static void write_heading(page *p) {
@@ -77,14 +98,12 @@ static void write_heading(page *p) {
     gfxd_out_string(&p->out, "### GPU kernels: ");
     cli_diff_write_counts(p->diff, &p->out);
     gfxd_out_char(&p->out, '\n');
-    if (p->diff->run->troubled)
-        gfxd_out_string(&p->out, "\n**Some of the input could not be read**, so this is not complete.\n");
-    gfxd_measure_set tripped = 0;
-    for (unsigned id = 0; id < GFXD_MEASURE_COUNT; id++)
-        tripped |= (unsigned)(c->measures[id].tripped != 0) << id;
-    if (tripped) {
+    const char *shortfall = shortfall_of(p->diff);
+    if (shortfall)
+        gfxd_out_format(&p->out, "\n**%s**, so this is not complete.\n", shortfall);
+    if (c->tripped) {
         gfxd_out_string(&p->out, "\n**Fails on ");
-        cli_diff_write_gates(tripped, &p->out);
+        cli_diff_write_gates(c->tripped, &p->out);
         gfxd_out_string(&p->out, "** in ");
         cli_write_count(&p->out, c->tripped_count, "kernel");
         gfxd_out_string(&p->out, ".\n");
@@ -118,7 +137,7 @@ static void write_rows(page *p) {
         left_out += send_piece(p) ? 0 : count;
     }
     for (const gfxd_change *change = c->changes; change < c->changes + c->change_count; change++) {
-        if (cli_diff_is_whole_target(p->diff, change->target))
+        if (cli_diff_is_summarised(p->diff, change))
             continue;
         if (left_out || rows++ >= MOST_ROWS) {
             left_out++;

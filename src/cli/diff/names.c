@@ -43,8 +43,10 @@ bool cli_diff_select_kernels(cli_diff_state *diff) {
         const cli_options one = {.kernels = {patterns.items + i, 1}};
         cli_selection selection = {NULL};
         cli_files none = {0};
-        if (cli_selection_prepare(&selection, &one, &diff->run->walk, &none, &diff->err))
-            any |= select_by(diff, &selection);
+        const bool matches = cli_selection_prepare(&selection, &one, &diff->run->walk, &none, &diff->err) &&
+                             select_by(diff, &selection);
+        any |= matches;
+        diff->has_idle_pattern |= !matches;
         cli_files_free(&none);
     }
     /* A name with a build's hash in it stands for the kernel in both builds. */
@@ -57,4 +59,17 @@ bool cli_diff_select_kernels(cli_diff_state *diff) {
 
 bool cli_diff_selects(const cli_diff_state *diff, const gfxd_record *record) {
     return !diff->options->kernels.count || record->stable_name->value;
+}
+
+bool cli_diff_select_renamed(cli_diff_state *diff, gfxd_pairs pairs) {
+    bool any = false;
+    for (size_t i = 0; i < pairs.count; i++) {
+        const gfxd_pair *pair = &pairs.items[i];
+        if (gfxd_pair_is_renamed(pair) &&
+            cli_diff_selects(diff, pair->of[GFXD_OLD]) != cli_diff_selects(diff, pair->of[GFXD_NEW])) {
+            pair->of[GFXD_OLD]->stable_name->value = pair->of[GFXD_NEW]->stable_name->value = diff;
+            any = true;
+        }
+    }
+    return any;
 }

@@ -86,5 +86,6 @@ void cli_diff_as_rows(cli_diff_state *diff) {
     cli_run_rows_end(diff->run);
     gfxd_out_string(out, ", \"totals\": ");
     write_totals(c, out);
-    gfxd_out_string(out, "}\n");
+    diff->run->troubled |= gfxd_failed(&diff->err); /* in writing the code */
+    cli_run_json_close(diff->run);
 }

@@ -48,17 +48,28 @@ static size_t write_lead(const cli_run *run, gfxd_verdict verdict, const gfxd_ta
     return INDENT + gfxd_printable_width(cli_diff_target_name(target)) + 2;
 }
 
-static void write_change(cli_diff_state *diff, const gfxd_change *change, gfxd_out *out) {
-    const cli_console *console = &diff->run->console;
-    const gfxd_record *record = gfxd_pair_latest(&change->pair);
+static void write_name(const cli_console *console, const gfxd_record *record, size_t column, gfxd_out *out) {
     char buffer[GFXD_DEMANGLED_MAX];
     const gfxd_text name = gfxd_demangle(record->stable_name->text, buffer);
-    const size_t column = write_lead(diff->run, change->verdict, change->target, out);
     if (console->width)
         cli_write_abbreviated(
             out, name, console->width > column + NARROWEST_NAME ? console->width - column : NARROWEST_NAME);
     else
         gfxd_out_printable(out, name);
+}
+
+static void write_change(cli_diff_state *diff, const gfxd_change *change, gfxd_out *out) {
+    const cli_console *console = &diff->run->console;
+    const gfxd_record *record = gfxd_pair_latest(&change->pair), *old = change->pair.of[GFXD_OLD];
+    write_name(console, record, write_lead(diff->run, change->verdict, change->target, out), out);
+    if (gfxd_pair_is_renamed(&change->pair)) {
+        gfxd_out_format(out, "\n%*swas ", INDENT, "");
+        write_name(console, old, INDENT + strlen("was "), out);
+    }
+    if (gfxd_pair_is_retargeted(&change->pair)) {
+        gfxd_out_format(out, "\n%*swas for ", INDENT, "");
+        gfxd_out_printable(out, gfxd_text_of(old->unit->target));
+    }
     if (cli_diff_needs_place(diff, change)) {
         gfxd_out_format(out, "\n%*sin ", INDENT, "");
         cli_diff_write_place(record->unit, out);
@@ -114,7 +125,7 @@ void cli_diff_as_text(cli_diff_state *diff) {
     gfxd_out *out = cli_run_out(diff->run);
     write_whole_targets(diff, GFXD_OLD, out);
     for (size_t i = 0; i < c->change_count && !out->failed; i++)
-        if (!cli_diff_is_whole_target(diff, c->changes[i].target))
+        if (!cli_diff_is_summarised(diff, &c->changes[i]))
             write_change(diff, &c->changes[i], out);
     write_whole_targets(diff, GFXD_NEW, out);
     write_totals(diff, out);

@@ -63,7 +63,11 @@ void cli_diff_write_figures(const cli_diff_state *diff, const gfxd_change *chang
         gfxd_out_string(out, is_worse ? style.off : "");
         comma = ", ";
     }
-    gfxd_out_string(out, *comma ? "" : "the same figures, other instructions");
+    if (!*comma)
+        gfxd_out_string(out,
+                        change->code_differs ? "the same figures, other instructions" : "the same figures");
+    if (change->loses_devices)
+        gfxd_out_string(out, "; some devices no longer load it");
 }
 
 void cli_diff_write_gates(gfxd_measure_set set, gfxd_out *out) {
@@ -74,6 +78,12 @@ void cli_diff_write_gates(gfxd_measure_set set, gfxd_out *out) {
 
 void cli_diff_write_counts(const cli_diff_state *diff, gfxd_out *out) {
     const gfxd_comparison *c = &diff->comparison;
+    const bool is_complete = cli_run_is_complete(diff->run);
+    gfxd_out_string(out, is_complete ? "" : "incomplete: ");
+    if (!c->change_count && !is_complete) {
+        gfxd_out_format(out, "%zu %s", c->verdicts[GFXD_UNCHANGED], cli_verdicts[GFXD_UNCHANGED].word);
+        return;
+    }
     if (!c->change_count) {
         gfxd_out_format(out, "no changes in the figures%s of ",
                         diff->options->shows_code ? " or the code" : "");
@@ -107,7 +117,9 @@ bool cli_diff_needs_place(const cli_diff_state *diff, const gfxd_change *change)
     const gfxd_side side = change->pair.of[GFXD_NEW] ? GFXD_NEW : GFXD_OLD;
     const bool has_several_files =
         diff->inventory.sides[side].first->unit->file != diff->inventory.sides[side].last->unit->file;
-    return unit->file && (change->pair.name_repeats || unit->member || has_several_files);
+    const gfxd_record *old = change->pair.of[GFXD_OLD];
+    const bool name_repeats = gfxd_pair_latest(&change->pair)->name_repeats || (old && old->name_repeats);
+    return unit->file && (name_repeats || unit->member || has_several_files);
 }
 
 void cli_diff_write_place(const gfxd_unit *unit, gfxd_out *out) {

@@ -20,7 +20,7 @@ void cli_diff_write_figures(const cli_diff_state *diff, const gfxd_change *chang
                             gfxd_out *out);
 /* As in "spills, size". */
 void cli_diff_write_gates(gfxd_measure_set set, gfxd_out *out);
-/* As in "2 worse, 1 added, 77 unchanged". */
+/* As in "2 worse, 1 added, 77 unchanged", after "incomplete: " if the run has failed. */
 void cli_diff_write_counts(const cli_diff_state *diff, gfxd_out *out);
 
 /* A measure's line among the totals. */
@@ -42,6 +42,12 @@ static inline gfxd_text cli_diff_target_name(const gfxd_target_tally *target) {
 static inline bool cli_diff_is_whole_target(const cli_diff_state *diff, const gfxd_target_tally *target) {
     return gfxd_is_on_one_side(target) && target->kernels[GFXD_OLD] + target->kernels[GFXD_NEW] > 1 &&
            !diff->options->kernels.count;
+}
+
+/* Whether that line stands for the change. An added kernel that trips a gate is shown all the same. */
+static inline bool cli_diff_is_summarised(const cli_diff_state *diff, const gfxd_change *change) {
+    return cli_diff_is_whole_target(diff, change->target) &&
+           !(change->tripped && change->verdict == GFXD_ADDED);
 }
 
 #endif
