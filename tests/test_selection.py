@@ -1,5 +1,7 @@
 """-t and -k."""
 
+import re
+
 import inputs
 import support
 from support import rows, run
@@ -32,6 +34,45 @@ class Targets(support.TestCase):
         }
         for pattern, expected in cases.items():
             self.assertEqual(self.selected("-t", pattern), expected, pattern)
+
+    def test_a_device_s_full_name_selects_what_runs_on_it(self):
+        name = "amdgcn-amd-amdhsa--gfx90a:sramecc+:xnack-"
+        for text in (name, name.upper(), f"      Name:                    {name}   \r\n", f"Name:\t{name}",
+                     "gfx90a:sramecc+:xnack-", "  Name:   gfx90a:xnack-:sramecc-"):
+            done = run("list", "--csv", "-t", text, support.rocrand())
+            self.assertEqual((done.stdout.count("\n"), done.stderr), (2, ""), text)
+            self.assertEqual(self.selected("-t", text), ["gfx90a:xnack-"], text)
+        self.assertEqual(self.selected("-t", f"{name} amdgcn-amd-amdhsa--gfx1030"),
+                         ["gfx90a:xnack-", "gfx1030"])
+        run("list", "-t", "amdgcn-amd-amdhsa--gfx906:sramecc+:xnack+", support.rocrand(), status=1)
+        run("list", "-t", "amdgcn-amd-amdhsa--gfx90a:sramecc+:xnak-", support.rocrand(), status=1)
+
+    def test_full_names_with_generic_targets_and_open_features(self):
+        targets = ["gfx942", "gfx942:xnack+", "gfx942:sramecc-", "gfx942:sramecc+:xnack-", "gfx9-4-generic",
+                   "gfx9-4-generic:xnack+", "gfx950", "gfx11-generic"]
+        path = self.write("bundle", inputs.bundle([(inputs.entry(each), b"BC\xc0\xde") for each in targets]))
+        cases = {"gfx942:sramecc+:xnack-": ["gfx942", "gfx942:sramecc+:xnack-", "gfx9-4-generic"],
+                 "gfx9-4-generic:sramecc+:xnack-": ["gfx9-4-generic"], "gfx1101": ["gfx11-generic"]}
+        for device, expected in cases.items():
+            name = f"  Name:   amdgcn-amd-amdhsa--{device} "
+            self.assertEqual([row["target"] for row in rows("list", "-t", name, path)], expected)
+            listing = run("objdump", "--offloading", f"--arch-name={name}", path).stdout
+            self.assertEqual(re.findall(r"amdhsa--(\S+)", listing), expected)
+            run("prune", "--keep", name, "-o", self.folder / "kept", path)
+            kept = inputs.images((self.folder / "kept").read_bytes())
+            self.assertEqual([entry for entry, _, _ in kept], list(map(inputs.entry, expected)))
+
+    def test_entry_ids_select_their_entries(self):
+        ids = ["hip-amdgcn-amd-amdhsa-gfx906+xnack", "openmp-amdgcn-amd-amdhsa--gfx90a:xnack+",
+               "hipv4-amdgcn-amd-amdhsa--gfx90a:sramecc+:xnack-", "hip-spirv64-amd-amdhsa--amdgcnspirv",
+               "hipv4-amdgcn-amd-amdhsa--gfx10-3-generic", "openmp-nvptx64-nvidia-cuda--sm_80"]
+        path = self.write("bundle", inputs.bundle([(each, b"code") for each in ids]))
+        for each in ids:
+            self.assertEqual([row["entry_id"] for row in rows("list", "-t", each, path)], [each])
+
+    def test_a_pasted_name_is_a_device_too(self):
+        for name in ("  Name:    gfx90a  ", "  Name:    amdgcn-amd-amdhsa--gfx90a:sramecc+:xnack-  "):
+            self.assertIn("gfx90a:xnack-", run("check", "--device", name, inputs.code_object()).stdout)
 
     def test_lists_as_scripts_give_them(self):
         for text in ("gfx803,gfx1030", "gfx1030, gfx803,", "gfx803;gfx1030", "gfx803\r\ngfx1030\r\n",

@@ -2,8 +2,11 @@
 
 #include "base/text.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <stdio.h>
+
+enum { PATTERN_SIZE = 4 * GFXD_TARGET_ID_SIZE };
 
 static const char *const sramecc_suffixes[] = {"", ":sramecc-", ":sramecc+"};
 static const char *const xnack_suffixes[] = {"", ":xnack-", ":xnack+"};
@@ -115,19 +118,13 @@ static bool states_feature(const gfxd_target *target, const char *pattern) {
            (target->xnack && glob_matches(pattern, xnack_suffixes[target->xnack] + 1));
 }
 
-bool gfxd_target_matches(const gfxd_target *target, const char *pattern) {
-    const char *triple_end = strcasestr(pattern, "-gfx");
-    if (triple_end)
-        pattern = triple_end + 1;
-    pattern += *pattern == '"'; /* a value taken from JSON or CSV may still have its quotes */
-    char processor[GFXD_TARGET_ID_SIZE], parts[2 * GFXD_TARGET_ID_SIZE];
-    if ((size_t)snprintf(parts, sizeof parts, "%.*s", (int)strcspn(pattern, "\""), pattern) >= sizeof parts)
-        return false;
+static bool is_named(const gfxd_target *target, const char *pattern) {
     const char *id = gfxd_target_name(target);
-    if (glob_matches(parts, id))
+    if (glob_matches(pattern, id))
         return true;
-
+    char processor[GFXD_TARGET_ID_SIZE], parts[PATTERN_SIZE];
     (void)snprintf(processor, sizeof processor, "%.*s", (int)strcspn(id, ":"), id);
+    (void)snprintf(parts, sizeof parts, "%s", pattern);
     char *rest = parts;
     const char *name = strsep(&rest, ":");
     if (!glob_matches(name, processor) &&
@@ -137,4 +134,51 @@ bool gfxd_target_matches(const gfxd_target *target, const char *pattern) {
         if (!states_feature(target, strsep(&rest, ":")))
             return false;
     return true;
+}
+
+static bool agree(gfxd_feature a, gfxd_feature b) {
+    return a == GFXD_FEATURE_ANY || b == GFXD_FEATURE_ANY || a == b;
+}
+
+static bool runs_on(const gfxd_target *code, const gfxd_target *device) {
+    const char *generic = device->processor->generic;
+    return code->processor && agree(code->sramecc, device->sramecc) && agree(code->xnack, device->xnack) &&
+           (code->processor == device->processor || (generic && strcmp(generic, code->processor->name) == 0));
+}
+
+/* In lower case, and without what comes along from rocminfo, JSON or CSV. False if it is too long. */
+static bool clean(const char *pattern, char cleaned[PATTERN_SIZE]) {
+    static const char around[] = " \t\r\n\"'";
+    pattern += strspn(pattern, around);
+    if (strncasecmp(pattern, GFXD_TARGET_LABEL, strlen(GFXD_TARGET_LABEL)) == 0)
+        pattern += strlen(GFXD_TARGET_LABEL);
+    pattern += strspn(pattern, around);
+    size_t size = strcspn(pattern, "\"");
+    while (size && strchr(around, pattern[size - 1]))
+        size--;
+    if (size >= PATTERN_SIZE)
+        return false;
+    for (size_t i = 0; i < size; i++)
+        cleaned[i] = (char)tolower((unsigned char)pattern[i]);
+    cleaned[size] = '\0';
+    return true;
+}
+
+bool gfxd_target_matches(const gfxd_target *target, const char *pattern) {
+    char whole[PATTERN_SIZE];
+    if (!clean(pattern, whole))
+        return false;
+    const gfxd_text id = without_triple(gfxd_text_of(whole));
+    if (is_named(target, id.size ? id.data : whole))
+        return true;
+    const gfxd_target named = gfxd_target_parse(id);
+    if (!named.processor)
+        return false;
+    if (!strchr(id.data, ':') && named.id[strlen(named.processor->name)]) /* as in gfx906+xnack */
+        return is_named(target, named.id);
+    /* rocminfo names a device with its triple, and HIP with both of its settings. */
+    const bool is_device = gfxd_text_starts(gfxd_text_of(whole), "amdgcn-amd-amdhsa-") ||
+                           (id.data == whole && named.sramecc && named.xnack);
+    const bool has_other_features = strlen(named.id) != id.size;
+    return is_device && !has_other_features && runs_on(target, &named);
 }

@@ -28,7 +28,12 @@ const char *gfxd_target_name(const gfxd_target *target);
 /* Orders by generation, then by id. */
 int gfxd_target_compare(const gfxd_target *a, const gfxd_target *b);
 
-/* `pattern` is a processor, a glob or a product name, then any features that the target must state. */
+/* What rocminfo prints before a name. */
+#define GFXD_TARGET_LABEL "Name:"
+
+/* `pattern` is a processor, a glob or a product name, then any features that the target must state. It may be
+ * a bundle's entry id. A device's full name, as in amdgcn-amd-amdhsa--gfx90a:sramecc+:xnack-, also matches
+ * the code that runs on it: that of its generic target, and that which leaves a feature open. */
 bool gfxd_target_matches(const gfxd_target *target, const char *pattern);
 
 #endif
