@@ -2,8 +2,10 @@
 
 import os
 import resource
+import zipfile
 from pathlib import Path
 
+import containers
 import inputs
 import support
 from support import rows, run, tool
@@ -76,6 +78,13 @@ class Extract(support.TestCase):
     def test_a_truncated_image_is_not_written(self):
         data = inputs.bundle([(inputs.entry("gfx900"), b"whole"), (inputs.entry("gfx906"), b"cut short")])
         self.assertEqual(self.extract(self.write("b", data[:-1]), status=2), [b"whole"])
+
+    def test_a_changed_byte_in_an_uncompressed_zip_is_said(self):
+        bundle = inputs.bundle([(inputs.entry("gfx900"), b"code")])
+        data = containers.zipped([("a", bundle)], zipfile.ZIP_STORED)
+        self.assertEqual(self.extract(self.write("zip", data)), [b"code"])
+        done = run("extract", "-o", self.folder, self.write("zip", data.replace(b"code", b"mode")), status=2)
+        self.assertIn("CRC", done.stderr)
 
     def test_no_folder_is_made_for_nothing(self):
         run("extract", "-o", self.folder / "out", "-t", "gfx600", inputs.library(), status=1)

@@ -79,8 +79,8 @@ static bool walk_entry(package *p, struct archive_entry *entry, gfxd_arena *aren
     } else if (is_plain && size && !p->stream.is_unwrapped && !is_sparse) {
         member.range =
             gfxd_range_slice(member.range, p->reached - member.range.offset, size, "the member", &err);
-        goes_on = !gfxd_failed(&err) &&
-                  (!is_zip || !p->walker->options->verifies_all || read_data(p, true, NULL, &err));
+        const bool verifies = p->walker->options->verifies_all || p->walker->options->verifies_hashes;
+        goes_on = !gfxd_failed(&err) && (!is_zip || !verifies || read_data(p, true, NULL, &err));
         gfxd_walker_check(p->walker, &member, &err);
         member.truncated = member.range.size < size;
         p->passed += member.range.size;

@@ -17,7 +17,7 @@ typedef struct {
     gfxd_reading reading;
     unsigned threads;      /* to unpack bundles with */
     bool scans_all;        /* also the rest of a file that has a known container */
-    bool verifies_hashes;  /* of all bundles that are unpacked, however long that takes */
+    bool verifies_hashes;  /* of all bundles that are unpacked and all zip members, however long that takes */
     bool verifies_all;     /* the same, and all are unpacked */
     bool is_searched;      /* nobody has named it, so a few bytes are not taken for a truncated file */
     bool leaves_ids_alone; /* the visitor itself reports an id that an ELF header contradicts */
