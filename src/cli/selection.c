@@ -45,8 +45,7 @@ static void set_name(lazy_name *name, gfxd_text mangled) {
     name->demangled = (gfxd_text){0};
 }
 
-/* `buffer` has room for the text and a NUL, and may be where the text is. */
-static gfxd_text without_spaces(gfxd_text text, char *buffer) {
+gfxd_text cli_without_spaces(gfxd_text text, char *buffer) {
     size_t size = 0;
     for (size_t i = 0; i < text.size; i++)
         if (text.data[i] != ' ')
@@ -60,7 +59,8 @@ static gfxd_text demangled(lazy_name *name) {
     if (!name->demangled.data) {
         const gfxd_text text = gfxd_demangle(name->mangled, name->buffer);
         name->return_type = gfxd_text_starts(text, "void ") ? strlen("void") : 0;
-        name->demangled = without_spaces(text.data == name->buffer ? text : gfxd_text_of(""), name->buffer);
+        name->demangled =
+            cli_without_spaces(text.data == name->buffer ? text : gfxd_text_of(""), name->buffer);
     }
     return name->demangled;
 }
@@ -245,7 +245,7 @@ bool cli_selection_prepare(cli_selection *selection, const cli_options *options,
         if (!room || gfxd_failed(err))
             return false;
         selection->kernels[i] =
-            (cli_kernel_pattern){text, without_spaces(text, room), strpbrk(text.data, "*?[") != NULL};
+            (cli_kernel_pattern){text, cli_without_spaces(text, room), strpbrk(text.data, "*?[") != NULL};
     }
     survey s = {selection, options->kernels.count};
     for (size_t i = 0; i < files->count && s.loose; i++)

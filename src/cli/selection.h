@@ -42,6 +42,9 @@ bool cli_selects_image(cli_selection *selection, const gfxd_image *image, gfxd_e
 /* The longest selected target id in the first few files, to lay out a table whose rows are yet to come. */
 size_t cli_selection_target_width(cli_selection *selection, cli_files *files);
 
+/* A name in the form in which it is compared. `buffer` has room for it and a NUL, and may be where it is. */
+gfxd_text cli_without_spaces(gfxd_text text, char *buffer);
+
 /* Says which patterns matched nothing. Returns false if -t or -k as a whole matched nothing. */
 bool cli_selection_report(const cli_selection *selection);
 

@@ -7,7 +7,19 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define SEPARATORS " \t\r\n\v\f,;:[]()"
+#define BLANKS " \t\r\n\v\f"
+#define SEPARATORS BLANKS ",;:[](){}\"'"
+#define DIGITS "0123456789"
+#define JSON_KEY "address\":"
+
+/* What the place of a number says of its digits. */
+typedef enum { EITHER, HEX, DECIMAL } context;
+
+typedef struct {
+    where_addresses *all;
+    char delimiter; /* of a CSV table whose header has been read, or 0 */
+    size_t column;  /* of its addresses */
+} parser;
 
 /* Empty at the end of the text. */
 static gfxd_text next_word(const char **at) {
@@ -16,25 +28,46 @@ static gfxd_text next_word(const char **at) {
     return (gfxd_text){start, (size_t)(*at - start)};
 }
 
-static bool has_prefix(gfxd_text word) {
-    return word.size > 2 && strncasecmp(word.data, "0x", 2) == 0;
+static gfxd_text trimmed(gfxd_text text) {
+    while (text.size && isspace((unsigned char)text.data[0]))
+        text = gfxd_text_after(text, 1);
+    while (text.size && isspace((unsigned char)text.data[text.size - 1]))
+        text.size--;
+    return text;
 }
 
-/* Digits alone are decimal, as in our JSON, unless zeros in front show them to be from a column of hex. */
-static bool parse_word(gfxd_text word, bool is_hex, where_address *address) {
-    if (!word.size || !isxdigit((unsigned char)word.data[0]))
-        return false;
-    address->is_decimal = !is_hex && word.data[0] != '0' && strspn(word.data, "0123456789") == word.size;
-    char *end = NULL;
+static bool has_prefix(gfxd_text word, const char *prefix) {
+    return word.size > strlen(prefix) && strncasecmp(word.data, prefix, strlen(prefix)) == 0;
+}
+
+static void parse_digits(gfxd_text digits, where_radix radix, where_number *number) {
+    if (!digits.size ||
+        strspn(digits.data, radix == WHERE_HEX ? DIGITS "abcdefABCDEF" : DIGITS) != digits.size)
+        return;
     errno = 0;
-    address->value = strtoull(word.data, &end, address->is_decimal ? 10 : 16);
-    return !errno && end == word.data + word.size;
+    number->value[radix] = strtoull(digits.data, NULL, radix == WHERE_HEX ? 16 : 10);
+    number->has[radix] = !errno;
+}
+
+/* Zeros in front show digits to be from a column of hex, and a single digit is the same either way. */
+static bool parse_word(gfxd_text word, context place, where_number *number) {
+    *number = (where_number){{0}};
+    if (has_prefix(word, "0x") || has_prefix(word, "0n")) {
+        parse_digits(gfxd_text_after(word, 2), has_prefix(word, "0x") ? WHERE_HEX : WHERE_DECIMAL, number);
+    } else {
+        number->is_bare = place == EITHER && word.size > 1;
+        if (place == DECIMAL || (number->is_bare && word.data[0] != '0'))
+            parse_digits(word, WHERE_DECIMAL, number);
+        if (place != DECIMAL)
+            parse_digits(word, WHERE_HEX, number);
+    }
+    return number->has[WHERE_HEX] || number->has[WHERE_DECIMAL];
 }
 
 static bool is_list(const char *line) {
-    where_address unused;
+    where_number unused;
     for (gfxd_text word = next_word(&line); word.size; word = next_word(&line))
-        if (!parse_word(word, false, &unused))
+        if (!parse_word(word, EITHER, &unused))
             return false;
     return true;
 }
@@ -42,60 +75,157 @@ static bool is_list(const char *line) {
 static bool is_mnemonic(gfxd_text word) {
     static const char *const starts[] = {"s_",       "v_",      "ds_",      "buffer_", "tbuffer_",
                                          "global_",  "flat_",   "scratch_", "image_",  "lds_",
-                                         "cluster_", "tensor_", "exp",      ".long"};
-    bool is_one = false;
+                                         "cluster_", "tensor_", ".long"};
+    bool is_one = gfxd_text_is(word, "exp") || gfxd_text_is(word, "export");
     for (size_t i = 0; i < GFXD_COUNT(starts); i++)
         is_one |= gfxd_text_starts(word, starts[i]);
     return is_one;
 }
 
-/* objdump has the address after "//", and disasm before the mnemonic. A debugger has it before any other hex
- * number that stands alone. */
-static bool parse_pasted(const char *line, where_address *address) {
-    const char *comment = strstr(line, " // "), *at = comment ? comment + strlen(" // ") : line;
-    gfxd_text before = next_word(&at);
-    if (comment && parse_word(before, true, address))
-        return true;
-    for (gfxd_text word = next_word(&at); word.size && !has_prefix(before);
-         before = word, word = next_word(&at))
-        if (is_mnemonic(word) && parse_word(before, true, address))
-            return true;
-    for (gfxd_text word = next_word(&line); word.size; word = next_word(&line)) {
-        const size_t label = strncasecmp(word.data, "pc=", strlen("pc=")) == 0 ? strlen("pc=") : 0;
-        word = (gfxd_text){word.data + label, word.size - label - gfxd_text_ends(word, ".")};
-        if (has_prefix(word))
-            return parse_word(word, true, address);
+static bool parse_word_after(const char *line, const char *mark, context place, where_number *number) {
+    const char *at = strstr(line, mark);
+    at = at ? at + strlen(mark) : "";
+    return parse_word(next_word(&at), place, number);
+}
+
+/* A listing has the address before the mnemonic, and a debugger has it before any other hex number that
+ * stands alone. What follows a mnemonic is an operand, and what follows a plus is an offset. */
+static bool parse_code_line(const char *line, where_number *number) {
+    gfxd_text before = gfxd_text_of("");
+    for (gfxd_text word = next_word(&line); word.size; before = word, word = next_word(&line)) {
+        if (is_mnemonic(word) && before.size) /* in CSV a comma parts them, and the address is decimal */
+            return !strchr(",;", before.data[before.size]) && parse_word(before, HEX, number);
+        const size_t label = has_prefix(word, "pc=") ? strlen("pc=") : 0;
+        const gfxd_text digits = {word.data + label, word.size - label - gfxd_text_ends(word, ".")};
+        if (is_mnemonic(word) || gfxd_text_ends(before, "+"))
+            return false;
+        if (has_prefix(digits, "0x"))
+            return parse_word(digits, HEX, number);
     }
     return false;
 }
 
-static bool add(where_addresses *all, where_address address, gfxd_error *err) {
-    where_address *items = gfxd_arena_grow(&all->arena, all->items, all->count, sizeof *items, err);
-    if (!items)
+/* A table of symbols, and objdump's heading of a function, have the address first of their widest numbers. */
+static bool parse_symbol_line(const char *line, where_number *number) {
+    enum { WIDTH = 16 };
+    for (gfxd_text word = next_word(&line); word.size; word = next_word(&line))
+        if (word.size == WIDTH && word.data[0] == '0' && parse_word(word, HEX, number))
+            return true;
+    return false;
+}
+
+static bool parse_pasted(const char *line, where_number *number) {
+    return parse_word_after(line, JSON_KEY, DECIMAL, number) || parse_word_after(line, " // ", HEX, number) ||
+           parse_word_after(line, "GPRs at ", HEX, number) || parse_code_line(line, number) ||
+           parse_symbol_line(line, number);
+}
+
+/* As `where` itself says what a symbol is. */
+static gfxd_text without_kind(gfxd_text name) {
+    static const char *const kinds[] = {"kernel ", "function ", "code ", "padding after "};
+    for (size_t i = 0; i < GFXD_COUNT(kinds); i++)
+        if (gfxd_text_starts(name, kinds[i]))
+            return trimmed(gfxd_text_after(name, strlen(kinds[i])));
+    return name;
+}
+
+/* NAME+OFFSET, <NAME+OFFSET> or <NAME>. Debuggers and JSON give an offset without 0x in decimal. */
+static bool parse_named(const char *line, where_address *address) {
+    gfxd_text text = trimmed(gfxd_text_of(line));
+    if (text.size > 2 && text.data[0] == '"' && gfxd_text_ends(text, "\""))
+        text = (gfxd_text){text.data + 1, text.size - 2};
+    const bool has_brackets = text.size > 2 && text.data[0] == '<' && gfxd_text_ends(text, ">");
+    if (has_brackets)
+        text = (gfxd_text){text.data + 1, text.size - 2};
+    const char *plus = memrchr(text.data, '+', text.size);
+    const size_t size = plus ? (size_t)(plus - text.data) : text.size;
+    const gfxd_text offset = trimmed(gfxd_text_after(text, size + (plus != NULL)));
+    if (parse_word(offset, DECIMAL, &address->number) || parse_word(offset, HEX, &address->number))
+        text.size = size;
+    else if (has_brackets)
+        address->number = (where_number){.has[WHERE_HEX] = true};
+    else
         return false;
-    address.index = all->count;
+    address->symbol = without_kind(trimmed(text));
+    return address->symbol.size != 0;
+}
+
+/* Takes a field of CSV from the front, and leaves NULL after the last. */
+static gfxd_text next_field(const char **at, char delimiter) {
+    const char *start = *at, *end = start;
+    for (bool is_quoted = false; *end && (is_quoted || *end != delimiter); end++)
+        is_quoted ^= *end == '"';
+    *at = *end ? end + 1 : NULL;
+    const gfxd_text field = trimmed((gfxd_text){start, (size_t)(end - start)});
+    return field.size > 1 && field.data[0] == '"' ? trimmed((gfxd_text){field.data + 1, field.size - 2})
+                                                  : field;
+}
+
+/* Our CSV has its addresses in decimal under "address", but a spreadsheet may change the delimiter. */
+static bool parse_header(parser *p, const char *line) {
+    for (const char *delimiter = ",;\t"; *delimiter; delimiter++) {
+        size_t column = 0;
+        for (const char *at = line; at; column++) {
+            const gfxd_text field = next_field(&at, *delimiter);
+            if (field.size == strlen("address") && strncasecmp(field.data, "address", field.size) == 0) {
+                *p = (parser){p->all, *delimiter, column};
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool parse_row(const parser *p, const char *line, where_number *number) {
+    for (size_t i = 0; i < p->column && line; i++)
+        next_field(&line, p->delimiter);
+    const gfxd_text field = line ? next_field(&line, p->delimiter) : gfxd_text_of("");
+    /* A lone column may as well be somebody's own list. */
+    return parse_word(field, p->column ? DECIMAL : EITHER, number);
+}
+
+static bool add(where_addresses *all, where_address address, gfxd_error *err) {
+    if (address.symbol.size)
+        address.symbol = gfxd_text_copy(address.symbol, &all->arena, err);
+    where_address *items = gfxd_arena_grow(&all->arena, all->items, all->count, sizeof *items, err);
+    if (!items || gfxd_failed(err))
+        return false;
     all->items = items;
     items[all->count++] = address;
     return true;
 }
 
-static bool add_line(where_addresses *all, const char *line, gfxd_error *err) {
+static bool add_line(parser *p, const char *line, gfxd_error *err) {
     line += gfxd_byte_order_mark_size(gfxd_text_of(line));
+    if (!line[strspn(line, SEPARATORS)] || (strstr(line, "{\"schema\":") && !strstr(line, JSON_KEY)) ||
+        parse_header(p, line))
+        return true;
     where_address address = {0};
-    if (is_list(line)) {
-        while (parse_word(next_word(&line), false, &address))
-            add(all, address, err);
+    if (!p->delimiter && is_list(line)) {
+        while (parse_word(next_word(&line), EITHER, &address.number))
+            add(p->all, address, err);
         return !gfxd_failed(err);
     }
-    if (parse_pasted(line, &address))
-        return add(all, address, err);
-    const size_t size = strcspn(line, "\r\n");
-    return gfxd_fail(err, GFXD_NO_OFFSET, "'%.*s' holds no address of up to 64 bits, such as 0x1a2c",
-                     size < 80 ? (int)size : 80, line);
+    if (p->delimiter ? parse_row(p, line, &address.number)
+                     : parse_pasted(line, &address.number) || parse_named(line, &address))
+        return add(p->all, address, err);
+    return gfxd_fail(err, GFXD_NO_OFFSET,
+                     "'%.80s' holds no address of up to 64 bits, such as 0x1a2c or gemm+0x40", line);
+}
+
+/* A carriage return alone ends a line too. `text` is cut up. */
+static void add_lines(parser *p, char *text, gfxd_error *err) {
+    for (char *rest = NULL, *line = strtok_r(text, "\r\n", &rest); line;
+         line = strtok_r(NULL, "\r\n", &rest)) {
+        gfxd_error own = {0};
+        add_line(p, line, &own);
+        gfxd_pass_on(err, &own);
+    }
 }
 
 static bool add_standard_input(where_addresses *all) {
     bool is_sound = true;
+    parser p = {all};
     char *line = NULL;
     size_t room = 0, number = 0;
     for (ssize_t size; (size = getline(&line, &room, stdin)) >= 0;) {
@@ -106,7 +236,8 @@ static bool add_standard_input(where_addresses *all) {
             is_sound = false;
             break;
         }
-        if (!add_line(all, line, &err)) {
+        add_lines(&p, line, &err);
+        if (gfxd_failed(&err)) {
             cli_say("standard input: line %zu: %s", number, err.what);
             is_sound = false;
         }
@@ -118,18 +249,27 @@ static bool add_standard_input(where_addresses *all) {
 }
 
 /* It may be the range that the code object was loaded at, as in [0x7f00-0x7fff]. */
-static bool parse_load_base(const char *text, uint64_t *base) {
+static bool parse_load_base(const char *text, where_number *base) {
     gfxd_text word = next_word(&text);
     const char *dash = memchr(word.data, '-', word.size);
     word.size = dash ? (size_t)(dash - word.data) : word.size;
-    where_address address = {0};
-    const bool is_sound = parse_word(word, false, &address) && !next_word(&text).size;
-    *base = address.value;
-    return is_sound;
+    return parse_word(word, EITHER, base) && !next_word(&text).size;
+}
+
+/* Without quotes, NAME + OFFSET is three operands. Returns how many it has taken. */
+static size_t add_operand(where_addresses *all, const char *const *words, size_t count, gfxd_error *err) {
+    const size_t taken = count >= 3 && strcmp(words[1], "+") == 0 ? 3 : 1;
+    const char *offset = taken == 3 ? words[2] : "";
+    char *text = gfxd_arena_alloc(&all->arena, strlen(words[0]) + strlen(offset) + sizeof "+", 1, err);
+    if (text) {
+        memcpy(stpcpy(stpcpy(text, words[0]), taken == 3 ? "+" : ""), offset, strlen(offset) + 1);
+        add_lines(&(parser){all}, text, err);
+    }
+    return taken;
 }
 
 bool where_read_addresses(const cli_options *options, where_addresses *addresses) {
-    if (options->load_base && !parse_load_base(options->load_base, &addresses->load_base)) {
+    if (!parse_load_base(options->load_base ? options->load_base : "0", &addresses->load_base)) {
         cli_say("--load-base needs an address, such as 0x7f5a3c200000, not '%s'", options->load_base);
         return false;
     }
@@ -141,7 +281,7 @@ bool where_read_addresses(const cli_options *options, where_addresses *addresses
     for (size_t i = 1; i < operands.count; i++) {
         gfxd_error err = {0};
         if (strcmp(operands.items[i], "-") != 0)
-            add_line(addresses, operands.items[i], &err);
+            i += add_operand(addresses, operands.items + i, operands.count - i, &err) - 1;
         else if (is_stdin_free)
             is_sound &= add_standard_input(addresses);
         else

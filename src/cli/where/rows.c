@@ -90,10 +90,6 @@ static void write_frame_array(gfxd_out *out, const void *tree) {
     gfxd_out_char(out, ']');
 }
 
-static bool is_padding(const where_location *l) {
-    return !l->is_in_function && l->region->symbol->type != GFXD_STT_SECTION;
-}
-
 static void write_row(const cli_table *table, const subject *s, gfxd_out *out) {
     const where_location *l = s->location;
     const gfxd_symbol *symbol = l->region->symbol;
@@ -102,7 +98,7 @@ static void write_row(const cli_table *table, const subject *s, gfxd_out *out) {
         [ADDRESS] = cli_number(l->given),
         [OBJECT_ADDRESS] = cli_number(l->address),
         [SECTION] = cli_text(l->section),
-        [KIND] = cli_string(is_padding(l) ? "padding" : cli_disasm_kind(l->region)),
+        [KIND] = cli_string(where_is_padding(l) ? "padding" : cli_disasm_kind(l->region)),
         [INSTRUCTION] = cli_text(text_of(&l->instructions[l->hit])),
         [INSTRUCTION_ADDRESS] = cli_number(l->instructions[l->hit].address),
         [NEIGHBOURS] = cli_tree(write_neighbour_array, l),
@@ -125,7 +121,7 @@ static void write_heading(const subject *s, gfxd_out *out) {
         gfxd_out_format(out, "0x%" PRIx64 " ", l->address);
     gfxd_out_string(out, "in ");
     cli_write_place(out, l->image);
-    gfxd_out_format(out, "\n  %s ", is_padding(l) ? "padding after" : cli_disasm_kind(l->region));
+    gfxd_out_format(out, "\n  %s ", where_is_padding(l) ? "padding after" : cli_disasm_kind(l->region));
     cli_write_colored(s->run, out, CLI_BOLD, gfxd_demangle(l->region->symbol->name, buffer));
     gfxd_out_format(out, " + 0x%" PRIx64 "\n", l->address - l->region->symbol->value);
 }

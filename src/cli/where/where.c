@@ -2,6 +2,7 @@
  * once for all addresses, and its answers are kept until they can come in the order of the questions. */
 #include "cli/where/where.h"
 
+#include "base/escape.h"
 #include "base/number.h"
 #include "cli/commands.h"
 #include "cli/job.h"
@@ -11,12 +12,15 @@
 #include <stdlib.h>
 
 typedef struct {
-    size_t address_index, arrival;
+    where_reading reading;
+    where_fit fit;
+    size_t arrival;
     gfxd_text text;
 } answer;
 
 typedef struct {
-    where_addresses addresses; /* by value while the objects are searched */
+    where_addresses addresses;
+    where_readings readings;
     cli_table table;
     cli_sources *sources;
     answer *answers;
@@ -43,47 +47,16 @@ typedef struct {
     size_t answer_count;
 } search;
 
-typedef struct {
-    const where_address *first, *end;
-} address_run;
-
-static int compare_values(const void *a, const void *b) {
-    return gfxd_compare(((const where_address *)a)->value, ((const where_address *)b)->value);
-}
-
-static int compare_indices(const void *a, const void *b) {
-    return gfxd_compare(((const where_address *)a)->index, ((const where_address *)b)->index);
-}
-
 static int compare_answers(const void *left, const void *right) {
     const answer *a = left, *b = right;
-    return a->address_index != b->address_index ? gfxd_compare(a->address_index, b->address_index)
+    return a->reading.index != b->reading.index ? gfxd_compare(a->reading.index, b->reading.index)
                                                 : gfxd_compare(a->arrival, b->arrival);
 }
 
-/* Those in `size` bytes from an address of the object. */
-static address_run addresses_in(const where_addresses *all, uint64_t start, uint64_t size) {
-    size_t low = 0;
-    for (size_t high = all->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (all->items[middle].value < all->load_base || all->items[middle].value - all->load_base < start)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    size_t end = low;
-    while (end < all->count && all->items[end].value - all->load_base - start < size)
-        end++;
-    return (address_run){all->items + low, all->items + end};
-}
-
-static bool may_hold_any(const where_addresses *all, const gfxd_elf *elf) {
+static bool may_hold_any(const where_readings *all, const gfxd_elf *elf) {
     for (size_t i = 0; i < elf->section_count; i++) {
         const gfxd_section *section = &elf->sections[i];
-        if (!(section->flags & GFXD_SHF_EXECINSTR))
-            continue;
-        const address_run run = addresses_in(all, section->address, section->size);
-        if (run.first < run.end)
+        if ((section->flags & GFXD_SHF_EXECINSTR) && where_may_hold(all, section->address, section->size))
             return true;
     }
     return false;
@@ -93,7 +66,15 @@ static bool write_to_stream(void *context, const char *data, size_t size) {
     return fwrite(data, 1, size, context) == size;
 }
 
-static void keep_answer(search *s, size_t address_index) {
+static where_fit fit_of(const where_location *l, const where_reading *reading) {
+    if (reading->name_fit)
+        return reading->name_fit;
+    if (l->instructions[l->hit].address != l->address)
+        return WHERE_INSIDE_INSTRUCTION;
+    return where_is_padding(l) ? WHERE_IN_PADDING : WHERE_AT_INSTRUCTION;
+}
+
+static void keep_answer(search *s, const where_reading *reading) {
     cli_job *job = s->job;
     const command *c = job->context;
     const size_t before = s->written_size;
@@ -107,7 +88,8 @@ static void keep_answer(search *s, size_t address_index) {
         return;
     }
     s->answers = items;
-    items[s->answer_count++] = (answer){address_index, .text.size = s->written_size - before};
+    items[s->answer_count++] =
+        (answer){*reading, fit_of(&s->location, reading), .text.size = s->written_size - before};
 }
 
 /* The symbol names the outermost frame, as in llvm-symbolizer: DWARF may have only the bare name. */
@@ -145,20 +127,23 @@ static void copy_instructions(where_location *l, gfxd_line_cursor cursor, const 
 }
 
 /* Instructions differ in size, so the function is read from its start. */
-static void search_region(search *s, const gfxd_region *region, address_run run) {
+static void search_region(search *s, const gfxd_region *region, gfxd_arena *scratch) {
     cli_job *job = s->job;
-    const uint64_t load_base = ((const command *)job->context)->addresses.load_base;
-    gfxd_arena scratch = {0};
-    const gfxd_reader bytes = gfxd_range_load(gfxd_region_range(&job->elf, region, 0), &scratch, &job->err);
-    mark *marks = gfxd_arena_alloc(&scratch, bytes.size / 4 + 4, sizeof *marks, &job->err);
+    const command *c = job->context;
+    const where_reading_list readings = where_readings_in(&c->readings, region, scratch, &job->err);
+    if (!readings.count)
+        return;
+    const gfxd_reader bytes = gfxd_range_load(gfxd_region_range(&job->elf, region, 0), scratch, &job->err);
+    mark *marks = gfxd_arena_alloc(scratch, bytes.size / 4 + 4, sizeof *marks, &job->err);
     gfxd_line_cursor cursor = gfxd_lines_start(s->texts, region->isa, bytes);
     gfxd_read_bytes(&cursor.code, region->header_size);
     where_location *l = &s->location;
     l->region = region;
     l->section = job->elf.sections[region->symbol->section].name;
-    for (size_t count = 0; marks && run.first < run.end; run.first++) {
-        l->given = run.first->value;
-        l->address = l->given - load_base;
+    for (size_t i = 0, count = 0; marks && i < readings.count; i++) {
+        const where_reading *reading = &readings.items[i];
+        l->address = reading->value;
+        l->given = l->address + c->addresses.load_base.value[reading->base_radix];
         const uint64_t offset = l->address - region->symbol->value;
         while (cursor.code.pos <= offset && gfxd_reader_left(&cursor.code)) {
             marks[count++] = (mark){cursor.code.pos, cursor.context};
@@ -168,17 +153,16 @@ static void search_region(search *s, const gfxd_region *region, address_run run)
             break;
         copy_instructions(l, cursor, marks, count - 1);
         find_frames(s);
-        keep_answer(s, run.first->index);
+        keep_answer(s, reading);
     }
-    gfxd_arena_free(&scratch);
 }
 
 static void search_object(cli_job *job, gfxd_out *out) {
     (void)out;
-    const where_addresses *addresses = &((const command *)job->context)->addresses;
+    const command *c = job->context;
     const cli_options *options = job->run->options;
     gfxd_places places;
-    if ((!options->kernels.count && !may_hold_any(addresses, &job->elf)) ||
+    if ((!options->kernels.count && !may_hold_any(&c->readings, &job->elf)) ||
         !gfxd_places_load(&places, &job->elf, &job->err))
         return;
     const gfxd_regions regions = gfxd_regions_find(
@@ -187,18 +171,17 @@ static void search_object(cli_job *job, gfxd_out *out) {
     search *s = gfxd_arena_alloc(&job->elf.arena, 1, sizeof *s, &job->err);
     if (!s)
         return;
-    *s = (search){job, gfxd_lines_create(addresses->count * UINT64_C(256)), .location.image = job->image};
+    *s = (search){job, gfxd_lines_create(c->addresses.count * UINT64_C(256)), .location.image = job->image};
     s->stream = open_memstream(&s->written, &s->written_size);
     job->result = s;
     if (!s->texts || !s->stream)
         gfxd_fail_no_memory(&job->err);
     for (size_t i = 0; i < regions.count && s->texts && s->stream; i++) {
         const gfxd_region *region = &regions.items[i];
-        const address_run run = addresses_in(addresses, region->symbol->value + region->header_size,
-                                             region->size - region->header_size);
-        if (cli_run_selects(job->run, region->symbol->name) && run.first < run.end &&
-            !gfxd_is_data_symbol(region->symbol))
-            search_region(s, region, run);
+        gfxd_arena scratch = {0};
+        if (cli_run_selects(job->run, region->symbol->name) && !gfxd_is_data_symbol(region->symbol))
+            search_region(s, region, &scratch);
+        gfxd_arena_free(&scratch);
     }
     gfxd_lines_destroy(s->texts);
     if (s->stream && !cli_close_memory_stream(s->stream, &s->written)) {
@@ -218,9 +201,13 @@ static void collect_answers(cli_job *job) {
         answer *items = gfxd_arena_grow(&c->arena, c->answers, c->answer_count, sizeof *items, &job->err);
         if (!items)
             break;
-        const size_t size = s->answers[i].text.size;
+        const answer *found = &s->answers[i];
+        const size_t size = found->text.size;
+        where_fit *best =
+            &c->addresses.items[found->reading.index].best[found->reading.base_radix][found->reading.radix];
+        *best = found->fit > *best ? found->fit : *best;
         c->answers = items;
-        items[c->answer_count] = (answer){s->answers[i].address_index, c->answer_count,
+        items[c->answer_count] = (answer){found->reading, found->fit, c->answer_count,
                                           gfxd_text_copy((gfxd_text){at, size}, &c->arena, &job->err)};
         c->answer_count++;
         at += size;
@@ -230,59 +217,91 @@ static void collect_answers(cli_job *job) {
 
 static void say_no_fit(cli_run *run, const where_address *address, uint64_t load_base) {
     const cli_options *options = run->options;
-    char hint[96] = "";
-    if (address->is_decimal)
-        (void)snprintf(hint, sizeof hint, "; %" PRIu64 " was read as decimal, and hex needs 0x",
-                       address->value);
-    else if (address->value < load_base)
+    const char *input = options->inputs.items[0],
+               *selected = options->targets.count || options->kernels.count ? "selected " : "";
+    const uint64_t value = address->number.value[address->chosen];
+    cli_console_make_way(&run->console);
+    if (address->symbol.size) {
+        cli_say("%s: no %sfunction named '%.300s' has code at +0x%" PRIx64
+                "; 'gfxdump kernels' lists names and sizes",
+                input, selected, address->symbol.data, value);
+        return;
+    }
+    char other[64] = "", hint[96] = "";
+    if (address->chosen == WHERE_HEX && address->number.has[WHERE_DECIMAL])
+        (void)snprintf(other, sizeof other, ", even when read as decimal (0x%" PRIx64 ")",
+                       address->number.value[WHERE_DECIMAL]);
+    if (value < load_base)
         (void)snprintf(hint, sizeof hint, "; it is below the load base");
     else if (options->load_base)
-        (void)snprintf(hint, sizeof hint, "; it is 0x%" PRIx64 " past the load base",
-                       address->value - load_base);
-    else if (address->value > UINT32_MAX)
+        (void)snprintf(hint, sizeof hint, "; it is 0x%" PRIx64 " past the load base", value - load_base);
+    else if (value > UINT32_MAX)
         (void)snprintf(hint, sizeof hint, "; an address in a running program needs --load-base");
-    cli_console_make_way(&run->console);
-    cli_say("%s: 0x%" PRIx64 " is in no %sGPU code%s", options->inputs.items[0], address->value,
-            options->targets.count || options->kernels.count ? "selected " : "", hint);
+    cli_say("%s: 0x%" PRIx64 " is in no %sGPU code%s%s", input, value, selected, other, hint);
+}
+
+/* A name that is whole rules out those of which it is only a part. */
+static bool is_meant(const where_addresses *all, const answer *a) {
+    const where_address *address = &all->items[a->reading.index];
+    return a->reading.base_radix == all->base_radix && a->reading.radix == address->chosen &&
+           (!address->symbol.size || a->fit == address->best[all->base_radix][address->chosen]);
+}
+
+static void say_several_fit(gfxd_out *out, const where_address *address, size_t count) {
+    gfxd_out_char(out, '\n');
+    if (address->symbol.size) {
+        gfxd_out_printable(out, address->symbol);
+        gfxd_out_char(out, '+');
+    }
+    gfxd_out_format(out, "0x%" PRIx64 " fits %zu places; -t, -k or a code object's URI chooses\n",
+                    address->number.value[address->chosen], count);
 }
 
 /* Returns whether each address has an answer. */
 static bool write_answers(cli_run *run, command *c) {
     gfxd_out *out = cli_run_out(run);
+    const where_addresses *all = &c->addresses;
     const bool is_text = run->options->format == CLI_TEXT;
-    qsort(c->addresses.items, c->addresses.count, sizeof *c->addresses.items, compare_indices);
     if (c->answer_count)
         qsort(c->answers, c->answer_count, sizeof *c->answers, compare_answers);
     bool has_all = true;
-    for (size_t i = 0, next = 0; i < c->addresses.count && !out->failed; i++) {
-        const size_t first = next;
-        for (; next < c->answer_count && c->answers[next].address_index == i; next++) {
-            gfxd_out_string(out, is_text && next ? "\n" : "");
+    for (size_t i = 0, next = 0, written = 0; i < all->count; i++) {
+        const size_t before = written;
+        for (; next < c->answer_count && c->answers[next].reading.index == i; next++) {
+            if (!is_meant(all, &c->answers[next]))
+                continue;
+            gfxd_out_string(out, is_text && written ? "\n" : "");
             gfxd_out_write(out, c->answers[next].text.data, c->answers[next].text.size);
+            written++;
         }
-        has_all &= next > first;
-        if (next == first && run->images_taken)
-            say_no_fit(run, &c->addresses.items[i], c->addresses.load_base);
-        if (next - first > 1 && is_text)
-            gfxd_out_format(out, "\n0x%" PRIx64 " fits %zu places; -t, -k or a code object's URI chooses\n",
-                            c->addresses.items[i].value, next - first);
+        has_all &= written > before;
+        if (written == before && run->images_taken)
+            say_no_fit(run, &all->items[i], all->load_base.value[all->base_radix]);
+        if (written - before > 1 && is_text)
+            say_several_fit(out, &all->items[i], written - before);
     }
     return has_all;
 }
 
 static int answer_all(command *c, const cli_options *options) {
+    gfxd_error err = {0};
+    c->readings = where_list_readings(&c->addresses, &err);
+    if (gfxd_failed(&err)) {
+        cli_say("%s", err.what);
+        return CLI_EXIT_TROUBLE;
+    }
     cli_options of_input = *options;
     of_input.inputs.count = 1;
     cli_run *run = cli_run_start(&of_input);
     if (!run)
         return CLI_EXIT_TROUBLE;
-    qsort(c->addresses.items, c->addresses.count, sizeof *c->addresses.items, compare_values);
     c->sources = cli_sources_create(run);
     cli_table_init(&c->table, run, where_layout);
     cli_run_jobs(run, (cli_work){search_object, collect_answers, c, CLI_CODE_OBJECTS});
     cli_sources_destroy(c->sources);
+    const bool is_clear = where_choose_readings(run, &c->addresses);
     cli_table_begin(&c->table);
-    const bool has_all = write_answers(run, c);
+    const bool has_all = is_clear && write_answers(run, c);
     cli_table_end(&c->table);
     const int status = cli_run_end(run);
     return status == CLI_EXIT_DONE && !has_all ? CLI_EXIT_NO : status;
