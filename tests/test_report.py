@@ -7,15 +7,24 @@ import shlex
 import stat
 from pathlib import Path
 
+import containers
 import inputs
 import reference
 import support
+import test_kpack
 from browser import Browser
 from support import rows, run, tool
 
 MARKUP = '</script><img src=x onerror="window.broken=1"><!--<script>&amp;\'`${1}`'
 CELLS = "[...e.cells].map(cell => cell.textContent)"
 SPILL = "_Z5spillPVf"
+
+
+def naming(*paths):
+    """A code object whose lines are said to be the first of each of these files."""
+    body = "".join(f'#line 1 "{path}"\np[{index}] = {index + 70};\n' for index, path in enumerate(paths))
+    source = support.saved("quote.cl", f"kernel void k(volatile global int *p) {{\n{body}}}")
+    return support.link(support.opencl(source, "gfx900", ["-g", "-fdebug-compilation-dir=."]))
 
 
 class Page(support.TestCase):
@@ -93,7 +102,7 @@ class Page(support.TestCase):
     def test_a_link_shows_the_code_with_its_arrows_source_and_peak(self):
         name = "_Z9histogramPKhiPi"
         path = support.hip_code_object("kernels.hip", "gfx90a", ["-g"])
-        page = self.open(path, link=f"#kernel={name}")
+        page = self.open("--source", path, link=f"#kernel={name}")
         symbol = reference.symbols(path)[name]
         listing = tool("llvm-objdump-22", "-d", f"--start-address={symbol['Value']}",
                        f"--stop-address={symbol['Value'] + symbol['Size']}", path).stdout
@@ -121,6 +130,16 @@ class Page(support.TestCase):
         peak = max(shown.values(), key=lambda step: step[1])
         self.assertEqual(page.each(".current"), [lines[peak[0]]])
         self.assertIn(f"peak of {peak[1]} VGPRs at kernels.hip", page.each("#peak-vgprs")[0])
+
+    def test_it_lists_the_files_that_it_quotes(self):
+        private = self.write("<b>.txt", b"a secret\n")
+        code = naming(f"/far/{private.name}")
+        page = self.open(code, link="#kernel=k")
+        self.assertIn("<b>.txt:1  ", page.each(".source"))
+        self.assertEqual(page.each("#quoted li"), [])
+        page = self.open("--source", f"--path-map=/far={self.folder}", code, link="#kernel=k")
+        self.assertIn("<b>.txt:1  a secret", page.each(".source"))
+        self.assertEqual(page.each("#quoted li"), [str(private.resolve())])
 
     def test_an_address_has_its_offset(self):
         source = support.saved("table.cl",
@@ -171,7 +190,8 @@ class File(support.TestCase):
         path = self.folder / "out.html"
         (row,) = rows("report", "-j1", "-o", path, inputs.library())
         self.assertEqual(
-            row, {"path": str(path), "size": path.stat().st_size, "kernels": 27, "kernels_with_code": 27})
+            row, {"path": str(path), "size": path.stat().st_size, "kernels": 27, "kernels_with_code": 27,
+                  "quoted_files": []})
         self.assertEqual(run("report", "-j4", "-o", "-", inputs.library()).stdout, path.read_text())
         os.mkfifo(self.folder / "pipe")
         with open(os.open(self.folder / "pipe", os.O_RDWR), "rb", 0) as pipe:
@@ -190,3 +210,46 @@ class File(support.TestCase):
         done = run("report", "--json", "-o", self.folder / "none.html", Path(__file__), status=1)
         self.assertEqual((json.loads(done.stdout)["reports"], (self.folder / "none.html").exists()),
                          ([], False))
+
+
+class LocalFiles(support.TestCase):
+    def report(self, *args, **options):
+        done = run("report", "-o", "page.html", *args, cwd=self.folder, **options)
+        return done, (self.folder / "page.html").read_text()
+
+    def test_source_text_needs_the_option_and_its_files_are_listed(self):
+        private = self.write("private.txt", b"a secret\n").resolve()
+        (self.folder / "innocent.cl").symlink_to(private)
+        code = naming("innocent.cl", "private.txt", "missing.cl", "a.cl")
+        done, page = self.report(code)
+        self.assertEqual((done.stderr, "a secret" in page), ("", False))
+        expected = [str(self.write("a.cl", b"a line").resolve()), str(private)]
+        done, page = self.report("--source", code)
+        self.assertIn("a secret", page)
+        self.assertRegex(done.stderr, "no source from .*missing.cl")
+        self.assertEqual(re.findall(r"^  (/.*)", done.stdout, re.M), expected)
+        (row,) = json.loads(self.report("--source", "--json", code)[0].stdout)["reports"]
+        self.assertEqual(row["quoted_files"], expected)
+        done = run("report", "--source", "-o", "-", code, cwd=self.folder)
+        self.assertEqual(re.findall("quotes lines of (.*)", done.stderr), expected)
+
+    def test_a_quoted_file_is_not_replaced(self):
+        self.write("page.html", b"a source\n")
+        done, page = self.report("--source", naming("page.html"), status=2)
+        self.assertEqual((page, "is an input" in done.stderr), ("a source\n", True))
+
+    def test_pipes_and_devices_are_not_read(self):
+        os.mkfifo(self.folder / "pipe")
+        done, _ = self.report("--source", naming("pipe", "/dev/zero"))
+        self.assertEqual(done.stderr.count("not a regular file"), 2)
+
+    def test_nothing_in_a_package_leads_to_a_file_on_disk(self):
+        private = self.write("private.co", inputs.code_object().read_bytes())
+        archive = self.write("private.kpack", test_kpack.kpack([f"{test_kpack.BINARY}#0"]))
+        tool("llvm-ar-22", "rcT", self.folder / "thin.a", private)
+        for data in ((self.folder / "thin.a").read_bytes(), test_kpack.split_host(str(archive))):
+            self.assertTrue(rows("report", "-o", "page.html", self.write("in", data), cwd=self.folder))
+            for packed in (containers.zipped([("in", data)]), containers.tar([("in", data)]),
+                           containers.zstd(data)):
+                path = self.write("in", packed)
+                self.assertEqual(rows("report", "-o", "page.html", path, cwd=self.folder, status=2), [])

@@ -255,6 +255,91 @@ class Addresses(support.TestCase):
         self.assertEqual([frames(row)], llvm_frames(objects["gfx942"], asked[:1]))
 
 
+@functools.cache
+def long_kernel():
+    """An instruction starts at each multiple of 4 from 0x1000 to 0x7000, but for 0x6504 and 0x1b58 (7000)."""
+    def nops(start, end):
+        return f".fill {(end - start) // 4}, 4, 0xbf800000\n"
+    wide = "s_mov_b32 s0, 0x12345\n"
+    text = (".text\n.globl long\n.type long,@function\nlong:\n" + nops(0x1000, 0x1b54) + wide +
+            nops(0x1b5c, 0x6500) + wide + nops(0x6508, 0x7000) + "s_endpgm\n.size long, .-long\n")
+    return support.link(support.assemble(text, "gfx900"), flags=["-Ttext=0x1000"])
+
+
+class ReadingBack(support.TestCase):
+    def found(self, path, *words, text=""):
+        done = support.run("where", "--json", path, *words, input=text.encode())
+        return [row["object_address"] for row in json.loads(done.stdout)["locations"]], done.stderr
+
+    def test_digits_alone_are_what_fits_and_else_hex_with_a_warning(self):
+        self.assertLessEqual({0x6000, 6000, 6504, 0x7000}, set(instructions(long_kernel())))
+        for word, address, warning in (("6000", 0x6000, "write 0n6000"), ("7000", 0x7000, "write 0n7000"),
+                                       ("6504", 6504, "write 0x6504"), ("1000", 0x1000, None),
+                                       ("24576", 0x6000, None), ("0n6000", 6000, None),
+                                       ("06000", 0x6000, None)):
+            found, message = self.found(long_kernel(), word)
+            self.assertEqual(found, [address], word)
+            self.assertRegex(message, warning or r"\A\Z")
+
+    def test_a_whole_column_in_either_radix(self):
+        starts = [each for each in instructions(long_kernel()) if each % 100 == 0 or each % 256 == 0]
+        for spell in ("{:x}".format, str):
+            self.assertEqual(self.found(long_kernel(), text="\n".join(map(spell, starts)))[0], starts)
+
+    def test_the_lines_of_each_command(self):
+        path = long_kernel()
+        wide = [address for address, text in instructions(path).items() if "0x12345" in text]
+        self.assertEqual(len(wide), 2)
+        for words in (["disasm"], ["disasm", "--live"], ["cfg"], ["objdump", "-d"], ["grep", "mov"],
+                      ["grep", "--json", "mov"], ["grep", "--csv", "mov"], ["disasm", "--csv"]):
+            lines = support.run(*words, path).stdout.splitlines()
+            chosen = lines[:"--csv" in words] + [line for line in lines if "0x12345" in line]
+            self.assertEqual(self.found(path, text="\r\n".join(chosen)), (wide, ""), words)
+            if "--csv" in words:  # without its header, a row does not tell which number is the address
+                self.assertIn("holds no address", support.run("where", path, chosen[1], status=2).stderr)
+        for words in (["objdump", "-t"], ["readelf", "-s"], ["objdump", "-d"]):
+            line = next(line for line in support.run(*words, path).stdout.splitlines()
+                        if line.endswith((" long", "<long>:")))
+            self.assertEqual(self.found(path, line), ([0x1000], ""), words)
+        starts = sorted(span.start for name, span in symbols(linked()).items() if name in ("first", "second"))
+        for flag in ("--json", "--csv"):
+            self.assertEqual(self.found(linked(), text=support.run("kernels", flag, linked()).stdout),
+                             (starts, ""))
+
+    def test_a_load_base_of_digits_alone(self):
+        for base, value in (("700000200000", 0x700000200000), ("1048576", 1 << 20)):
+            self.assertEqual(self.found(long_kernel(), "--load-base", base, hex(value + 0x2000)),
+                             ([0x2000], ""))
+        done = support.run("where", long_kernel(), "--load-base", "1000", "0x3000", status=2)
+        self.assertEqual((done.stdout, "write 0x1000 or 0n1000" in done.stderr), ("", True))
+
+    def test_a_name_and_an_offset(self):
+        path, name = inputs.code_object(), "_Z5scaleIfEvPT_S0_i"
+        start = symbols(path)[name].start
+        own_line = support.run("where", path, hex(start + 0x1c)).stdout.splitlines()[1]
+        demangled = support.tool("llvm-cxxfilt-22", name).stdout.strip()
+        for words in ([f"{name}+0x1c"], [f"<{name}+0x1c>"], [name, "+", "0x1c"], [f"{name}.kd+0x1C\r"],
+                      [own_line], [f"<{demangled}+0x1c>"], ["<scale<float>(float*, float, int)+28>"],
+                      ["scale<float> + 1c"]):
+            self.assertEqual(self.found(path, *words), ([start + 0x1c], ""), words)
+        for words, text in ((["<copy>\ncopy+0"], ""), ([], "<copy>\rcopy+0\r")):
+            self.assertEqual(self.found(path, *words, text=text)[0], [symbols(path)["copy"].start] * 2)
+        (row,) = support.rows("where", path, "--load-base", hex(BASE), f"{name}+4")
+        self.assertEqual(row["address"], BASE + start + 4)
+        first, second = sorted(span.start for span in symbols(path).values())[:2]
+        owner = next(name for name, span in symbols(path).items() if span.start == first)
+        for word in ("cop+0x4", f"{owner}+{second - first:#x}"):
+            done = support.run("where", path, word, status=1)
+            self.assertEqual((done.stdout, "no function named" in done.stderr), ("", True))
+
+    def test_a_whole_name_rules_out_a_short_one(self):
+        text = "".join(f".globl {name}\n.type {name},@function\n{name}:\ns_nop 0\ns_endpgm\n.size {name}, 8\n"
+                       for name in ("_Z3addi", "add", "_Z5v_subi", "_Z5v_subf"))
+        path = support.link(support.assemble(text, "gfx900"))
+        for word, names in (("add + 0x4", ["add"]), ("function v_sub + 0x4", ["_Z5v_subi", "_Z5v_subf"])):
+            self.assertEqual(self.found(path, word)[0], [symbols(path)[name].start + 4 for name in names])
+
+
 class Sources(support.TestCase):
     def setUp(self):
         self.path = linked(f"-fdebug-prefix-map={support.saved('squares.cl', SOURCE).parent}=/gone/src")
@@ -268,6 +353,17 @@ class Sources(support.TestCase):
             shown = {(frame["line"], frame["source"]) for row in found for frame in row["frames"]}
             self.assertGreater(len(shown), 3)
             self.assertEqual(shown, {(line, [None, *SOURCE.splitlines()][line]) for line, _ in shown})
+
+    def test_an_edited_file_is_said_where_dwarf_has_its_checksum(self):
+        folder = support.saved("squares.cl", SOURCE).parent
+        for flag, has_checksum in (("-gdwarf-5", True), ("-gdwarf64", True), ("-gz=zstd", True),
+                                   ("-gdwarf-4", False)):
+            for text in (SOURCE, "// a new first line\n" + SOURCE):
+                self.write("squares.cl", text.encode())
+                done = support.run("where", "--source", f"--path-map={folder}={self.folder}", compiled(flag),
+                                   "first+0", "second+0")
+                self.assertEqual([" is not the file that was" in line for line in done.stderr.splitlines()],
+                                 [True] * (has_checksum and text != SOURCE), flag)
 
     def test_a_missing_or_shortened_file_is_said_once(self):
         self.write("src/squares.cl", b"one line")

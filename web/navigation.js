@@ -75,6 +75,16 @@ class Navigation {
   }
 }
 
+// So that whoever passes the page on knows what goes with it.
+function showQuoted(files) {
+  fill(
+      byId('quoted'),
+      files.length > 0 &&
+          html(
+              'div', {class: 'notice'}, `This page quotes lines of ${counted(files.length, 'source file')}:`,
+              html('ul', {}, files.map(path => html('li', {}, html('code', {}, path))))));
+}
+
 function start() {
   followTheme();
   const report = readReport(byId('data').textContent);
@@ -90,6 +100,7 @@ function start() {
   ].join(' \u00b7 ');
   const table = new KernelTable(report);
   showNotices(report);
+  showQuoted(report.quoted ?? []);
   showTargets(report, target => table.chooseTarget(target));
   showFindings(report);
   new Navigation(report, table);

@@ -118,10 +118,15 @@ gfxd_source *gfxd_source_allocate(uint64_t size, uint8_t **bytes, gfxd_error *er
     return NULL;
 }
 
+/* Merely opening a device can have effects, so it looks first. It looks again in case of a swap. */
 gfxd_source *gfxd_source_open_regular(const char *path, gfxd_error *err) {
     struct stat status;
-    if (stat(path, &status) != 0 || S_ISREG(status.st_mode))
-        return gfxd_source_open(path, err);
+    if (stat(path, &status) != 0 || S_ISREG(status.st_mode)) {
+        const int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+        if (fd < 0 || fstat(fd, &status) != 0 || S_ISREG(status.st_mode))
+            return gfxd_source_from_fd(fd, err);
+        close(fd);
+    }
     gfxd_fail(err, GFXD_NO_OFFSET, "cannot open: it is not a regular file");
     return NULL;
 }

@@ -176,19 +176,23 @@ const cli_command cli_command_table[] = {
     {"where", "the kernel, instruction, source line and inline stack at each ADDRESS after one INPUT",
      COMMON | TAKES(LOAD_BASE) | TAKES(SOURCE) | TAKES(PATH_MAP) | TAKES(WAVE_SIZE), cli_where,
      .details =
-         "An address is hex, as 0x1a2c, or decimal, or a line from the debugger that holds one. With none,\n"
+         "An address is a number such as 0x1a2c, KERNEL+0x460, or a line from a listing or the debugger.\n"
+         "Digits alone are hex, unless only decimal fits the code; 0n6700 is always decimal. With no "
+         "address,\n"
          "or with -, they are read from standard input. It exits 1 if one is in no code.\n",
      .examples =
-         "  gfxdump where kernel.co 0x1a2c 0x1a4c\n"
+         "  gfxdump where kernel.co 0x1a2c gemm+0x460\n"
          "  gfxdump where -t gfx1030 --json librocrand.so < addresses.txt\n"
          "  gfxdump where --load-base 0x7f5a3c200000 'file:///app#offset=8192&size=9000' 0x7f5a3c201a2c\n",
      .operands = "INPUT [ADDRESS...]", .kernels_are_functions = true},
     {"report", "one HTML page with the targets, findings, kernels and their code",
-     COMMON | TAKES(OUTPUT) | TAKES(BLOCK_SIZE) | TAKES(DYNAMIC_LDS) | TAKES(PATH_MAP) | TAKES(MAX_CODE),
+     COMMON | TAKES(OUTPUT) | TAKES(BLOCK_SIZE) | TAKES(DYNAMIC_LDS) | TAKES(SOURCE) | TAKES(PATH_MAP) |
+         TAKES(MAX_CODE),
      cli_report,
      .details =
-         "The page loads nothing from elsewhere. It quotes the source lines that are found. It lists 2 MiB\n"
-         "of code: kernels with an error or a warning first, then those with the most VGPRs.\n",
+         "The page loads nothing from elsewhere. It holds source text only with --source, and then lists\n"
+         "the files that it quotes. It lists 2 MiB of code: kernels with an error or a warning first, then\n"
+         "those with the most VGPRs.\n",
      .examples = "  gfxdump report -o rocrand.html librocrand.so\n"
                  "  gfxdump report -o spmv.html -t gfx90a:xnack- -k csrmv --max-code 20M librocsparse.so\n",
      .operands = "-o FILE.html INPUT..."},

@@ -1,7 +1,9 @@
 #include "cli/inputs.h"
 
 #include "base/text.h"
+#include "cli/reads.h"
 #include "cli/uri.h"
+#include "container/kpack.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -74,8 +76,10 @@ static int is_child(const struct dirent *entry) {
 static void search(finder *f, const char *path, const struct stat *status) {
     if (S_ISLNK(status->st_mode))
         cli_strings_add(&f->links, path, &f->files->arena, f->err);
-    if (S_ISREG(status->st_mode) && is_new(f, status))
+    if (S_ISREG(status->st_mode) && is_new(f, status)) {
+        cli_note_read_as(status, CLI_SEARCHED);
         add(f, path, true, (uint64_t)status->st_size);
+    }
     if (!S_ISDIR(status->st_mode) || !is_new(f, status))
         return;
     struct dirent **entries = NULL;
@@ -131,6 +135,10 @@ static void add_input(finder *f, const char *input) {
         add_directory(f, place.path, &status);
     } else {
         is_new(f, &status);
+        if (is_stdin)
+            cli_note_standard_input();
+        else
+            cli_note_read_as(&status, CLI_READ);
         cli_file *file = add(f, place.path, false, (uint64_t)status.st_size);
         if (!file)
             return;
@@ -158,13 +166,10 @@ void cli_files_free(cli_files *files) {
     gfxd_arena_free(&files->arena);
 }
 
-bool cli_files_include(const cli_files *files, const struct stat *status) {
-    return tfind(&(identity){status->st_dev, status->st_ino}, &files->seen, compare_identities) != NULL;
-}
-
 bool cli_files_follow(const cli_files *files, const cli_file *from, const char *path) {
     struct stat status;
-    return !from->searched || stat(path, &status) != 0 || !cli_files_include(files, &status);
+    return !from->searched || stat(path, &status) != 0 ||
+           !tfind(&(identity){status.st_dev, status.st_ino}, &files->seen, compare_identities);
 }
 
 static gfxd_source *open_memory(const cli_file *file, gfxd_error *err) {
@@ -216,4 +221,42 @@ void cli_file_walk(cli_file *file, gfxd_walk_options options, const gfxd_visitor
     if (range.source)
         gfxd_walk(range, file->path, !file->is_stream, &options, visitor);
     gfxd_source_release(range.source);
+}
+
+static bool wants_none(void *context, const gfxd_target *target) {
+    (void)context;
+    (void)target;
+    return false;
+}
+
+static bool pass_image(void *context, gfxd_image *image) {
+    (void)context;
+    (void)image;
+    return true;
+}
+
+/* Damage is left for the command's own walk to report. */
+static void note_problem(void *context, const gfxd_problem *problem) {
+    (void)context;
+    if (gfxd_lacks_memory(problem->err))
+        cli_note_unknown_reads();
+}
+
+static bool note_reference(void *context, const char *path) {
+    (void)context;
+    cli_note_read(path);
+    return true;
+}
+
+/* What is in a package or a stream can lead to a file on disk only through the environment. */
+void cli_files_note_references(cli_files *files, gfxd_limits limits) {
+    if (files->has_noted_references)
+        return;
+    files->has_noted_references = true;
+    const bool any_may_refer = gfxd_kpack_has_paths_from_environment();
+    const gfxd_walk_options options = {limits, any_may_refer ? GFXD_READ_NAMES : GFXD_READ_TABLES};
+    for (size_t i = 0; i < files->count; i++)
+        if (any_may_refer || !files->items[i].is_stream)
+            cli_file_walk(&files->items[i], options,
+                          &(gfxd_visitor){wants_none, pass_image, note_problem, NULL, note_reference});
 }

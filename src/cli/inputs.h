@@ -26,14 +26,15 @@ typedef struct {
     size_t count;
     uint64_t weight;
     void *seen; /* a search tree of the files' identities */
+    bool has_noted_references;
     gfxd_arena arena;
 } cli_files;
 
-/* Fails only for lack of memory. Free the files in any case. */
+/* Notes them as read. Fails only for lack of memory. Free the files in any case. */
 bool cli_files_find(cli_files *files, cli_strings inputs, gfxd_error *err);
 void cli_files_free(cli_files *files);
-/* Whether that file is one of them, under any name. */
-bool cli_files_include(const cli_files *files, const struct stat *status);
+/* Notes as read the files that they point to: members of thin archives, and kpack archives and manifests. */
+void cli_files_note_references(cli_files *files, gfxd_limits limits);
 
 /* Whether to read a file that one of them points to. One that a search has found is read by itself. */
 bool cli_files_follow(const cli_files *files, const cli_file *from, const char *path);

@@ -2,7 +2,10 @@
 
 #include "base/escape.h"
 #include "base/text.h"
+#include "cli/reads.h"
+#include "debug/checksums.h"
 
+#include <limits.h>
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,13 +15,14 @@ typedef struct {
     const char *path; /* where it was looked for */
     gfxd_text *lines;
     size_t line_count;
+    gfxd_checksum checksum;
     gfxd_error err; /* why it cannot be read */
-    bool is_spoken_of;
+    bool is_spoken_of, is_quoted;
 } source_file;
 
 struct cli_sources {
     cli_run *run;
-    pthread_mutex_t lock; /* guards the rest, and each object's `lacking` */
+    pthread_mutex_t lock; /* guards the rest, and each object's trees */
     void *files;          /* a search tree */
     cli_source_lines *open;
     gfxd_arena arena;
@@ -32,6 +36,7 @@ struct cli_source_lines {
     gfxd_debug *debug;
     gfxd_error damage;
     void *lacking; /* a search tree of the files that did not have a line that was wanted */
+    void *quoted;  /* and one of those that had */
 };
 
 cli_sources *cli_sources_create(cli_run *run) {
@@ -52,6 +57,7 @@ void cli_sources_destroy(cli_sources *sources) {
         next = lines->next;
         gfxd_debug_close(lines->debug, &lines->damage);
         tdestroy(lines->lacking, gfxd_arena_keep);
+        tdestroy(lines->quoted, gfxd_arena_keep);
         free(lines);
     }
     tdestroy(sources->files, gfxd_arena_keep);
@@ -100,10 +106,24 @@ static void warn_of_file(const void *node, VISIT visit, void *context) {
     sources->has_named_way_out = true;
 }
 
+static void warn_if_changed(const void *node, VISIT visit, void *context) {
+    source_file *file = *(source_file *const *)node;
+    cli_source_lines *lines = context;
+    if ((visit != postorder && visit != leaf) || file->is_spoken_of ||
+        !gfxd_debug_rules_out(lines->debug, &file->checksum, &lines->damage))
+        return;
+    file->is_spoken_of = true;
+    cli_console_make_way(&lines->sources->run->console);
+    cli_say("warning: %s is not the file that was compiled, so its lines may not be those of the code",
+            file->path);
+}
+
 void cli_source_lines_close(cli_source_lines *lines) {
     if (!lines)
         return;
     cli_sources *sources = lines->sources;
+    twalk_r(lines->lacking, warn_of_file, sources);
+    twalk_r(lines->quoted, warn_if_changed, lines);
     gfxd_debug_close(lines->debug, &lines->damage);
     if (gfxd_failed(&lines->damage)) {
         gfxd_error warning = {0};
@@ -113,8 +133,8 @@ void cli_source_lines_close(cli_source_lines *lines) {
         cli_run_say_problem(sources->run, image->file,
                             &(gfxd_problem){true, image->member, gfxd_image_place(image), &warning});
     }
-    twalk_r(lines->lacking, warn_of_file, sources);
     tdestroy(lines->lacking, gfxd_arena_keep);
+    tdestroy(lines->quoted, gfxd_arena_keep);
 
     pthread_mutex_lock(&sources->lock);
     cli_source_lines **link = &sources->open;
@@ -164,12 +184,14 @@ static const char *mapped_path(cli_sources *sources, const char *name, gfxd_erro
 }
 
 static void read_lines(source_file *file, gfxd_arena *arena) {
+    cli_note_read(file->path);
     gfxd_source *source = gfxd_source_open_regular(file->path, &file->err);
     if (!source)
         return;
     gfxd_reader r = gfxd_range_load(gfxd_source_range(source), arena, &file->err);
     gfxd_text rest = gfxd_text_copy(gfxd_read_text(&r, r.size), arena, &file->err);
     gfxd_source_release(source);
+    file->checksum = gfxd_checksum_of(rest);
     while (rest.size) {
         const char *end = memchr(rest.data, '\n', rest.size);
         const size_t size = end ? (size_t)(end - rest.data) : rest.size, taken = size + (end != NULL);
@@ -194,9 +216,10 @@ static source_file *find_file(cli_sources *sources, gfxd_text name, gfxd_error *
     *file = (source_file){gfxd_text_copy(name, &sources->arena, err).data};
     file->path = mapped_path(sources, file->name, err);
     read_lines(file, &sources->arena);
-    if (!tsearch(file, &sources->files, compare_files))
-        gfxd_fail_no_memory(err);
-    return file;
+    if (tsearch(file, &sources->files, compare_files))
+        return file;
+    gfxd_fail_no_memory(err);
+    return NULL;
 }
 
 bool cli_source_lines_text(cli_source_lines *lines, gfxd_source_place place, gfxd_text *text) {
@@ -204,14 +227,49 @@ bool cli_source_lines_text(cli_source_lines *lines, gfxd_source_place place, gfx
     if (!lines || !place.line || !place.file.size)
         return false;
     pthread_mutex_lock(&lines->sources->lock);
-    const source_file *file = find_file(lines->sources, place.file, &lines->damage);
+    source_file *file = find_file(lines->sources, place.file, &lines->damage);
     const bool is_there = file && place.line <= file->line_count;
-    if (is_there)
+    if (is_there) {
         *text = file->lines[place.line - 1];
-    else if (file && !tsearch(file, &lines->lacking, compare_files))
+        file->is_quoted = true;
+    }
+    if (file && !tsearch(file, is_there ? &lines->quoted : &lines->lacking, compare_files))
         gfxd_fail_no_memory(&lines->damage);
     pthread_mutex_unlock(&lines->sources->lock);
     return is_there;
+}
+
+typedef struct {
+    cli_strings paths;
+    gfxd_arena *arena;
+    gfxd_error *err;
+} quoted_files;
+
+/* By its real path, since a name such as kernel.hip may be a link to anything. */
+static void add_if_quoted(const void *node, VISIT visit, void *context) {
+    const source_file *file = *(const source_file *const *)node;
+    quoted_files *q = context;
+    if ((visit != postorder && visit != leaf) || !file->is_quoted)
+        return;
+    char real[PATH_MAX];
+    const gfxd_text path = gfxd_text_of(realpath(file->path, real) ? real : file->path);
+    cli_strings_add(&q->paths, gfxd_text_copy(path, q->arena, q->err).data, q->arena, q->err);
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+cli_strings cli_sources_quoted(const cli_sources *sources, gfxd_arena *arena, gfxd_error *err) {
+    quoted_files q = {{0}, arena, err};
+    twalk_r(sources ? sources->files : NULL, add_if_quoted, &q);
+    if (q.paths.count)
+        qsort((void *)q.paths.items, q.paths.count, sizeof *q.paths.items, compare_paths);
+    cli_strings distinct = {q.paths.items, 0};
+    for (size_t i = 0; i < q.paths.count; i++)
+        if (!i || strcmp(q.paths.items[i], distinct.items[distinct.count - 1]) != 0)
+            distinct.items[distinct.count++] = q.paths.items[i];
+    return distinct;
 }
 
 void cli_write_source_text(gfxd_out *out, gfxd_text text, size_t tab_width) {

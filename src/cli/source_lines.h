@@ -23,7 +23,7 @@ void cli_sources_destroy(cli_sources *sources);
  * DWARF; `err` is only for lack of memory. */
 cli_source_lines *cli_source_lines_open(cli_sources *sources, const gfxd_image *image, gfxd_elf *elf,
                                         gfxd_error *err);
-/* In turn. Warns of damage, and of each source file that was wanted in vain, once in a run. */
+/* In turn. Warns of damage, and of each source file that was wanted in vain or has changed, once in a run. */
 void cli_source_lines_close(cli_source_lines *lines);
 
 /* Whether the line table covers `address` in `section`. The line may still be 0. The file's name is as DWARF
@@ -36,6 +36,9 @@ size_t cli_source_lines_frames(cli_source_lines *lines, uint32_t section, uint64
 /* Whether the text of that line is to be had. It has no line end, may hold any bytes, and lives as long as
  * the sources. */
 bool cli_source_lines_text(cli_source_lines *lines, gfxd_source_place place, gfxd_text *text);
+
+/* When all tasks have finished. The real paths of the files that such text has come from, sorted. */
+cli_strings cli_sources_quoted(const cli_sources *sources, gfxd_arena *arena, gfxd_error *err);
 
 static inline bool cli_is_same_line(gfxd_source_place a, gfxd_source_place b) {
     return a.line == b.line && a.file.size == b.file.size &&

@@ -1,16 +1,32 @@
 #include "cli/writer.h"
 
 #include "base/text.h"
+#include "cli/permissions.h"
+#include "cli/reads.h"
+#include "cli/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
+#include <linux/magic.h>
 #include <stdio.h>
-#include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
-enum { COPY_SIZE = 256 << 10 };
+enum { COPY_SIZE = 256 << 10, MOST_LINKS = 40 };
+
+const char *cli_failure_text(int failure) {
+    switch (failure) {
+    case CLI_IS_READ:
+        return "it is an input, which is never changed";
+    case CLI_IS_READ_ONLY:
+        return "it is read-only";
+    case CLI_IS_NOT_REGULAR:
+        return "it is not a regular file";
+    default:
+        return strerror(failure);
+    }
+}
 
 int cli_open_folder(const char *path) {
     char part[PATH_MAX];
@@ -27,9 +43,83 @@ int cli_open_folder(const char *path) {
     return open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
 }
 
-bool cli_is_an_input(const cli_run *run, int folder, const char *path) {
+bool cli_is_an_input(cli_run *run, int folder, const char *path) {
     struct stat status;
-    return fstatat(folder, path, &status, 0) == 0 && cli_files_include(&run->files, &status);
+    if (fstatat(folder, path, &status, 0) != 0)
+        return false;
+    cli_files_note_references(&run->files, run->walk.limits);
+    return cli_read_state_of(&status) >= CLI_SEARCHED;
+}
+
+/* What is written to a terminal or a socket is not what is read from it. */
+static int check_reads(const struct stat *file, bool replaces_own_output) {
+    const cli_read_state state =
+        S_ISCHR(file->st_mode) || S_ISSOCK(file->st_mode) ? CLI_NOT_READ : cli_read_state_of(file);
+    if (state == CLI_MAY_BE_READ)
+        return ENOMEM;
+    return state == CLI_READ || (state == CLI_SEARCHED && !replaces_own_output) ? CLI_IS_READ : 0;
+}
+
+/* Leaves `old` with a mode of 0 if no regular file is there. The owner's bit counts for root too. */
+static int check_replacing(int folder, const char *path, bool replaces_own_output, struct stat *old) {
+    struct stat name;
+    old->st_mode = 0;
+    if (fstatat(folder, path, &name, AT_SYMLINK_NOFOLLOW) != 0)
+        return errno == ENOENT ? 0 : errno;
+    if (!S_ISREG(name.st_mode) && !S_ISLNK(name.st_mode))
+        return S_ISDIR(name.st_mode) ? EISDIR : CLI_IS_NOT_REGULAR;
+    if (fstatat(folder, path, old, 0) != 0 || !S_ISREG(old->st_mode)) {
+        old->st_mode = 0;
+        return 0;
+    }
+    const int failure = check_reads(old, replaces_own_output);
+    const bool is_writable =
+        (old->st_mode & S_IWUSR) && (faccessat(folder, path, W_OK, AT_EACCESS) == 0 || errno != EACCES);
+    return failure || is_writable ? failure : CLI_IS_READ_ONLY;
+}
+
+static int check_adding(const char *path, bool replaces_own_output) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return 0;
+    return S_ISBLK(status.st_mode) ? CLI_IS_NOT_REGULAR : check_reads(&status, replaces_own_output);
+}
+
+/* The links to open files are in /proc, where /dev/stdout and /dev/fd lead. */
+static bool leads_to_descriptor(const char *path) {
+    char at[PATH_MAX], next[PATH_MAX];
+    (void)snprintf(at, sizeof at, "%s", path);
+    for (unsigned links = 0; links < MOST_LINKS; links++) {
+        const ssize_t size = readlink(at, next, sizeof next);
+        const char *slash = strrchr(at, '/');
+        const size_t above = slash ? (size_t)(slash + 1 - at) : 0;
+        at[above] = '\0';
+        struct statfs system;
+        if (statfs(above ? at : ".", &system) == 0 && system.f_type == PROC_SUPER_MAGIC)
+            return true;
+        if (size <= 0 || above + (size_t)size >= sizeof at)
+            return false;
+        const size_t kept = next[0] == '/' ? 0 : above;
+        (void)snprintf(at + kept, sizeof at - kept, "%.*s", (int)size, next);
+    }
+    return false;
+}
+
+bool cli_is_stream(const char *path) {
+    struct stat status;
+    return (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) ||
+           gfxd_text_starts(gfxd_text_of(path), "/dev/std") || leads_to_descriptor(path);
+}
+
+int cli_check_destination(cli_run *run, const char *path, bool replaces_own_output) {
+    struct stat old;
+    const bool is_there = stat(path, &old) == 0;
+    if (is_there && S_ISDIR(old.st_mode))
+        return EISDIR;
+    if (is_there && S_ISREG(old.st_mode))
+        cli_files_note_references(&run->files, run->walk.limits);
+    return cli_is_stream(path) ? check_adding(path, replaces_own_output)
+                               : check_replacing(AT_FDCWD, path, replaces_own_output, &old);
 }
 
 static int copy(const void *context, int fd, gfxd_error *err) {
@@ -45,60 +135,48 @@ static int copy(const void *context, int fd, gfxd_error *err) {
     return 0;
 }
 
-/* The temporary file is beside the final one, since renaming cannot leave a file system. */
-static int write_whole(int folder, const char *path, cli_content content, gfxd_error *err) {
-    const char *slash = strrchr(path, '/');
-    const int above = slash ? (int)(slash + 1 - path) : 0;
-    char temporary[PATH_MAX];
-    int fd = -1;
-    for (unsigned attempt = 0; fd < 0; attempt++) {
-        if (snprintf(temporary, sizeof temporary, "%.*s.gfxdump-%u.part", above, path, attempt) >= PATH_MAX)
-            return ENAMETOOLONG;
-        fd = openat(folder, temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, content.mode);
-        if (fd < 0 && errno != EEXIST)
-            return errno;
-    }
-    int failure = content.fill(content.context, fd, err);
-    if (close(fd) != 0 && !failure)
-        failure = errno;
-    if (!failure && renameat(folder, temporary, folder, path) != 0)
-        failure = errno;
-    if (failure)
-        unlinkat(folder, temporary, 0);
-    return failure;
+cli_content cli_content_of(const gfxd_range *range) {
+    return (cli_content){copy, range};
 }
 
-/* An interrupt waits until there is no temporary file. */
+/* A file that is to get a mode of its own is private until it is whole. */
 int cli_write_content(int folder, const char *path, cli_content content, gfxd_error *err) {
-    sigset_t held, before;
-    sigemptyset(&held);
-    sigaddset(&held, SIGINT);
-    sigaddset(&held, SIGTERM);
-    sigaddset(&held, SIGHUP);
-    pthread_sigmask(SIG_BLOCK, &held, &before);
-    const int failure = write_whole(folder, path, content, err);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return failure;
-}
-
-int cli_write_named_file(const char *path, gfxd_range range, gfxd_error *err) {
-    struct stat status;
-    const bool is_descriptor =
-        gfxd_text_starts(gfxd_text_of(path), "/dev/std"); /* a link, perhaps to a file */
-    if (!is_descriptor && (stat(path, &status) != 0 || S_ISREG(status.st_mode)))
-        return cli_write_file(AT_FDCWD, path, range, err);
-    const int fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    struct stat old;
+    int failure = check_replacing(folder, path, content.replaces_own_output, &old);
+    if (failure)
+        return failure;
+    const struct stat *model = old.st_mode ? &old : content.original;
+    const int fd =
+        cli_temporary_open(folder, path, model ? (model->st_mode & S_IRUSR) | S_IWUSR : DEFFILEMODE);
     if (fd < 0)
         return errno;
-    const int failure = copy(&range, fd, err);
-    return close(fd) != 0 && !failure ? errno : failure;
+    failure = content.fill(content.context, fd, err);
+    if (!failure && model)
+        failure = old.st_mode ? cli_keep_permissions(fd, folder, path, &old) : cli_copy_mode(fd, model);
+    if (close(fd) != 0 && !failure)
+        failure = errno;
+    if (!failure)
+        return cli_temporary_rename(path);
+    cli_temporary_remove();
+    return failure;
 }
 
 int cli_write_file(int folder, const char *path, gfxd_range range, gfxd_error *err) {
-    return cli_write_content(folder, path, (cli_content){copy, &range, 0666}, err);
+    return cli_write_content(folder, path, cli_content_of(&range), err);
+}
+
+int cli_write_stream(const char *path, cli_content content, gfxd_error *err) {
+    int failure = check_adding(path, content.replaces_own_output);
+    if (failure)
+        return failure;
+    const int fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (fd < 0)
+        return errno;
+    failure = content.fill(content.context, fd, err);
+    return close(fd) != 0 && !failure ? errno : failure;
 }
 
 void cli_give_up_writing(cli_run *run, const char *action, const char *path, int failure) {
-    cli_run_fail(run, "cannot %s %s: %s; stopping there", action, path, strerror(failure));
+    cli_run_fail(run, "cannot %s %s: %s; stopping there", action, path, cli_failure_text(failure));
     cli_run_stop(run);
 }

@@ -15,4 +15,7 @@ void gfxd_walk_kpack_reference(gfxd_walker *walker, const gfxd_member *host, gfx
 void gfxd_kpack_note_binary(gfxd_walker *walker, gfxd_text binary, gfxd_error *err);
 void gfxd_kpack_settle(gfxd_walker *walker);
 
+/* Whether a split host may lead to archives on disk even though it is not on disk itself. */
+bool gfxd_kpack_has_paths_from_environment(void);
+
 #endif

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 
 #define ANY_TARGET "@GFXARCH@"
+#define PATH_VARIABLE "ROCM_KPACK_PATH"
+#define PREFIX_VARIABLE "ROCM_KPACK_PATH_PREFIX"
 
 typedef struct path_list {
     const char *path;
@@ -142,6 +144,10 @@ static void try_path(search *s, const char *path) {
     globfree(&matches);
 }
 
+bool gfxd_kpack_has_paths_from_environment(void) {
+    return getenv(PATH_VARIABLE) || getenv(PREFIX_VARIABLE);
+}
+
 /* Returns whether the variable is set. */
 static bool try_variable(search *s, const char *name) {
     const char *value = getenv(name);
@@ -198,9 +204,9 @@ void gfxd_walk_kpack_reference(gfxd_walker *walker, const gfxd_member *host, gfx
         gfxd_fail(&s.err, marker.offset, "the reference to kpack archives lacks a name or a path");
     } else {
         char *real = host->path ? real_path(host->path, &s.err) : NULL;
-        const bool is_replaced = try_variable(&s, "ROCM_KPACK_PATH");
+        const bool is_replaced = try_variable(&s, PATH_VARIABLE);
         if (!is_replaced)
-            try_variable(&s, "ROCM_KPACK_PATH_PREFIX");
+            try_variable(&s, PREFIX_VARIABLE);
         while (!is_replaced && real && paths.size)
             try_path(&s,
                      gfxd_path_beside(real, gfxd_packed_string(gfxd_packed_next(&paths)), &s.arena, &s.err));

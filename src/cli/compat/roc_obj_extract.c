@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/compat/flags.h"
+#include "cli/reads.h"
 #include "cli/uri.h"
 #include "cli/writer.h"
 
@@ -39,6 +40,9 @@ static gfxd_text spelt(const char *uri, const char *key, uint64_t otherwise, cha
 }
 
 static void write_out(extraction *x, gfxd_range range, gfxd_error *err) {
+    const int failure = cli_check_destination(x->run, "/dev/stdout", false);
+    if (failure)
+        gfxd_fail(err, GFXD_NO_OFFSET, "cannot write the output: %s", cli_failure_text(failure));
     gfxd_out *out = cli_run_out(x->run);
     char buffer[64 << 10];
     for (uint64_t done = 0; done < range.size && !gfxd_failed(err) && !out->failed; done += sizeof buffer) {
@@ -58,9 +62,9 @@ static void write_named(const extraction *x, gfxd_range range, gfxd_error *err) 
     (void)snprintf(name, sizeof name, "%s%.*s-offset%.*s-size%.*s%s.co", file->memory ? "pid" : "",
                    (int)strcspn(stem, file->memory ? "#?" : ""), stem, (int)offset.size, offset.data,
                    (int)size.size, size.data, image);
-    errno = cli_is_an_input(x->run, x->folder, name) ? EEXIST : cli_write_file(x->folder, name, range, err);
-    if (errno)
-        gfxd_fail_errno(err, GFXD_NO_OFFSET, "cannot write its file");
+    const int failure = cli_write_file(x->folder, name, range, err);
+    if (failure)
+        gfxd_fail(err, GFXD_NO_OFFSET, "cannot write its file: %s", cli_failure_text(failure));
 }
 
 static void on_problem(void *context, const gfxd_problem *problem) {
@@ -145,6 +149,59 @@ static bool extract_uri(extraction *x, cli_options options, const char *uri) {
 }
 
 /* A list may come with a byte order mark and any line ends. */
+static void add_standard_input(cli_strings *uris, gfxd_arena *arena, gfxd_error *err) {
+    cli_note_standard_input();
+    char *line = NULL;
+    size_t capacity = 0;
+    errno = 0;
+    while (getline(&line, &capacity, stdin) > 0)
+        for (char *rest = line + gfxd_byte_order_mark_size(gfxd_text_of(line)), *uri;
+             (uri = strtok_r(rest, "\r\n", &rest));)
+            cli_strings_add(uris, gfxd_text_copy(gfxd_text_of(uri), arena, err).data, arena, err);
+    if (errno == ENOMEM)
+        gfxd_fail_no_memory(err);
+    free(line);
+}
+
+static void note_reads(const char *uri, gfxd_limits limits) {
+    cli_files files = {0};
+    gfxd_error err = {0};
+    gfxd_arena arena = {0};
+    cli_uri place = {0};
+    if (cli_is_uri(uri) && cli_uri_parse(uri, &place, &arena, &err))
+        cli_note_read(place.path);
+    if (place.image && cli_files_find(&files, (cli_strings){&uri, 1}, &err))
+        cli_files_note_references(&files, limits);
+    if (gfxd_lacks_memory(&err))
+        cli_note_unknown_reads();
+    cli_files_free(&files);
+    gfxd_arena_free(&arena);
+}
+
+/* The original reads standard input even where it has arguments. Nothing is written until all URIs are known,
+ * since one's file may be another's input. Returns the exit code. */
+static int extract_all(extraction *x, const cli_options *options) {
+    gfxd_error err = {0};
+    gfxd_arena arena = {0};
+    cli_strings uris = {0};
+    for (size_t i = 0; i < options->inputs.count; i++)
+        cli_strings_add(&uris, options->inputs.items[i], &arena, &err);
+    if (!isatty(STDIN_FILENO))
+        add_standard_input(&uris, &arena, &err);
+    for (size_t i = 0; i < uris.count; i++)
+        note_reads(uris.items[i], options->walk.limits);
+    uint64_t failures = 0;
+    for (size_t i = 0; i < uris.count && !gfxd_failed(&err); i++)
+        failures += !extract_uri(x, *options, uris.items[i]);
+    gfxd_arena_free(&arena);
+    if (gfxd_failed(&err))
+        cli_say("%s", err.what);
+    else if (!uris.count)
+        cli_stand_in_refuse(NAME, "no URI is given");
+    else
+        return failures < MOST_FAILURES ? (int)failures : MOST_FAILURES;
+    return NO_URI;
+}
 
 static void apply(void *context, size_t flag, const char *value, gfxd_error *err) {
     (void)err;
@@ -153,7 +210,6 @@ static void apply(void *context, size_t flag, const char *value, gfxd_error *err
     x->output = flag == OUTPUT ? value : x->output;
 }
 
-/* The original reads standard input even where it has arguments. */
 static int execute(void *context, cli_options *options) {
     extraction *x = context;
     const bool is_to_stdout = strcmp(x->output, "-") == 0;
@@ -162,23 +218,10 @@ static int execute(void *context, cli_options *options) {
         cli_say("cannot use the folder %s: %s", x->output, strerror(errno));
         return NO_FOLDER;
     }
-    uint64_t count = options->inputs.count, failures = 0;
-    for (size_t i = 0; i < options->inputs.count; i++)
-        failures += !extract_uri(x, *options, options->inputs.items[i]);
-    char *line = NULL;
-    size_t capacity = 0;
-    while (!isatty(STDIN_FILENO) && getline(&line, &capacity, stdin) > 0) {
-        /* A list may come with a byte order mark and any line ends. */
-        for (char *rest = line + gfxd_byte_order_mark_size(gfxd_text_of(line)), *uri;
-             (uri = strtok_r(rest, "\r\n", &rest)); count++)
-            failures += !extract_uri(x, *options, uri);
-    }
-    free(line);
+    const int status = extract_all(x, options);
     if (x->folder >= 0)
         close(x->folder);
-    if (!count)
-        cli_stand_in_refuse(NAME, "no URI is given");
-    return !count ? NO_URI : failures < MOST_FAILURES ? (int)failures : MOST_FAILURES;
+    return status;
 }
 
 static const cli_flag flags[FLAG_COUNT] = {

@@ -67,7 +67,8 @@ static void write_source(writer *w, uint64_t address) {
     gfxd_out_string(w->out, ",[");
     gfxd_out_json(w->out, place.file);
     cli_record_number(w->out, place.line);
-    if (cli_source_lines_text(w->piece->code->source_lines, place, &text))
+    if (w->piece->code->run->options->shows_source &&
+        cli_source_lines_text(w->piece->code->source_lines, place, &text))
         cli_record_text(w->out, text);
     gfxd_out_char(w->out, ']');
 }
@@ -124,7 +125,17 @@ static void write_kernel(const cli_code_piece *piece, gfxd_out *out) {
     cli_record_end(out);
 }
 
-void cli_report_write_code(cli_report_state *report) {
+static void write_quoted(const cli_report_state *report) {
+    if (!report->quoted.count)
+        return;
+    gfxd_out *out = cli_run_out(report->run);
+    cli_record_begin(out, "quoted");
+    for (size_t i = 0; i < report->quoted.count; i++)
+        cli_record_text(out, gfxd_text_of(report->quoted.items[i]));
+    cli_record_end(out);
+}
+
+void cli_report_write_code(cli_report_state *report, gfxd_error *err) {
     const cli_listed_kernel *all = report->shortlist.items;
     wanted next = {0};
     const cli_code_view view = {.context = &next,
@@ -141,5 +152,7 @@ void cli_report_write_code(cli_report_state *report) {
         cli_code_walk_add(report->run, all[first].image, &walk);
     }
     cli_code_walk_end(report->run, &walk);
+    report->quoted = cli_sources_quoted(view.sources, &report->arena, err);
+    write_quoted(report);
     cli_sources_destroy(view.sources);
 }

@@ -39,11 +39,18 @@ typedef struct {
     gfxd_intern_table names;
     uint64_t images, kernels;
     cli_shortlist shortlist;
+    cli_strings quoted; /* the source files that have lines in the page */
 } cli_report_state;
 
 /* Walks the inputs, writes all but the code, and fills the shortlist. */
 void cli_report_write_facts(cli_report_state *report);
-void cli_report_write_code(cli_report_state *report);
+/* Also fills and writes `quoted`; `err` is for when that list is not whole. */
+void cli_report_write_code(cli_report_state *report, gfxd_error *err);
+
+/* Whether the page may go there. If not, it says why and makes the exit code 2. */
+bool cli_report_may_write(cli_run *run, const char *path);
+/* Whether that file is an earlier page, or is empty. */
+bool cli_report_is_own_output(const char *path);
 
 /* Starts a line of data, and writes a further item of it. */
 void cli_record_begin(gfxd_out *out, const char *kind);
