@@ -285,7 +285,8 @@ class Options(Case):
                          [(row["rule"], row["rule"], row["severity"]) for row in found])
         self.assertEqual(log["results"][0]["locations"][0]["physicalLocation"],
                          {"artifactLocation": {"uri": "a%2Cb%3A%7B0%7D%20100%25%22%0A.co"},
-                          "region": {"byteOffset": start + 51}})
+                          "region": {"startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 1,
+                                     "byteOffset": start + 51}})
         self.assertEqual(json.loads(run("check", "--format=sarif", sound()).stdout)["runs"][0]["results"], [])
 
     def test_the_docs_and_the_tests_know_every_rule(self):

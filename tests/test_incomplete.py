@@ -29,6 +29,12 @@ class Json(Case):
                     done = run(*invocation.words(path), *flags, status=status, cwd=self.folder)
                     self.assertIs(json.loads(done.stdout)["incomplete"], True)
 
+    def test_prune_says_so_if_it_writes_nothing(self):
+        for keep, output, status in (("gfx1030", "copy", 0), ("gfx600", "copy", 1), ("gfx1030", "no/copy", 2)):
+            done = run("prune", "--json", "--keep", keep, inputs.library(), "-o", self.folder / output,
+                       status=status)
+            self.assertEqual("incomplete" in json.loads(done.stdout), status != 0)
+
     def test_an_answer_of_no_is_complete(self):
         for status, *args in ((0, "kernels", build(), self.no_code), (1, "grep", "no_such_word", build()),
                               (0, "kernels", "-t", "gfx942,gfx600", build()),

@@ -49,9 +49,9 @@ static void carry_out(cli_run *run, const gfxd_prune_plan *plan, uint64_t input_
         cli_say("%s; --allow-missing accepts the loss",
                 options->is_dry_run ? "nothing would be written" : "nothing is written");
     const bool is_written = is_allowed && !options->is_dry_run && cli_prune_write(run, plan);
+    run->images_taken = is_allowed;
     if (is_written || (is_known && options->is_dry_run) || options->format != CLI_TEXT)
         cli_prune_summary(run, plan, input_size, is_written);
-    run->images_taken = is_allowed;
 }
 
 static void prune(cli_run *run) {

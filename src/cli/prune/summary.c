@@ -73,7 +73,7 @@ static void end_json(cli_run *run, const gfxd_prune_plan *plan, uint64_t input_s
     cli_run_rows_end(run);
     gfxd_out_string(cli_run_out(run), ", \"summary\": ");
     cli_write_object(cli_run_out(run), keys, GFXD_COUNT(keys), cells);
-    gfxd_out_string(cli_run_out(run), "}\n");
+    cli_run_json_close(run);
 }
 
 static void end_text(cli_run *run, uint64_t before, uint64_t after, bool is_written) {
