@@ -17,7 +17,8 @@ enum {
 };
 
 /* The rows that code refers to. The table names them too, so that the compiler warns of an overlap. */
-enum { LDS, SCRATCH, KERNARG, ENTRY, ACCUM_OFFSET };
+enum { LDS, SCRATCH, KERNARG, ENTRY, ACCUM_OFFSET, SHARED_VGPRS };
+enum { NAMED_BARRIERS = 11, DYNAMIC_VGPRS_125 = 13, TCP_SPLIT, DYNAMIC_VGPRS_120 = 52 };
 enum { VGPRS = 27, SGPRS = 28, WGP_MODE = 45, WAVE32 = 75, DYNAMIC_STACK = 76, FIRST_OF_EARLIER_TAIL = 79 };
 
 #define LATER .only = GFXD_DESCRIPTOR_SIZE
@@ -33,16 +34,18 @@ static const gfxd_field fields[] = {
 
     [ACCUM_OFFSET] = {"accum_offset", RSRC3, 0, 6, GFXD_UNIFIED, GFXD_FIELD_ACCUM_OFFSET,
                       .directive = "accum_offset", LATER},
-    {"shared_vgpr_count", RSRC3, 0, 4, GFXD_GFX10 | GFXD_GFX11, .directive = "shared_vgpr_count", LATER},
+    [SHARED_VGPRS] = {"shared_vgpr_count", RSRC3, 0, 4, GFXD_GFX10 | GFXD_GFX11,
+                      .directive = "shared_vgpr_count", LATER},
     {"inst_pref_size", RSRC3, 4, 6, GFXD_GFX11, .directive = "inst_pref_size", LATER},
     {"inst_pref_size", RSRC3, 4, 8, GFXD_GFX12_UP, .directive = "inst_pref_size", LATER},
     {"trap_on_start", RSRC3, 10, 1, GFXD_GFX11, GFXD_FIELD_LAUNCH, LATER},
     {"trap_on_end", RSRC3, 11, 1, GFXD_GFX11, GFXD_FIELD_LAUNCH, LATER},
     {"glg_en", RSRC3, 13, 1, GFXD_GFX12_UP, LATER},
-    {"named_barrier_count", RSRC3, 14, 3, GFX125_UP, .most = 4, .directive = "named_barrier_count", LATER},
+    [NAMED_BARRIERS] = {"named_barrier_count", RSRC3, 14, 3, GFX125_UP, .most = 4,
+                        .directive = "named_barrier_count", LATER},
     {"tg_split", RSRC3, 16, 1, GFXD_UNIFIED, .directive = "tg_split", LATER},
-    {"enable_dynamic_vgpr", RSRC3, 17, 1, GFX125_UP, LATER},
-    {"tcp_split", RSRC3, 18, 3, GFX125_UP, LATER},
+    [DYNAMIC_VGPRS_125] = {"enable_dynamic_vgpr", RSRC3, 17, 1, GFX125_UP, LATER},
+    [TCP_SPLIT] = {"tcp_split", RSRC3, 18, 3, GFX125_UP, LATER},
     {"enable_didt_throttle", RSRC3, 21, 1, GFX125_UP, LATER},
     {"image_op", RSRC3, 31, 1, GFXD_GFX11_UP, LATER},
 
@@ -89,7 +92,7 @@ static const gfxd_field fields[] = {
      .directive = "user_sgpr_count"},
     {"user_sgpr_count", RSRC2, 1, 6, GFX125_UP, GFXD_FIELD_USER_SGPR_COUNT, .directive = "user_sgpr_count"},
     {"enable_trap_handler", RSRC2, 6, 1, BEFORE_GFX12, GFXD_FIELD_LAUNCH},
-    {"enable_dynamic_vgpr", RSRC2, 6, 1, GFXD_GFX120},
+    [DYNAMIC_VGPRS_120] = {"enable_dynamic_vgpr", RSRC2, 6, 1, GFXD_GFX120},
     {"enable_sgpr_workgroup_id_x", RSRC2, 7, 1, ALL, .directive = "system_sgpr_workgroup_id_x"},
     {"enable_sgpr_workgroup_id_y", RSRC2, 8, 1, ALL, .directive = "system_sgpr_workgroup_id_y"},
     {"enable_sgpr_workgroup_id_z", RSRC2, 9, 1, ALL, .directive = "system_sgpr_workgroup_id_z"},
@@ -332,6 +335,15 @@ gfxd_reservation gfxd_descriptor_reservation(const gfxd_descriptor *descriptor) 
     if ((family & GFXD_UNIFIED) && !is_earlier(descriptor) && accum_offset(descriptor) <= r.vgprs)
         r.agprs = r.vgprs - accum_offset(descriptor);
     return r;
+}
+
+bool gfxd_descriptor_has_other_limits(const gfxd_descriptor *descriptor) {
+    static const uint8_t rows[] = {SHARED_VGPRS, NAMED_BARRIERS, DYNAMIC_VGPRS_125, TCP_SPLIT,
+                                   DYNAMIC_VGPRS_120};
+    for (size_t i = 0; i < GFXD_COUNT(rows); i++)
+        if (has_field(descriptor, &fields[rows[i]]) && value_at(descriptor, rows[i]))
+            return true;
+    return false;
 }
 
 bool gfxd_descriptor_preloads_too_much(const gfxd_descriptor *descriptor) {

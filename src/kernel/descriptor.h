@@ -89,6 +89,9 @@ typedef struct {
 
 gfxd_reservation gfxd_descriptor_reservation(const gfxd_descriptor *descriptor);
 
+/* Whether it asks for something that can lower occupancy in a way that is not worked out: VGPRs that are
+ * dynamic or shared, named barriers, or a certain split between LDS and cache. */
+bool gfxd_descriptor_has_other_limits(const gfxd_descriptor *descriptor);
 /* Whether it preloads arguments from past the end of its kernarg segment. */
 bool gfxd_descriptor_preloads_too_much(const gfxd_descriptor *descriptor);
 /* The registers that any stage's rsrc1 sets aside. GFXD_UNKNOWN if it does not say, or needs a wave size. */

@@ -175,7 +175,9 @@ static void apply_descriptor(const loader *l, gfxd_kernel *kernel, const gfxd_de
     kernel->descriptor = descriptor;
     kernel->footprint.vgprs = r.vgprs == GFXD_UNKNOWN ? 0 : (uint32_t)r.vgprs;
     kernel->footprint.sgprs = r.sgprs == GFXD_UNKNOWN ? 0 : (uint32_t)r.sgprs;
+    kernel->footprint.first_agpr = r.agprs == GFXD_UNKNOWN ? 0 : (uint32_t)(r.vgprs - r.agprs);
     kernel->footprint.is_in_one_unit = r.is_in_one_unit;
+    kernel->footprint.has_other_limits = gfxd_descriptor_has_other_limits(descriptor);
     kernel->value[GFXD_KERNEL_VGPRS] = r.vgprs;
     kernel->value[GFXD_KERNEL_AGPRS] = r.agprs;
     kernel->value[GFXD_KERNEL_SGPRS] = r.sgprs;
@@ -219,6 +221,30 @@ static void join_descriptors(const loader *l) {
     }
 }
 
+/* For metadata that counts `vgprs` and says nothing of AGPRs. The descriptor has where they start, but its
+ * total is in whole blocks, and a compiler may have raised it to the first block that costs a wave. */
+static uint64_t agprs_by_descriptor(const gfxd_footprint *f, uint64_t vgprs) {
+    const gfxd_hardware *h = gfxd_hardware_of(GFXD_CDNA2);
+    if (!f->first_agpr)
+        return GFXD_UNKNOWN;
+    if (vgprs <= f->vgprs && vgprs + h->vgpr_granule > f->vgprs)
+        return vgprs > f->first_agpr ? vgprs - f->first_agpr : 0;
+    if (f->first_agpr == f->vgprs)
+        return 0;
+    /* Hand-written metadata may count the VGPRs alone. */
+    const bool is_apart =
+        vgprs <= f->first_agpr && !gfxd_starts_vgpr_step(h->vgpr_file, h->vgpr_granule, f->vgprs);
+    return is_apart || vgprs == GFXD_UNKNOWN ? f->vgprs - f->first_agpr : GFXD_UNKNOWN;
+}
+
+uint64_t gfxd_kernel_arch_vgprs(const gfxd_kernel *kernel) {
+    const gfxd_footprint *f = &kernel->footprint;
+    const uint64_t vgprs = kernel->value[GFXD_KERNEL_VGPRS], agprs = kernel->value[GFXD_KERNEL_AGPRS];
+    const bool includes_agprs = f->processor && (f->processor->family & GFXD_UNIFIED) &&
+                                vgprs != GFXD_UNKNOWN && vgprs > f->first_agpr && agprs <= vgprs;
+    return includes_agprs ? vgprs - agprs : vgprs;
+}
+
 static void join_stated(void *context, const gfxd_kernel *stated, gfxd_text symbol) {
     loader *l = context;
     const gfxd_text key = gfxd_stated_owner(stated, symbol);
@@ -230,8 +256,8 @@ static void join_stated(void *context, const gfxd_kernel *stated, gfxd_text symb
     const gfxd_text name = stated->name.size ? stated->name : key;
     if (!gfxd_text_equal(kernel->name, name))
         kernel->name = gfxd_text_copy(name, &l->elf->arena, l->err);
-    /* The descriptor's figure for AGPRs is only what is left of a block, so it must not stand in here. */
-    kernel->value[GFXD_KERNEL_AGPRS] = GFXD_UNKNOWN;
+    kernel->value[GFXD_KERNEL_AGPRS] =
+        agprs_by_descriptor(&kernel->footprint, stated->value[GFXD_KERNEL_VGPRS]);
     for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
         if (stated->value[i] != GFXD_UNKNOWN)
             kernel->value[i] = stated->value[i];

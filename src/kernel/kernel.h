@@ -12,12 +12,25 @@
 enum { GFXD_ENTRY_ALIGNMENT = 256 };
 enum { GFXD_KERNEL_PROPERTY_COUNT = GFXD_KERNEL_DYNAMIC_STACK + 1 };
 
+/* What Triton notes beside a kernel for its launch. */
+typedef struct {
+    uint64_t num_warps;  /* 0 if there is no such note */
+    uint64_t num_stages; /* may be GFXD_UNKNOWN */
+    uint64_t shared;     /* bytes of dynamic LDS */
+} gfxd_triton_launch;
+
 /* What occupancy depends on beside a kernel's properties. Zero is what the file does not say. */
 typedef struct {
     const gfxd_processor *processor;
     uint32_t vgprs, sgprs; /* that its descriptor sets aside */
+    uint32_t first_agpr;   /* among those VGPRs, where one file holds both kinds */
     uint64_t required_block_size;
-    bool is_in_one_unit; /* its workgroups do not spread over a pair of compute units */
+    bool is_in_one_unit;   /* its workgroups do not spread over a pair of compute units */
+    bool has_other_limits; /* as gfxd_descriptor_has_other_limits has it */
+    /* Loading leaves the rest at zero. */
+    bool has_dynamic_lds;
+    gfxd_hardware_kind chip; /* in place of the processor's */
+    gfxd_triton_launch triton;
 } gfxd_footprint;
 
 struct gfxd_kernel {
@@ -29,6 +42,7 @@ struct gfxd_kernel {
     const gfxd_symbol *descriptor_symbol; /* NULL if it has none; `function` for an amd_kernel_code_t */
     const gfxd_descriptor *descriptor;    /* NULL if there is none that could be read */
     const char *entry_fault;              /* what gfxd_judge_entries has found wrong, or NULL */
+    const char *launch_fault;             /* why Triton's note beside it does not apply, or NULL */
     gfxd_text args;                       /* the MessagePack of .args, unchecked; empty if absent */
     uint64_t args_offset;                 /* in the source; GFXD_NO_OFFSET if they were converted */
     gfxd_text metadata;                   /* the MessagePack of its map; empty if absent */
@@ -56,6 +70,8 @@ uint64_t gfxd_kernel_header_size(const gfxd_kernel *kernel);
 /* To read its code with. The hardware goes by the descriptor, whatever the metadata says. May be
  * GFXD_UNKNOWN. */
 uint64_t gfxd_kernel_code_wave_size(const gfxd_kernel *kernel);
+/* Its VGPRs without any AGPRs that GFXD_KERNEL_VGPRS counts too. May be GFXD_UNKNOWN. */
+uint64_t gfxd_kernel_arch_vgprs(const gfxd_kernel *kernel);
 /* The name of the kernel that `symbol` is the descriptor of, with no NUL after it; or empty text. */
 gfxd_text gfxd_descriptor_owner(const gfxd_symbol *symbol);
 

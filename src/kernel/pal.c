@@ -125,6 +125,10 @@ static void read_pipeline(finder *f, gfxd_text pipeline, uint64_t offset) {
             continue;
         gfxd_kernel kernel = gfxd_kernel_unknown();
         gfxd_take_counts(&kernel, map, counts, offset, f->err);
+        kernel.footprint.has_other_limits =
+            s->wave32_register == DISPATCH_INITIATOR &&
+            gfxd_packed_number(
+                gfxd_packed_get(gfxd_packed_get(pipeline, ".compute_registers"), ".dynamic_vgpr_en")) == 1;
         add_stage(f, s, &kernel, map, registers);
         wave_size =
             s->wave32_register == DISPATCH_INITIATOR ? kernel.value[GFXD_KERNEL_WAVE_SIZE] : wave_size;

@@ -2,6 +2,7 @@
 #ifndef GFXD_TARGET_HARDWARE_H
 #define GFXD_TARGET_HARDWARE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum {
@@ -9,6 +10,7 @@ typedef enum {
     GFXD_GCN1,
     GFXD_GCN2,
     GFXD_GCN3, /* up to the first CDNA */
+    GFXD_POLARIS,
     GFXD_CDNA2,
     GFXD_CDNA4,
     GFXD_RDNA1,
@@ -24,9 +26,14 @@ typedef struct {
     uint16_t simds;                   /* of a compute unit; where it is 2, two units can act as one */
     uint32_t lds, most_lds;           /* bytes of a compute unit, and of a workgroup */
     uint16_t lds_granule;
+    uint16_t compiler_most_waves; /* what LLVM takes `most_waves` to be; 0 if it agrees */
 } gfxd_hardware;
 
 /* NULL if it is unknown. */
 const gfxd_hardware *gfxd_hardware_of(gfxd_hardware_kind kind);
+
+/* Whether one granule fewer would let the file hold another wave. Where something else limits the waves, a
+ * compiler raises the descriptor's count to such a value. */
+bool gfxd_starts_vgpr_step(uint32_t file, uint32_t granule, uint32_t vgprs);
 
 #endif

@@ -49,8 +49,6 @@ static void write_resources(gfxd_out *out, const gfxd_kernel *kernel) {
         gfxd_kernel_property property;
         bool even_if_zero;
     } parts[] = {
-        {"", " VGPRs", GFXD_KERNEL_VGPRS, true},
-        {"", " AGPRs", GFXD_KERNEL_AGPRS},
         {"", " SGPRs", GFXD_KERNEL_SGPRS, true},
         {"", " VGPR spills", GFXD_KERNEL_VGPR_SPILLS},
         {"", " SGPR spills", GFXD_KERNEL_SGPR_SPILLS},
@@ -58,6 +56,12 @@ static void write_resources(gfxd_out *out, const gfxd_kernel *kernel) {
         {"scratch ", " B", GFXD_KERNEL_SCRATCH_BYTES, true},
         {"wave", "", GFXD_KERNEL_WAVE_SIZE},
     };
+    const uint64_t vgprs = gfxd_kernel_arch_vgprs(kernel), agprs = kernel->value[GFXD_KERNEL_AGPRS];
+    if (vgprs != GFXD_UNKNOWN)
+        gfxd_out_format(out, ", %" PRIu64 " VGPRs", vgprs);
+    if (agprs && agprs != GFXD_UNKNOWN)
+        gfxd_out_format(out, "%s%" PRIu64 " AGPRs", vgprs == kernel->value[GFXD_KERNEL_VGPRS] ? ", " : " + ",
+                        agprs);
     for (size_t i = 0; i < GFXD_COUNT(parts); i++) {
         const uint64_t value = kernel->value[parts[i].property];
         if (value != GFXD_UNKNOWN && (value || parts[i].even_if_zero))
