@@ -201,7 +201,8 @@ class Formats(support.TestCase):
         table = csv.DictReader(io.StringIO(run("kernels", "--csv", inputs.library()).stdout))
         for line, row in zip(table, rows("kernels", inputs.library()), strict=True):
             row.update({f"occupancy.{key}": value for key, value in row.pop("occupancy").items()})
-            self.assertEqual(line.pop("dynamic_stack"), str(row.pop("dynamic_stack")).lower())
+            for key in ("dynamic_stack", "occupancy.is_upper_bound"):
+                self.assertEqual(line.pop(key), str(row.pop(key)).lower())
             self.assertEqual({key: value for key, value in line.items() if value},
                              {key: str(value) for key, value in row.items() if value is not None})
 

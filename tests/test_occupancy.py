@@ -7,6 +7,7 @@ import inputs
 import reference
 import support
 from support import rows, run, tool
+from test_check import by_hand, setting, with_descriptor
 
 
 def kernel_source(name, size, vgprs=1, sgprs=1, lds=0, agprs=0):
@@ -48,6 +49,17 @@ def sweep(processor, seed):
 def one(processor, *flags, compiler_flags=(), **resources):
     path, _ = compile_with_remarks(kernel_source("k", **resources), processor, compiler_flags)
     return rows("kernels", *flags, path)[0]["occupancy"]
+
+
+def crowded(processor, attributes, live):
+    """A kernel that keeps so many values live."""
+    source = f"""__attribute__(({attributes})) kernel void k(volatile global float *d) {{
+        float h[{live}];
+        d += __builtin_amdgcn_workitem_id_x();
+        _Pragma("unroll") for (int i = 0; i < {live}; i++) h[i] = *d;
+        _Pragma("unroll") for (int i = 0; i < {live}; i++) *d = h[i];
+    }}"""
+    return support.opencl(support.saved("crowded.cl", source), processor)
 
 
 def stated(processor, **values):
@@ -116,6 +128,55 @@ class Hardware(support.TestCase):
         for size in ("0", "1025", "64x", "64x64", "x"):
             self.assertIn("--block-size needs", run("kernels", "--block-size", size, path, status=2).stderr)
 
+    def test_a_maximum_that_does_not_fit_gives_way_to_the_largest_block_that_does(self):
+        # A SIMD of gfx1250 has 1024 VGPRs for waves of 32, and one of gfx942 has 512 for waves of 64
+        for processor, wave, vgprs, largest, waves in (("gfx1250", 32, 1024, 128, 1),
+                                                       ("gfx1250", 32, 320, 384, 3),
+                                                       ("gfx942", 64, 200, 512, 2)):
+            figures = dict(wavefront_size=wave, vgpr_count=vgprs, max_flat_workgroup_size=1024)
+            path = stated(processor, **figures)
+            o = rows("kernels", path)[0]["occupancy"]
+            self.assertEqual((o["block_size"], o["block_size_source"], o["waves_per_simd"]),
+                             (largest, "fitted", waves))
+            for args in (["--block-size", largest + 1, path],
+                         [stated(processor, **figures, reqd_workgroup_size=[32, 32, 1])]):
+                o = rows("kernels", *args)[0]["occupancy"]
+                self.assertEqual((o["waves_per_simd"], o["largest_block_size"]), (0, largest))
+                text = run("kernels", *args, support.rocrand_objects()["gfx803"]).stdout
+                self.assertIn(f"does not fit; the largest that fits is {largest},", text)
+
+    def test_a_launch_that_nothing_fits_or_the_kernel_refuses(self):
+        def step(*flags, **values):
+            path = stated("gfx942", max_flat_workgroup_size=512, **values)
+            return rows("kernels", *flags, path)[0]["occupancy"]["next_step"]
+
+        self.assertEqual(step("--dynamic-lds=65540"), "no block fits; 4 fewer bytes of LDS give 2 waves")
+        self.assertRegex(step("--block-size=1024"),
+                         "more than the kernel allows; .* 512, which gives 8 waves")
+        self.assertEqual(step("--block-size=128", reqd_workgroup_size=[64, 1, 1]),
+                         "the kernel requires a block size of 64")
+
+    def test_polaris_holds_eight_waves_and_fiji_ten(self):
+        path, remarks = compile_with_remarks(kernel_source("k", 256), "gfx803")
+        for names, waves in (("rx580", 8), ("Radeon RX 560", 8), ("polaris12", 8), ("gfx803", 8),
+                             ("fiji", 10),
+                             ("r9 nano,gfx900", 10), ("mi8,rx480", 8), ("mi8,gfx8*", 8)):
+            o = rows("kernels", "-t", names, path)[0]["occupancy"]
+            self.assertEqual((o["waves_per_simd"], o["max_waves_per_simd"], o["compiler_waves_per_simd"]),
+                             (waves, waves, remarks["k"]), names)
+        self.assertEqual(one("gfx803", size=256)["waves_per_simd"], 8)
+        self.assertEqual(one("gfx802", size=64, vgprs=8)["max_waves_per_simd"], 10)
+
+    def test_limits_that_are_not_worked_out_make_it_a_bound(self):
+        # The byte and the bit of shared VGPRs, dynamic VGPRs, named barriers and the split of the cache
+        for processor, byte, bit in (("gfx1030", 44, 0), ("gfx1201", 52, 6), ("gfx1250", 44, 17),
+                                     ("gfx1250", 44, 14),
+                                     ("gfx1250", 44, 18)):
+            for value in (0, 1):
+                path = self.write("k.co", with_descriptor(processor, (byte, bit, 1, value))[0])
+                self.assertEqual(rows("kernels", path)[0]["occupancy"]["is_upper_bound"], value,
+                                 (processor, bit))
+
     def test_absurd_counts(self):
         path = stated("gfx942", max_flat_workgroup_size=1 << 60, vgpr_count=1 << 62,
                       group_segment_fixed_size=1 << 63)
@@ -143,6 +204,45 @@ class NextStep(support.TestCase):
                 for more in (0, 1)]
             self.assertEqual(after, [float(waves), now["waves_per_simd"]], processor)
 
+    def test_agprs_count_where_they_limit(self):
+        step = one("gfx942", size=256, vgprs=100, agprs=40)["next_step"]
+        self.assertEqual(step, "12 fewer registers (VGPRs + AGPRs) give 4 waves")
+        self.assertEqual(one("gfx942", size=256, vgprs=100, agprs=28)["waves_per_simd"], 4)
+        step = one("gfx908", size=256, vgprs=10, agprs=100)["next_step"]
+        self.assertEqual(step, "at most 84 VGPRs and 84 AGPRs give 3 waves")
+        self.assertEqual(one("gfx908", size=256, vgprs=84, agprs=84)["waves_per_simd"], 3)
+
+    def test_a_count_that_was_set_by_hand_is_saved_in_the_descriptor(self):
+        path = by_hand(setting(".vgpr_count", 140), next_free_vgpr=200)
+        self.assertEqual(rows("kernels", path)[0]["occupancy"]["next_step"],
+                         "72 fewer VGPRs in the descriptor give 2 waves")
+
+    def test_the_block_size_that_it_advises_against_spills_ends_them(self):
+        for processor, live in (("gfx906", 100), ("gfx942", 150), ("gfx1100", 220), ("gfx1250", 150)):
+            (row,) = rows("kernels", crowded(processor, "amdgpu_flat_work_group_size(1, 1024)", live))
+            self.assertGreater(row["vgpr_spills"], 0)
+            step = row["occupancy"]["next_step"]
+            self.assertNotIn("fewer VGPRs", step)
+            size, now = map(int, re.search(r"size of (\d+) or less \(__launch_bounds__.* not (\d+)",
+                                           step).groups())
+            self.assertEqual(now, row["vgprs"])
+            after = reference.stated_kernels(crowded(processor, f"amdgpu_flat_work_group_size(1, {size})",
+                                                     live))
+            self.assertEqual(after["k"][".vgpr_spill_count"], 0, processor)
+
+    def test_no_block_size_is_advised_where_none_helps(self):
+        for processor, more, live, advice in (("gfx1201", "", 300, "already has all"),
+                                              ("gfx942", "", 560, "already has all"),
+                                              ("gfx942", ", amdgpu_waves_per_eu(4)", 150,
+                                               "amdgpu_waves_per_eu")):
+            path, smaller = (crowded(processor, f"amdgpu_flat_work_group_size(1, {size}){more}", live)
+                             for size in (256, 64))
+            spills = [reference.stated_kernels(each)["k"][".vgpr_spill_count"] for each in (path, smaller)]
+            self.assertTrue(0 < spills[0] <= spills[1], spills)
+            step = rows("kernels", path)[0]["occupancy"]["next_step"]
+            self.assertIn(advice, step)
+            self.assertNotRegex(step + run("check", path).stdout, "launch_bounds|fewer VGPRs")
+
     def test_the_text_has_it_for_one_kernel(self):
         source = kernel_source("first", size=256, vgprs=99)
         alone, both = (compile_with_remarks(text, "gfx90a")[0]
@@ -152,3 +252,31 @@ class NextStep(support.TestCase):
                 run("kernels", *args).stdout,
                 r" 256 +4 +VGPRs +4 +first\n  next step: 3 fewer VGPRs give 5 waves\n\Z")
         self.assertNotIn("next step", run("kernels", both).stdout)
+
+
+class Agprs(support.TestCase):
+    def test_text_gives_the_two_kinds_apart(self):
+        for processor, total, heading in (("gfx942", 442, "256 VGPRs + 186 AGPRs"),
+                                          ("gfx908", 256, "256 VGPRs, 186 AGPRs")):
+            path, _ = compile_with_remarks(kernel_source("k", 256, vgprs=256, agprs=186), processor)
+            (row,) = rows("kernels", path)
+            self.assertEqual((row["vgprs"], row["arch_vgprs"], row["agprs"]), (total, 256, 186))
+            self.assertRegex(run("kernels", path).stdout, rf"{processor} +256 +186 ")
+            self.assertIn(f" bytes, {heading}, ", run("disasm", path).stdout)
+
+    def test_metadata_without_a_count_gets_the_compilers_or_none(self):
+        cases = [dict(vgprs=vgprs, agprs=agprs, lds=lds) for vgprs in (3, 12, 41, 256)
+                 for agprs in (0, 1, 4, 186)
+                 for lds in (0, 20_000, 40_000)]
+        path, _ = compile_with_remarks("".join(kernel_source(f"k{n}", 256, **case) for n,
+                                               case in enumerate(cases)), "gfx942")
+        without = self.write("without.o", path.read_bytes().replace(b".agpr_count", b".agpr_xxxxx"))
+        for case, row in zip(cases, rows("kernels", without), strict=True):
+            self.assertIn(row["agprs"], [case["agprs"]] + [None] * (case["lds"] > 0), case)
+
+    def test_hand_written_metadata_that_counts_both_kinds_or_one(self):
+        for count, expected in ((384, (256, 128)), (256, (256, 128)), (300, (300, None))):
+            path = by_hand(setting(".vgpr_count", count), processor="gfx942", next_free_vgpr=384,
+                           accum_offset=256)
+            (row,) = rows("kernels", path)
+            self.assertEqual((row["vgprs"], row["arch_vgprs"], row["agprs"]), (count, *expected))

@@ -17,7 +17,8 @@ NAMES = "name$ demangled$"
 OBJECT = f"{ORIGIN} entry_id$ kind$ code_object_version size offset uri$ compressed? location$"
 KERNEL = f"""{ORIGIN} {NAMES} address code_bytes vgprs agprs sgprs vgpr_spills sgpr_spills lds_bytes
     scratch_bytes kernarg_bytes wave_size max_workgroup_size dynamic_stack? occupancy {{ waves_per_simd%
-    compiler_waves_per_simd limiter$ block_size block_size_source$ dynamic_lds next_step$ }}"""
+    compiler_waves_per_simd limiter$ block_size block_size_source$ dynamic_lds next_step$ is_upper_bound?
+    dynamic_lds_source$ max_waves_per_simd largest_block_size }} arch_vgprs num_warps num_stages"""
 ARGUMENTS = """args[] { offset size value_kind$ name$ type_name$ address_space$ access$ actual_access$
     pointee_align is_const? is_restrict? is_volatile? is_pipe? }"""
 SPILLS = "{ scratch_loads scratch_stores sgpr_reloads sgpr_spills }"

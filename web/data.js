@@ -18,14 +18,18 @@ function readReport(text) {
       report.images.push(image);
     },
     // An image's findings come before its kernels.
-    finding(rule, name, message) {
-      const finding = {rule: report.rules[rule], image, name, message};
+    finding(rule, name, message, wayOut) {
+      const finding = {rule: report.rules[rule], image, name, message, wayOut};
       report.findings.push(finding);
       groupOf(image.findings, name).push(finding);
     },
-    kernel(number, quarters, limiter, block, nextStep, ...values) {
+    // dynamicLds is null where a launch adds LDS of unknown size.
+    kernel(
+        number, quarters, limiter, block, nextStep, isBound, dynamicLds, archVgprs, warps, stages,
+        ...values) {
       const name = names[number];
       const kernel = {number: report.kernels.length, image, name, limiter, block, nextStep, code: null};
+      Object.assign(kernel, {isBound, dynamicLds, archVgprs, warps, stages});
       kernel.waves = quarters === null ? null : quarters / 4;
       kernel.findings = image.findings.size && image.findings.get(name.mangled) || [];
       kernel.findings.forEach(finding => finding.kernel = kernel);
@@ -82,4 +86,13 @@ function kernelAt(report, link) {
   const wanted = link.get('kernel'), target = link.get('target');
   const name = report.names.find(name => name.mangled === wanted || name.shown === wanted);
   return name?.kernels.filter(kernel => !target || kernel.image.target === target)[(link.get('n') ?? 1) - 1];
+}
+
+function registersOf({vgprs, archVgprs, agprs}) {
+  return vgprs === archVgprs ? `${vgprs} VGPRs` : `${archVgprs} VGPRs + ${agprs} AGPRs`;
+}
+
+// The same for the kernels that share a circle in the chart.
+function pointOf(kernel) {
+  return `${registersOf(kernel)}, ${kernel.isBound ? 'at most ' : ''}${kernel.waves} waves`;
 }

@@ -15,11 +15,15 @@ function kernelSummary(kernel) {
       html('p', {class: 'dim'}, placeOf(kernel.image), kernel.wave_size && `, wave${kernel.wave_size}`),
       shown !== mangled && html('p', {class: 'dim'}, html('code', {}, mangled)),
       html('dl', {class: 'figures'}, figures),
+      kernel.warps > 0 &&
+          html(
+              'p', {}, `Triton: num_warps ${kernel.warps}`,
+              kernel.stages !== null && `, num_stages ${kernel.stages}`, '.'),
       kernel.nextStep && html('p', {}, `Next step: ${kernel.nextStep}.`),
       kernel.findings.map(
-          ({rule, message}) => html(
+          ({rule, message, wayOut}) => html(
               'p', {}, html('b', {class: rule.severity}, `${rule.severity}[${rule.name}]`), ` ${message}. `,
-              html('span', {class: 'dim'}, `Way out: ${rule.wayOut}.`))));
+              html('span', {class: 'dim'}, `Way out: ${wayOut || rule.wayOut}.`))));
 }
 
 // A long kernel is drawn by the most of each run of instructions, so that no peak is lost.
@@ -46,7 +50,7 @@ function pressurePlot(kernel, steps, files, listing) {
     element.append(svg('path', {class: 'loop', d: bands.join('')}));
   }
   if (kernel.vgprs !== null) {
-    const level = y(kernel.vgprs);
+    const level = y(kernel.archVgprs);
     element.append(
         svg('line', {class: 'allocated blue', x1: x(0), x2: x(steps.length), y1: level, y2: level}));
   }

@@ -64,14 +64,14 @@ function showTargets(report, choose) {
 // Kernels with the same figures share a circle, whose area grows with their number.
 function showChart(kernels, choose) {
   const known = kernels.filter(kernel => kernel.waves !== null);
-  const points = [...grouped(known, kernel => `${kernel.vgprs} ${kernel.waves} ${kernel.limiter}`).values()];
+  const points = [...grouped(known, kernel => `${pointOf(kernel)} ${kernel.limiter}`).values()];
   points.sort((a, b) => b.length - a.length);
   const {element, x, y} = plot({
     width: 640,
     height: 230,
     xMost: Math.max(32, most(known, kernel => kernel.vgprs) * 1.04),
     yMost: Math.max(8, most(known, kernel => kernel.waves)) + 1,
-    xName: 'VGPRs',
+    xName: known.some(kernel => kernel.vgprs !== kernel.archVgprs) ? 'VGPRs + AGPRs' : 'VGPRs',
     yName: 'waves per SIMD',
     label: `Occupancy against VGPRs for ${counted(known.length, 'kernel')}`,
   });
@@ -81,8 +81,7 @@ function showChart(kernels, choose) {
     element.append(
         svg('circle',
             {class: LIMITER_COLORS[limiter], cx: x(vgprs), cy: y(waves), r, click: () => choose(point[0])},
-            svg('title', {},
-                `${counted(point.length, 'kernel')}: ${vgprs} VGPRs, ${waves} waves, limit: ${limiter}`)));
+            svg('title', {}, `${counted(point.length, 'kernel')}: ${pointOf(point[0])}, limit: ${limiter}`)));
   }
   fill(byId('chart'), element);
   const limiters = new Set(points.map(point => point[0].limiter));

@@ -2,15 +2,24 @@
 
 const KERNEL_COLUMNS = [
   {heading: 'Target', of: kernel => kernel.image.target, isText: true},
-  {heading: 'VGPRs', of: kernel => kernel.vgprs},
+  {heading: 'VGPRs', of: kernel => kernel.archVgprs},
   {heading: 'AGPRs', of: kernel => kernel.agprs},
   {heading: 'SGPRs', of: kernel => kernel.sgprs},
   {heading: 'VGPR spills', of: kernel => kernel.vgpr_spills, isCost: true},
   {heading: 'SGPR spills', of: kernel => kernel.sgpr_spills, isCost: true},
-  {heading: 'LDS', of: kernel => kernel.lds_bytes},
-  {heading: 'Scratch', of: kernel => kernel.scratch_bytes, isCost: true, mayGrow: true},
+  {
+    heading: 'LDS',
+    of: kernel => kernel.lds_bytes === null ? null : kernel.lds_bytes + kernel.dynamicLds,
+    mayGrow: kernel => kernel.dynamicLds === null
+  },
+  {
+    heading: 'Scratch',
+    of: kernel => kernel.scratch_bytes,
+    isCost: true,
+    mayGrow: kernel => kernel.dynamic_stack
+  },
   {heading: 'Block', of: kernel => kernel.block},
-  {heading: 'Waves', of: kernel => kernel.waves, startsLow: true},
+  {heading: 'Waves', of: kernel => kernel.waves, startsLow: true, mayShrink: kernel => kernel.isBound},
   {heading: 'Limit', of: kernel => kernel.limiter || null, isText: true},
   {heading: 'Code', of: kernel => kernel.code_bytes},
   {heading: 'Kernel', of: kernel => kernel.name.shown, isText: true, isName: true},
@@ -18,7 +27,8 @@ const KERNEL_COLUMNS = [
 
 function cellText(column, kernel) {
   const value = column.of(kernel);
-  return column.isText ? value ?? '-' : figure(value) + (column.mayGrow && kernel.dynamic_stack ? '+' : '');
+  if (column.isText) return value ?? '-';
+  return (column.mayShrink?.(kernel) ? '<=' : '') + figure(value) + (column.mayGrow?.(kernel) ? '+' : '');
 }
 
 function kernelRow(kernel) {
@@ -74,7 +84,7 @@ class KernelTable {
   choosePoint(kernel) {
     this.point = kernel;
     byId('point').hidden = !kernel;
-    byId('point').textContent = kernel && `${kernel.vgprs} VGPRs, ${kernel.waves} waves \u00d7`;
+    byId('point').textContent = kernel && `${pointOf(kernel)} \u00d7`;
     this.update();
   }
 
@@ -92,7 +102,8 @@ class KernelTable {
   update() {
     const {column, direction} = this.order, matches = this.matches();
     showChart(matches, kernel => this.choosePoint(kernel));
-    const isAtPoint = kernel => ['vgprs', 'waves', 'limiter'].every(key => kernel[key] === this.point[key]);
+    const isAtPoint = kernel =>
+        pointOf(kernel) === pointOf(this.point) && kernel.limiter === this.point.limiter;
     this.rows = (this.point ? matches.filter(isAtPoint) : matches).sort((left, right) => {
       const a = column.of(left), b = column.of(right);
       return (a === null) - (b === null) || direction * ((a > b) - (a < b));

@@ -1,5 +1,6 @@
 #include "analysis/check.h"
 
+#include "analysis/occupancy.h"
 #include "elf/identity.h"
 #include "kernel/entry_point.h"
 
@@ -57,9 +58,15 @@ static void check_costs(const gfxd_check *check, const gfxd_kernel *kernel) {
     const uint64_t offset = gfxd_descriptor_offset(check, kernel);
     for (size_t i = 0; i < GFXD_COUNT(costs); i++) {
         const uint64_t count = kernel->value[costs[i].property];
-        if (count && count != GFXD_UNKNOWN)
-            gfxd_find(check, costs[i].rule, kernel->name, offset, "it has %" PRIu64 " %s%s%s", count,
-                      costs[i].noun, count == 1 ? "" : "s", costs[i].rest);
+        if (!count || count == GFXD_UNKNOWN)
+            continue;
+        char message[96];
+        (void)snprintf(message, sizeof message, "it has %" PRIu64 " %s%s%s", count, costs[i].noun,
+                       count == 1 ? "" : "s", costs[i].rest);
+        const gfxd_advice advice = gfxd_spill_advice(kernel);
+        check->visit(check->context,
+                     &(gfxd_finding){costs[i].rule, kernel->name, offset, message,
+                                     costs[i].rule == GFXD_RULE_VGPR_SPILLS ? advice.text : NULL});
     }
     if (kernel->value[GFXD_KERNEL_DYNAMIC_STACK] == 1)
         gfxd_find(check, GFXD_RULE_DYNAMIC_STACK, kernel->name, offset,
@@ -89,6 +96,8 @@ gfxd_kernel_list gfxd_check_image(const gfxd_check *check, gfxd_error *err) {
     gfxd_judge_entries(check->elf, kernels, err);
     /* What damage has taken is not missing from the build. */
     const bool has_metadata = !gfxd_failed(err) && gfxd_check_metadata(check, kernels, &damage);
+    if (check->complete)
+        check->complete(check->context, kernels);
     uint64_t surveyed = 0;
     for (const gfxd_kernel *kernel = kernels.items; kernel < kernels.items + kernels.count; kernel++) {
         if (!check->is_wanted(check->context, kernel->name))

@@ -11,7 +11,9 @@ typedef struct {
     gfxd_elf *elf;             /* open, and empty unless the image is a code object */
     gfxd_name_test *is_wanted; /* a kernel */
     gfxd_finding_visitor *visit;
-    void *context; /* for both */
+    void *context; /* for each of the three */
+    /* May add to the footprints what the image does not say. NULL adds nothing. */
+    void (*complete)(void *context, gfxd_kernel_list kernels);
 } gfxd_check;
 
 /* Returns the kernels. Faults of the metadata are findings, and only other damage is an error. */

@@ -4,6 +4,7 @@
 #include "isa/instruction.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 typedef struct {
     uint32_t ends[GFXD_REGISTER_FILES]; /* one past the highest register that is named */
@@ -54,12 +55,16 @@ static void compare_with_descriptor(const gfxd_check *check, const gfxd_kernel *
     uint64_t allocated[GFXD_REGISTER_FILES] = {r.vgprs, r.agprs == GFXD_UNKNOWN ? r.vgprs : r.agprs, r.sgprs};
     if (u->ends[GFXD_VGPRS] > allocated[GFXD_VGPRS])
         allocated[GFXD_VGPRS] += 8 * gfxd_descriptor_value(kernel->descriptor, "shared_vgpr_count");
+    char split[64] = "";
+    if (r.agprs && r.agprs != GFXD_UNKNOWN)
+        (void)snprintf(split, sizeof split, ", of which %" PRIu64 " are AGPRs", r.agprs);
     for (gfxd_register_file file = GFXD_VGPRS; file < GFXD_REGISTER_FILES; file++)
         if (u->ends[file] > allocated[file] &&
             !gfxd_descriptor_value(kernel->descriptor, "enable_dynamic_vgpr"))
             gfxd_find(check, GFXD_RULE_CODE_REGISTERS, kernel->name, u->offsets[file],
-                      "the code uses %c%" PRIu32 ", and the descriptor allocates %" PRIu64 " %cGPRs",
-                      letters[file][0], u->ends[file] - 1, allocated[file], letters[file][1]);
+                      "the code uses %c%" PRIu32 ", and the descriptor allocates %" PRIu64 " %cGPRs%s",
+                      letters[file][0], u->ends[file] - 1, allocated[file], letters[file][1],
+                      file == GFXD_VGPRS ? split : "");
 }
 
 void gfxd_check_code(const gfxd_check *check, const gfxd_kernel *kernel, uint64_t *surveyed,

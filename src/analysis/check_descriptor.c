@@ -77,12 +77,14 @@ static void check_limits(const fault_sorter *s, const gfxd_processor *processor,
     enum { MOST_SGPRS = 112 }; /* the numbered ones with VCC and the like, in whole blocks */
     const gfxd_descriptor *descriptor = s->kernel->descriptor;
     const gfxd_reservation r = gfxd_descriptor_reservation(descriptor);
+    const uint64_t dynamic_lds = s->kernel->footprint.triton.shared;
     const struct {
         gfxd_rule_id rule;
         const char *field, *what;
         uint64_t count, most;
     } limits[] = {
-        {GFXD_RULE_LDS_LIMIT, NULL, "bytes of LDS", r.lds_bytes, hardware->most_lds},
+        {GFXD_RULE_LDS_LIMIT, NULL, dynamic_lds ? "bytes of LDS with Triton's \"shared\"" : "bytes of LDS",
+         r.lds_bytes + dynamic_lds, hardware->most_lds},
         {GFXD_RULE_REGISTER_LIMIT, "granulated_wavefront_sgpr_count", "SGPRs", r.sgprs, MOST_SGPRS},
         {GFXD_RULE_USER_SGPRS, "user_sgpr_count", "user SGPRs",
          gfxd_descriptor_value(descriptor, "user_sgpr_count"), processor->family & GFXD_GFX125 ? 32 : 16},

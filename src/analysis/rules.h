@@ -37,6 +37,9 @@ typedef enum {
     GFXD_RULE_COUNT,
 } gfxd_rule_id;
 
+/* What holds for any kernel that spills VGPRs. */
+#define GFXD_AGAINST_SPILLS "keep fewer values live at once, as with smaller tiles or less unrolling"
+
 typedef struct {
     const char *name;
     gfxd_severity severity;
@@ -53,7 +56,12 @@ typedef struct {
     gfxd_text kernel; /* with a NUL after it; empty for a whole object */
     uint64_t offset;  /* in the source, or GFXD_NO_OFFSET */
     const char *message;
+    const char *way_out; /* in place of its rule's; or NULL */
 } gfxd_finding;
+
+static inline const char *gfxd_way_out(const gfxd_finding *finding) {
+    return finding->way_out ? finding->way_out : gfxd_rules[finding->rule].way_out;
+}
 
 typedef void gfxd_finding_visitor(void *context, const gfxd_finding *finding);
 

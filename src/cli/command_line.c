@@ -199,7 +199,8 @@ static void apply(parser *p, cli_option_id id, const char *value) {
         options->launch.block_size = parse_block_size(p, value);
         break;
     case CLI_OPTION_DYNAMIC_LDS:
-        options->launch.dynamic_lds = strcmp(value, "0") == 0 ? 0 : parse_size(id, value, &p->err);
+        options->launch.dynamic_lds =
+            strcmp(value, "0") == 0 ? GFXD_NO_DYNAMIC_LDS : parse_size(id, value, &p->err);
         break;
     case CLI_OPTION_DEVICE:
         add_list(p, id, &options->devices, value);

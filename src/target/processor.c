@@ -6,6 +6,10 @@
 
 enum { X = GFXD_HAS_XNACK, S = GFXD_HAS_SRAMECC, G = GFXD_IS_GENERIC };
 
+/* The one chip of gfx803 that holds more waves than the others. */
+#define FIJI_PRODUCTS "R9 Fury, MI8, R9 Fury X, R9 Nano"
+#define FIJI "Fiji"
+
 static const gfxd_processor processors[] = {
     {"gfx600", 0x20, 6, 0, 0, GFXD_GFX6, 0, NULL, "", "Tahiti", GFXD_GCN1},
     {"gfx601", 0x21, 6, 0, 1, GFXD_GFX6, 0, NULL, "", "Pitcairn, Verde", GFXD_GCN1},
@@ -19,8 +23,9 @@ static const gfxd_processor processors[] = {
     {"gfx801", 0x28, 8, 0, 1, GFXD_GFX8, X, NULL, "", "Carrizo", GFXD_GCN3},
     {"gfx802", 0x29, 8, 0, 2, GFXD_GFX8, 0, NULL, "", "Iceland, Tonga", GFXD_GCN3},
     {"gfx803", 0x2a, 8, 0, 3, GFXD_GFX8, 0, NULL,
-     "RX 480, R9 Fury, MI8, MI6, R9 Nano, RX 460, RX 470, RX 570, RX 580, RX 590",
-     "Fiji, Polaris10, Polaris11", GFXD_GCN3},
+     "RX 480, " FIJI_PRODUCTS ", MI6, RX 460, RX 470, RX 540, RX 550, RX 560, RX 570, RX 580, RX 590, "
+     "Pro WX 4100, Pro WX 5100, Pro WX 7100",
+     FIJI ", Polaris, Polaris10, Polaris11, Polaris12, VegaM", GFXD_POLARIS},
     {"gfx805", 0x3c, 8, 0, 5, GFXD_GFX8, 0, NULL, "", "TongaPro", GFXD_GCN3},
     {"gfx810", 0x2b, 8, 1, 0, GFXD_GFX8, X, NULL, "", "Stoney", GFXD_GCN3},
     {"gfx900", 0x2c, 9, 0, 0, GFXD_GFX9, X, "gfx9-generic", "MI25, RX Vega 56, RX Vega 64", "", GFXD_GCN3},
@@ -160,6 +165,13 @@ bool gfxd_processor_is_called(const gfxd_processor *processor, gfxd_text name) {
     char buffer[KEY_SIZE];
     const gfxd_text key = product_key(name, buffer);
     return list_has(processor->products, key) || list_has(processor->aliases, key);
+}
+
+gfxd_hardware_kind gfxd_hardware_called(const gfxd_processor *processor, gfxd_text name) {
+    char buffer[KEY_SIZE];
+    if (processor->hardware == GFXD_POLARIS && list_has(FIJI_PRODUCTS ", " FIJI, product_key(name, buffer)))
+        return GFXD_GCN3;
+    return processor->hardware;
 }
 
 const gfxd_processor *gfxd_processor_called(gfxd_text name) {

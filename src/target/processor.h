@@ -40,7 +40,7 @@ typedef struct {
     const char *generic;         /* the generic target whose code it runs, or NULL */
     const char *products;        /* the best known first, separated by ", "; may be empty */
     const char *aliases;         /* code names, in the same form */
-    gfxd_hardware_kind hardware; /* for a generic target, the least of those that it runs on */
+    gfxd_hardware_kind hardware; /* the least of the chips that run its code */
 } gfxd_processor;
 
 /* Each gives NULL if there is none. */
@@ -56,5 +56,7 @@ uint64_t gfxd_only_wave_size(const gfxd_processor *processor);
 
 /* Whether `name` is one of its products or code names, whatever the case, spacing and brand words. */
 bool gfxd_processor_is_called(const gfxd_processor *processor, gfxd_text name);
+/* That of the chip which `name` singles out, or else the processor's own. */
+gfxd_hardware_kind gfxd_hardware_called(const gfxd_processor *processor, gfxd_text name);
 
 #endif

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/job.h"
 #include "cli/kernels/arguments.h"
+#include "cli/kernels/launch.h"
 #include "cli/kernels/row.h"
 
 #include <stdlib.h>
@@ -14,7 +15,7 @@ typedef struct {
 } ranked_row;
 
 typedef struct {
-    cli_table table;
+    cli_kernel_table table;
     cli_kernel_order order;
     gfxd_arena arena;
     ranked_row *rows;
@@ -40,10 +41,21 @@ typedef struct {
     const gfxd_mix **mixes; /* one for each kernel, or NULL */
 } finding;
 
-static finding find(cli_job *job) {
+static void find_kernels(cli_job *job, gfxd_out *out) {
+    (void)out;
+    finding *found = job->result = gfxd_arena_alloc(&job->elf.arena, 1, sizeof *found, &job->err);
+    if (!found)
+        return;
     const gfxd_kernel_list kernels = selected_kernels(job);
-    return (finding){kernels,
-                     job->run->options->shows_mix ? gfxd_kernel_mixes(&job->elf, kernels, &job->err) : NULL};
+    cli_find_launches(job, kernels);
+    *found = (finding){
+        kernels, job->run->options->shows_mix ? gfxd_kernel_mixes(&job->elf, kernels, &job->err) : NULL};
+}
+
+static void say_faults(cli_job *job) {
+    const finding *found = job->result;
+    if (found)
+        cli_say_launch_fault(job, found->kernels);
 }
 
 /* Where the user has asked about one kernel, or there is only one. */
@@ -55,24 +67,19 @@ static bool is_about_one(const cli_job *job, gfxd_kernel_list kernels) {
 
 static void write_kernels(cli_job *job, gfxd_out *out) {
     const listing *l = job->context;
-    const finding found = find(job);
-    const gfxd_kernel_list kernels = found.kernels;
+    find_kernels(job, out);
+    const finding *found = job->result;
+    if (!found)
+        return;
+    const gfxd_kernel_list kernels = found->kernels;
     cli_cell origin[CLI_ORIGIN_COUNT];
     cli_origin_fill(job->run, job->image, origin);
     cli_kernel_row row = {origin, .shows_next_step = is_about_one(job, kernels)};
     for (size_t i = 0; i < kernels.count; i++) {
         row.kernel = kernels.items[i];
-        row.mix = found.mixes ? found.mixes[i] : NULL;
+        row.mix = found->mixes ? found->mixes[i] : NULL;
         cli_kernel_row_write(&l->table, out, &row);
     }
-}
-
-static void find_kernels(cli_job *job, gfxd_out *out) {
-    (void)out;
-    finding *found = gfxd_arena_alloc(&job->elf.arena, 1, sizeof *found, &job->err);
-    if (found)
-        *found = find(job);
-    job->result = found;
 }
 
 /* Rows keep copies and not the image, which would hold its file open. */
@@ -82,6 +89,7 @@ static void keep_kernels(cli_job *job) {
     cli_cell *origin = gfxd_arena_alloc(&l->arena, CLI_ORIGIN_COUNT, sizeof *origin, &job->err);
     if (!found || !origin)
         return;
+    say_faults(job);
     const gfxd_kernel_list *kernels = &found->kernels;
     cli_origin_fill(job->run, job->image, origin);
     for (cli_cell *cell = origin; cell < origin + CLI_ORIGIN_COUNT; cell++)
@@ -124,7 +132,7 @@ static void write_sorted(cli_run *run, listing *l) {
         l->count = (size_t)run->options->top;
     for (size_t i = 0; i < l->count; i++)
         cli_kernel_row_measure(&l->table, l->rows[i].row);
-    cli_table_begin(&l->table);
+    cli_table_begin(&l->table.rows);
     gfxd_out *out = cli_run_out(run);
     for (size_t i = 0; i < l->count && !out->failed; i++)
         cli_kernel_row_write(&l->table, out, l->rows[i].row);
@@ -141,10 +149,10 @@ int cli_kernels(const cli_options *options) {
     if (options->sort || options->top) {
         write_sorted(run, &l);
     } else {
-        cli_table_begin(&l.table);
-        cli_run_jobs(run, (cli_work){write_kernels, NULL, &l, CLI_CODE_OBJECTS, "kernels"});
+        cli_table_begin(&l.table.rows);
+        cli_run_jobs(run, (cli_work){write_kernels, say_faults, &l, CLI_CODE_OBJECTS, "kernels"});
     }
-    cli_table_end(&l.table);
+    cli_table_end(&l.table.rows);
     gfxd_arena_free(&l.arena);
     return cli_run_end(run);
 }

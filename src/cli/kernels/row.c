@@ -5,46 +5,73 @@
 #include "kernel/demangle.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 
 /* The properties come in the order of gfxd_kernel_property. */
 enum { NAME = CLI_ORIGIN_COUNT, DEMANGLED, FIRST_PROPERTY };
 enum { OCCUPANCY = FIRST_PROPERTY + GFXD_KERNEL_PROPERTY_COUNT };
 enum { WAVES = OCCUPANCY, COMPILER_WAVES, LIMITER, BLOCK_SIZE, BLOCK_SOURCE, DYNAMIC_LDS, NEXT_STEP };
-enum { ARGS = NEXT_STEP + 1, MIX, COLUMN_COUNT };
+enum { DETAILS = NEXT_STEP + 1 };
+enum { IS_UPPER_BOUND = DETAILS, LDS_SOURCE, MOST_WAVES, LARGEST_BLOCK, ARCH_VGPRS, NUM_WARPS, NUM_STAGES };
+enum { ARGS = NUM_STAGES + 1, MIX, COLUMN_COUNT };
+
+_Static_assert((int)COLUMN_COUNT == (int)CLI_KERNEL_COLUMNS, "a table has room for each column");
 
 #define PROPERTY(name) (FIRST_PROPERTY + GFXD_KERNEL_##name)
 
-/* clang-format off */
-#define USUAL_COLUMNS \
-    CLI_ORIGIN_COLUMNS, \
-    [NAME] = {"name"}, \
-    [DEMANGLED] = {"demangled", "KERNEL", CLI_NAME}, \
-    [PROPERTY(ADDRESS)] = {"address"}, \
-    [PROPERTY(CODE_BYTES)] = {"code_bytes", "CODE", CLI_COUNT, 6}, \
-    [PROPERTY(VGPRS)] = {"vgprs", "VGPR", CLI_COUNT}, \
-    [PROPERTY(AGPRS)] = {"agprs", "AGPR", CLI_COUNT}, \
-    [PROPERTY(SGPRS)] = {"sgprs", "SGPR", CLI_COUNT}, \
-    [PROPERTY(VGPR_SPILLS)] = {"vgpr_spills", "VSPILL", CLI_COST}, \
-    [PROPERTY(SGPR_SPILLS)] = {"sgpr_spills", "SSPILL", CLI_COST}, \
-    [PROPERTY(LDS_BYTES)] = {"lds_bytes", "LDS", CLI_COUNT, 5}, \
-    [PROPERTY(SCRATCH_BYTES)] = {"scratch_bytes", "SCRATCH", CLI_COST}, \
-    [PROPERTY(KERNARG_BYTES)] = {"kernarg_bytes"}, \
-    [PROPERTY(WAVE_SIZE)] = {"wave_size", "WAVE", CLI_COUNT, .is_minor = true}, \
-    [PROPERTY(MAX_WORKGROUP_SIZE)] = {"max_workgroup_size"}, \
-    [PROPERTY(DYNAMIC_STACK)] = {"dynamic_stack"}, \
-    [WAVES] = {"waves_per_simd", "OCC", CLI_COUNT, .group = "occupancy"}, \
-    [COMPILER_WAVES] = {"compiler_waves_per_simd", .group = "occupancy"}, \
-    [LIMITER] = {"limiter", "LIMIT", .group = "occupancy"}, \
-    [BLOCK_SIZE] = {"block_size", "BLOCK", CLI_COUNT, .group = "occupancy"}, \
-    [BLOCK_SOURCE] = {"block_size_source", .group = "occupancy"}, \
-    [DYNAMIC_LDS] = {"dynamic_lds", .group = "occupancy"}, \
-    [NEXT_STEP] = {"next_step", .group = "occupancy"}
-/* clang-format on */
+static const cli_column columns[COLUMN_COUNT] = {
+    CLI_ORIGIN_COLUMNS,
+    [NAME] = {"name"},
+    [DEMANGLED] = {"demangled", "KERNEL", CLI_NAME},
+    [PROPERTY(ADDRESS)] = {"address"},
+    [PROPERTY(CODE_BYTES)] = {"code_bytes", "CODE", CLI_COUNT, 6},
+    [PROPERTY(VGPRS)] = {"vgprs", "VGPR", CLI_COUNT},
+    [PROPERTY(AGPRS)] = {"agprs", "AGPR", CLI_COUNT},
+    [PROPERTY(SGPRS)] = {"sgprs", "SGPR", CLI_COUNT},
+    [PROPERTY(VGPR_SPILLS)] = {"vgpr_spills", "VSPILL", CLI_COST},
+    [PROPERTY(SGPR_SPILLS)] = {"sgpr_spills", "SSPILL", CLI_COST},
+    [PROPERTY(LDS_BYTES)] = {"lds_bytes", "LDS", CLI_COUNT, 5},
+    [PROPERTY(SCRATCH_BYTES)] = {"scratch_bytes", "SCRATCH", CLI_COST},
+    [PROPERTY(KERNARG_BYTES)] = {"kernarg_bytes"},
+    [PROPERTY(WAVE_SIZE)] = {"wave_size", "WAVE", CLI_COUNT, .is_minor = true},
+    [PROPERTY(MAX_WORKGROUP_SIZE)] = {"max_workgroup_size"},
+    [PROPERTY(DYNAMIC_STACK)] = {"dynamic_stack"},
+    [WAVES] = {"waves_per_simd", "OCC", CLI_COUNT, .group = "occupancy"},
+    [COMPILER_WAVES] = {"compiler_waves_per_simd", .group = "occupancy"},
+    [LIMITER] = {"limiter", "LIMIT", .group = "occupancy"},
+    [BLOCK_SIZE] = {"block_size", "BLOCK", CLI_COUNT, .group = "occupancy"},
+    [BLOCK_SOURCE] = {"block_size_source", .group = "occupancy"},
+    [DYNAMIC_LDS] = {"dynamic_lds", .group = "occupancy"},
+    [NEXT_STEP] = {"next_step", .group = "occupancy"},
+    [IS_UPPER_BOUND] = {"is_upper_bound", .group = "occupancy"},
+    [LDS_SOURCE] = {"dynamic_lds_source", .group = "occupancy"},
+    [MOST_WAVES] = {"max_waves_per_simd", .group = "occupancy"},
+    [LARGEST_BLOCK] = {"largest_block_size", .group = "occupancy"},
+    [ARCH_VGPRS] = {"arch_vgprs"},
+    [NUM_WARPS] = {"num_warps"},
+    [NUM_STAGES] = {"num_stages"},
+    [ARGS] = {"args"},
+    [MIX] = {"mix"},
+};
 
-static const cli_column columns[COLUMN_COUNT] = {USUAL_COLUMNS, [ARGS] = {"args"}, [MIX] = {"mix"}};
-static const cli_column columns_without_args[MIX] = {USUAL_COLUMNS, [ARGS] = {"mix"}};
+/* Puts columns or cells in the order of the format, and returns how many it has. Scripts count the columns of
+ * CSV, so there the details come last. */
+static size_t arrange(const cli_options *options, void *items, size_t item_size) {
+    char *const all = items, trees[2 * sizeof(cli_column)];
+    size_t size = 0;
+    for (size_t i = ARGS; i < COLUMN_COUNT; i++) {
+        memcpy(trees + size, all + i * item_size, item_size);
+        size += (i == ARGS ? options->args : options->shows_mix) ? item_size : 0;
+    }
+    const size_t place = options->format == CLI_CSV ? DETAILS : ARGS;
+    memmove(all + place * item_size + size, all + place * item_size, (ARGS - place) * item_size);
+    memcpy(all + place * item_size, trees, size);
+    return ARGS + size / item_size;
+}
 
-void cli_kernel_table_init(cli_table *table, cli_run *run) {
+_Static_assert(sizeof(cli_cell) <= sizeof(cli_column), "`arrange` has room for two of either");
+
+void cli_kernel_table_init(cli_kernel_table *table, cli_run *run) {
     static const int shown[] = {
         CLI_FILE_AT,
         CLI_TARGET_AT,
@@ -63,20 +90,40 @@ void cli_kernel_table_init(cli_table *table, cli_run *run) {
         DEMANGLED,
         CLI_END,
     };
-    cli_table_init(table, run,
-                   (cli_layout){CLI_KERNELS_ARRAY, run->options->args ? columns : columns_without_args,
-                                (size_t)ARGS + run->options->args + run->options->shows_mix, shown});
+    memcpy(table->columns, columns, sizeof columns);
+    const size_t count = arrange(run->options, table->columns, sizeof *columns);
+    cli_table_init(&table->rows, run, (cli_layout){CLI_KERNELS_ARRAY, table->columns, count, shown});
 }
 
 const char *cli_kernel_property_key(gfxd_kernel_property property) {
     return columns[FIRST_PROPERTY + property].key;
 }
 
-static const char *const block_sources[] = {[GFXD_BLOCK_AS_ASKED] = "option",
-                                            [GFXD_BLOCK_AS_REQUIRED] = "required",
-                                            [GFXD_BLOCK_AT_MOST] = "maximum"};
+static const char *const block_sources[] = {
+    [GFXD_BLOCK_AS_ASKED] = "option", [GFXD_BLOCK_AS_REQUIRED] = "required",
+    [GFXD_BLOCK_AT_MOST] = "maximum", [GFXD_BLOCK_BY_TRITON] = "triton",
+    [GFXD_BLOCK_FITTED] = "fitted",
+};
 
-gfxd_stated_occupancy cli_kernel_occupancy(const gfxd_kernel *kernel, gfxd_launch launch, bool as_text) {
+static const char *const lds_sources[] = {
+    [GFXD_LDS_ALL_STATIC] = "none",
+    [GFXD_LDS_AS_ASKED] = "option",
+    [GFXD_LDS_BY_TRITON] = "triton",
+    [GFXD_LDS_OF_UNKNOWN_SIZE] = "unknown",
+};
+
+static gfxd_row_details details_of(const gfxd_kernel *kernel, const gfxd_occupancy *o) {
+    const gfxd_triton_launch *triton = &kernel->footprint.triton;
+    gfxd_row_details d = GFXD_NO_ROW_DETAILS;
+    if (o->quarters != GFXD_UNKNOWN)
+        d = (gfxd_row_details){o->is_upper_bound, o->launch.lds_source, o->most_waves, o->largest_block};
+    d.arch_vgprs = gfxd_kernel_arch_vgprs(kernel);
+    d.num_warps = triton->num_warps ? triton->num_warps : GFXD_UNKNOWN;
+    d.num_stages = triton->num_warps ? triton->num_stages : GFXD_UNKNOWN;
+    return d;
+}
+
+static gfxd_stated_occupancy state(const gfxd_occupancy *o, bool as_text) {
     static const char *const limiters[][2] = {
         [GFXD_LIMITED_BY_NOTHING] = {"none", "none"},
         [GFXD_LIMITED_BY_VGPRS] = {"vgprs", "VGPRs"},
@@ -85,15 +132,19 @@ gfxd_stated_occupancy cli_kernel_occupancy(const gfxd_kernel *kernel, gfxd_launc
         [GFXD_LIMITED_BY_SLOTS] = {"workgroup-slots", "slots"},
         [GFXD_LIMITED_BY_BLOCK_SIZE] = {"block-size", "block"},
     };
-    const gfxd_occupancy o = gfxd_occupancy_of(kernel, launch);
-    if (o.quarters == GFXD_UNKNOWN)
+    if (o->quarters == GFXD_UNKNOWN)
         return (gfxd_stated_occupancy){GFXD_UNKNOWN, GFXD_UNKNOWN, GFXD_UNKNOWN, GFXD_UNKNOWN};
-    return (gfxd_stated_occupancy){o.quarters,
-                                   o.compiler_waves,
-                                   o.block_size,
-                                   launch.dynamic_lds,
-                                   limiters[o.limiter][as_text],
-                                   block_sources[o.block_source]};
+    return (gfxd_stated_occupancy){o->quarters,
+                                   o->compiler_waves,
+                                   o->launch.block_size,
+                                   o->launch.dynamic_lds,
+                                   limiters[o->limiter][as_text],
+                                   block_sources[o->launch.block_source]};
+}
+
+gfxd_stated_occupancy cli_kernel_occupancy(const gfxd_kernel *kernel, gfxd_launch launch, bool as_text) {
+    const gfxd_occupancy o = gfxd_occupancy_of(kernel, launch);
+    return state(&o, as_text);
 }
 
 gfxd_launch cli_stated_launch(const gfxd_stated_occupancy *o) {
@@ -104,7 +155,7 @@ gfxd_launch cli_stated_launch(const gfxd_stated_occupancy *o) {
 }
 
 static void fill_figures(cli_cell cells[COLUMN_COUNT], const uint64_t value[GFXD_KERNEL_PROPERTY_COUNT],
-                         const gfxd_stated_occupancy *o) {
+                         const gfxd_stated_occupancy *o, const gfxd_row_details *d) {
     for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
         cli_set_number(&cells[FIRST_PROPERTY + i], value[i]);
     const uint64_t dynamic_stack = value[GFXD_KERNEL_DYNAMIC_STACK];
@@ -121,19 +172,45 @@ static void fill_figures(cli_cell cells[COLUMN_COUNT], const uint64_t value[GFXD
     cells[BLOCK_SOURCE] = cli_string(o->block_source);
     cli_set_number(&cells[DYNAMIC_LDS], o->dynamic_lds);
     cells[NEXT_STEP] = cli_string(o->next_step);
+    cells[IS_UPPER_BOUND] =
+        d->is_upper_bound == GFXD_UNKNOWN ? cli_string(NULL) : cli_bool(d->is_upper_bound);
+    cells[LDS_SOURCE] = cli_string(d->lds_source == GFXD_UNKNOWN ? NULL : lds_sources[d->lds_source]);
+    cli_set_number(&cells[MOST_WAVES], d->most_waves);
+    cli_set_number(&cells[LARGEST_BLOCK], d->largest_block);
+    cli_set_number(&cells[ARCH_VGPRS], d->arch_vgprs);
+    cli_set_number(&cells[NUM_WARPS], d->num_warps);
+    cli_set_number(&cells[NUM_STAGES], d->num_stages);
 }
 
-static void fill(const cli_options *options, cli_cell cells[COLUMN_COUNT], const cli_kernel_row *row,
-                 gfxd_text demangled) {
+static gfxd_occupancy fill(const cli_options *options, cli_cell cells[COLUMN_COUNT],
+                           const cli_kernel_row *row, gfxd_text demangled) {
     const gfxd_kernel *kernel = &row->kernel;
     memcpy(cells, row->origin, CLI_ORIGIN_COUNT * sizeof *cells);
     cells[NAME] = cli_text(kernel->name);
     cells[DEMANGLED] = cli_text(demangled);
-    const gfxd_stated_occupancy o =
-        cli_kernel_occupancy(kernel, options->launch, options->format == CLI_TEXT);
-    fill_figures(cells, kernel->value, &o);
+    const gfxd_occupancy o = gfxd_occupancy_of(kernel, options->launch);
+    const gfxd_stated_occupancy stated = state(&o, options->format == CLI_TEXT);
+    const gfxd_row_details details = details_of(kernel, &o);
+    fill_figures(cells, kernel->value, &stated, &details);
     cells[ARGS] = kernel->metadata.size ? cli_tree(cli_arguments_json, kernel) : cli_string(NULL);
-    cells[options->args ? MIX : ARGS] = row->mix ? cli_tree(cli_mix_json, row->mix) : cli_string(NULL);
+    cells[MIX] = row->mix ? cli_tree(cli_mix_json, row->mix) : cli_string(NULL);
+    return o;
+}
+
+static void add_dynamic_lds(cli_cell *lds, const gfxd_effective_launch *launch) {
+    cli_set_number(lds, gfxd_total_lds(lds->number, launch->dynamic_lds));
+    lds->mark = launch->lds_source == GFXD_LDS_OF_UNKNOWN_SIZE ? '+' : '\0';
+}
+
+enum { BOUND_SIZE = CLI_QUARTERS_MAX + 2 };
+
+/* For people, VGPR and AGPR add up, LDS is all that a workgroup takes, and a bound shows as one. */
+static void word_figures(cli_cell cells[COLUMN_COUNT], const gfxd_occupancy *o, char room[BOUND_SIZE]) {
+    cells[PROPERTY(VGPRS)] = cells[ARCH_VGPRS];
+    add_dynamic_lds(&cells[PROPERTY(LDS_BYTES)], &o->launch);
+    if (o->is_upper_bound)
+        cells[WAVES] =
+            cli_text((gfxd_text){room, (size_t)(cli_put_quarters(stpcpy(room, "<="), o->quarters) - room)});
 }
 
 void cli_kernel_record_json(gfxd_out *out, const void *record) {
@@ -147,7 +224,7 @@ void cli_kernel_record_json(gfxd_out *out, const void *record) {
         [NAME] = cli_text(r->name->text),
         [DEMANGLED] = cli_text(gfxd_demangle(r->name->text, buffer)),
     };
-    fill_figures(cells, r->value, &r->occupancy);
+    fill_figures(cells, r->value, &r->occupancy, &GFXD_NO_ROW_DETAILS);
     cli_write_object(out, columns, ARGS, cells);
 }
 
@@ -185,29 +262,58 @@ void cli_kernel_row_read(cli_cell_reader *read, void *context, cli_stored_row *r
     }
 }
 
-void cli_kernel_row_measure(cli_table *table, const cli_kernel_row *row) {
+void cli_kernel_row_measure(cli_kernel_table *table, const cli_kernel_row *row) {
+    char bound[BOUND_SIZE];
     cli_cell cells[COLUMN_COUNT];
-    fill(table->run->options, cells, row, gfxd_text_of(""));
-    cli_table_measure(table, cells);
+    const gfxd_occupancy o = fill(table->rows.run->options, cells, row, gfxd_text_of(""));
+    word_figures(cells, &o, bound);
+    cli_table_measure(&table->rows, cells);
 }
 
-void cli_kernel_row_write(const cli_table *table, gfxd_out *out, const cli_kernel_row *row) {
-    char buffer[GFXD_DEMANGLED_MAX];
+static void write_launch(gfxd_out *out, const cli_kernel_row *row, const gfxd_occupancy *o) {
+    const gfxd_triton_launch *triton = &row->kernel.footprint.triton;
+    if (triton->num_warps) {
+        gfxd_out_format(out, "  Triton: num_warps %" PRIu64, triton->num_warps);
+        if (triton->num_stages != GFXD_UNKNOWN)
+            gfxd_out_format(out, ", num_stages %" PRIu64, triton->num_stages);
+        gfxd_out_format(out, ", shared %" PRIu64 "\n", triton->shared);
+    }
+    if (!row->shows_next_step)
+        return;
+    if (o->launch.block_source == GFXD_BLOCK_FITTED)
+        gfxd_out_format(out,
+                        "  the kernel allows a block size of %" PRIu64
+                        ", but the largest that fits is %" PRIu32 "\n",
+                        row->kernel.value[GFXD_KERNEL_MAX_WORKGROUP_SIZE], o->largest_block);
+    if (o->is_upper_bound && o->launch.lds_source == GFXD_LDS_OF_UNKNOWN_SIZE)
+        gfxd_out_string(out, "  its launch adds LDS; give the size with --dynamic-lds\n");
+}
+
+void cli_kernel_row_write(const cli_kernel_table *table, gfxd_out *out, const cli_kernel_row *row) {
+    char buffer[GFXD_DEMANGLED_MAX], bound[BOUND_SIZE];
     cli_cell cells[COLUMN_COUNT];
-    const cli_options *options = table->run->options;
-    fill(options, cells, row, gfxd_demangle(row->kernel.name, buffer));
+    const cli_options *options = table->rows.run->options;
+    const bool is_text = table->rows.format == CLI_TEXT;
+    const gfxd_occupancy o = fill(options, cells, row, gfxd_demangle(row->kernel.name, buffer));
     gfxd_advice step;
     step.text[0] = '\0';
-    if (table->format != CLI_TEXT || row->shows_next_step)
+    if (!is_text || row->shows_next_step || !o.quarters)
         step = gfxd_next_step(&row->kernel, options->launch);
     if (step.text[0])
         cells[NEXT_STEP] = cli_string(step.text);
-    cli_table_row(table, out, cells);
-    if (table->format == CLI_TEXT && step.text[0])
+    if (is_text)
+        word_figures(cells, &o, bound);
+    else
+        arrange(options, cells, sizeof *cells);
+    cli_table_row(&table->rows, out, cells);
+    if (!is_text)
+        return;
+    write_launch(out, row, &o);
+    if (step.text[0])
         gfxd_out_format(out, "  next step: %s\n", step.text);
-    if (table->format == CLI_TEXT && table->run->options->args)
-        cli_arguments_text(table->run, out, &row->kernel);
-    if (table->format == CLI_TEXT && options->shows_mix)
+    if (options->args)
+        cli_arguments_text(table->rows.run, out, &row->kernel);
+    if (options->shows_mix)
         cli_mix_text(out, row->mix);
 }
 
@@ -258,7 +364,8 @@ cli_cell cli_kernel_order_key(const cli_options *options, cli_kernel_order order
     if (order.column == DEMANGLED)
         return cli_text(gfxd_text_copy(gfxd_demangle(row->kernel.name, buffer), arena, err));
     cli_cell cells[COLUMN_COUNT];
-    fill(options, cells, row, row->kernel.name);
+    const gfxd_occupancy o = fill(options, cells, row, row->kernel.name);
+    add_dynamic_lds(&cells[PROPERTY(LDS_BYTES)], &o.launch);
     const cli_cell first = cells[order.column];
     if (order.column == WAVES || order.column == COMPILER_WAVES) /* the worst first, as with the others */
         return cli_number(first.kind == CLI_CELL_NULL ? GFXD_UNKNOWN : UINT32_MAX - first.number);

@@ -17,9 +17,16 @@ typedef struct {
     const gfxd_mix *mix;  /* NULL without --mix, or if its code was not found */
 } cli_kernel_row;
 
-void cli_kernel_table_init(cli_table *table, cli_run *run);
-void cli_kernel_row_measure(cli_table *table, const cli_kernel_row *row);
-void cli_kernel_row_write(const cli_table *table, gfxd_out *out, const cli_kernel_row *row);
+enum { CLI_KERNEL_COLUMNS = 35 };
+
+typedef struct {
+    cli_table rows;
+    cli_column columns[CLI_KERNEL_COLUMNS]; /* in the order of the format */
+} cli_kernel_table;
+
+void cli_kernel_table_init(cli_kernel_table *table, cli_run *run);
+void cli_kernel_row_measure(cli_kernel_table *table, const cli_kernel_row *row);
+void cli_kernel_row_write(const cli_kernel_table *table, gfxd_out *out, const cli_kernel_row *row);
 
 const char *cli_kernel_property_key(gfxd_kernel_property property);
 

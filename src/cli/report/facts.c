@@ -1,7 +1,7 @@
 /* A report's images, findings and kernels. */
 #include "analysis/check.h"
 #include "analysis/weight.h"
-#include "cli/job.h"
+#include "cli/kernels/launch.h"
 #include "cli/kernels/row.h"
 #include "cli/report/report.h"
 #include "kernel/demangle.h"
@@ -21,12 +21,17 @@ static bool is_selected(void *context, gfxd_text name) {
     return cli_run_selects(((const survey *)context)->job->run, name);
 }
 
+static void find_launches(void *context, gfxd_kernel_list kernels) {
+    cli_find_launches(((const survey *)context)->job, kernels);
+}
+
 static void write_finding(void *context, const gfxd_finding *finding) {
     survey *s = context;
     cli_record_begin(s->out, "finding");
     cli_record_number(s->out, finding->rule);
     cli_record_text(s->out, finding->kernel);
     write_string(s->out, finding->message);
+    write_string(s->out, finding->way_out);
     cli_record_end(s->out);
     if (gfxd_rules[finding->rule].severity != GFXD_NOTE)
         gfxd_intern(&s->troubled, finding->kernel, &s->job->elf.arena, &s->job->err);
@@ -50,7 +55,8 @@ static void survey_image(cli_job *job, gfxd_out *out) {
     if (!s)
         return;
     *s = (survey){job, out};
-    s->kernels = gfxd_check_image(&(gfxd_check){image, &job->elf, is_selected, write_finding, s}, &job->err);
+    s->kernels = gfxd_check_image(
+        &(gfxd_check){image, &job->elf, is_selected, write_finding, s, find_launches}, &job->err);
 }
 
 /* Names are long and come again for each target, so each is written once and then goes by its number. */
@@ -72,12 +78,20 @@ static void write_kernel(const cli_report_state *report, const gfxd_kernel *kern
     gfxd_out *out = &report->run->console.out;
     const gfxd_launch launch = report->run->options->launch;
     const gfxd_stated_occupancy o = cli_kernel_occupancy(kernel, launch, true);
+    const gfxd_occupancy whole = gfxd_occupancy_of(kernel, launch);
+    const gfxd_triton_launch *triton = &kernel->footprint.triton;
     cli_record_begin(out, "kernel");
     cli_record_number(out, name);
     cli_record_number(out, o.quarters);
     write_string(out, o.limiter);
     cli_record_number(out, o.block_size);
     write_string(out, gfxd_next_step(kernel, launch).text);
+    cli_record_number(out, whole.is_upper_bound);
+    cli_record_number(out, whole.launch.lds_source == GFXD_LDS_OF_UNKNOWN_SIZE ? GFXD_UNKNOWN
+                                                                               : whole.launch.dynamic_lds);
+    cli_record_number(out, gfxd_kernel_arch_vgprs(kernel));
+    cli_record_number(out, triton->num_warps);
+    cli_record_number(out, triton->num_stages);
     for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
         cli_record_number(out, kernel->value[i]);
     cli_record_end(out);
@@ -94,6 +108,8 @@ static void write_kernels(cli_job *job) {
     cli_report_state *report = job->context;
     survey *s = job->result;
     const size_t troubled_count = s ? s->troubled.count : 0;
+    if (s)
+        cli_say_launch_fault(job, s->kernels);
     for (size_t i = 0; s && i < s->kernels.count; i++) {
         const gfxd_kernel *kernel = &s->kernels.items[i];
         const uint64_t name = cli_run_selects(job->run, kernel->name)

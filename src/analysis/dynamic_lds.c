@@ -1,0 +1,144 @@
+#include "analysis/dynamic_lds.h"
+
+#include "base/text.h"
+#include "isa/instruction.h"
+#include "kernel/argument.h"
+
+enum { WORD = 4, RUN = 16 * WORD, DS_ENCODING = 0x36, SRC_SHARED_BASE = 235 };
+
+static bool contains(gfxd_text text, const char *part) {
+    return memmem(text.data, text.size, part, strlen(part)) != NULL;
+}
+
+/* Other words in the arguments seldom have an m, and memchr finds one far sooner than memmem a word. */
+static bool mentions_dynamic(gfxd_text args) {
+    const size_t before = strlen("dyna");
+    for (const char *m; args.size > before && (m = memchr(args.data + before, 'm', args.size - before));) {
+        args = gfxd_text_after(args, (size_t)(m - args.data) - before);
+        if (gfxd_text_starts(args, "dynamic_"))
+            return true;
+        args = gfxd_text_after(args, 1);
+    }
+    return false;
+}
+
+/* The first is HIP's, and the second OpenCL's. A search of the bytes spares most kernels the parsing. */
+static bool has_dynamic_argument(const gfxd_kernel *kernel) {
+    if (!mentions_dynamic(kernel->args))
+        return false;
+    gfxd_error ignored = {0}; /* `check` and --args report damage in the arguments */
+    gfxd_argument argument;
+    for (gfxd_arguments all = gfxd_arguments_of(kernel, &ignored); gfxd_arguments_next(&all, &argument);) {
+        const gfxd_text kind = gfxd_msgpack_text(argument.value[GFXD_ARGUMENT_VALUE_KIND]);
+        if (gfxd_text_is(kind, "hidden_dynamic_lds_size") || gfxd_text_is(kind, "dynamic_shared_pointer"))
+            return true;
+    }
+    return false;
+}
+
+/* It reads or writes LDS, or takes the address at which flat instructions reach it. */
+static bool reaches_lds(const gfxd_instruction *instruction) {
+    static const char *const without_memory[] = {"permute", "swizzle", "ds_nop"};
+    const gfxd_text mnemonic = gfxd_mnemonic(instruction);
+    if (gfxd_text_starts(mnemonic, "ds_")) {
+        for (size_t i = 0; i < GFXD_COUNT(without_memory); i++)
+            if (contains(mnemonic, without_memory[i]))
+                return false;
+        return !gfxd_has_modifier(instruction, "gds");
+    }
+    for (size_t i = 0; i < instruction->operand_count; i++)
+        if (instruction->operands[i].is.kind == GFXD_OPERAND_SPECIAL &&
+            instruction->operands[i].value == SRC_SHARED_BASE)
+            return true;
+    return contains(mnemonic, "_lds");
+}
+
+/* Whether a word starts a ds instruction or has src_shared_base as its first source. The masks are made of
+ * bytes, so that words can be taken in the host's order and compilers use vector instructions. */
+static GFXD_ALWAYS_INLINE bool has_candidate(const uint8_t *bytes, size_t size) {
+    static const uint8_t patterns[][WORD] = {
+        {0, 0, 0, 0xfc}, {0, 0, 0, DS_ENCODING << 2}, {0xff}, {SRC_SHARED_BASE}};
+    uint32_t p[GFXD_COUNT(patterns)], found = 0;
+    memcpy(p, patterns, sizeof p);
+#pragma GCC unroll 1
+    for (size_t i = 0; i < size; i += WORD) {
+        uint32_t word;
+        memcpy(&word, bytes + i, WORD);
+        found |= (uint32_t)((word & p[0]) == p[1]) | (uint32_t)((word & p[2]) == p[3]);
+    }
+    return found;
+}
+
+/* Whether any word, taken for the start of an instruction, reaches LDS. To decode every kernel from its start
+ * would take several times as long as all else that `kernels` does. */
+static bool may_reach_lds(const gfxd_isa *isa, gfxd_reader code) {
+    uint32_t harmless = 0; /* the first word settles it, and shuffles repeat theirs */
+    while (gfxd_reader_left(&code) >= WORD) {
+        gfxd_reader here = code;
+        const size_t size = gfxd_reader_left(&code) < RUN ? WORD : RUN;
+        const uint8_t *run = gfxd_read_bytes(&code, size);
+        if (size == RUN && !has_candidate(run, RUN))
+            continue;
+        for (size_t i = 0; i < size; i += WORD) {
+            const uint32_t word = (uint32_t)gfxd_bytes_le(run + i, WORD);
+            gfxd_instruction instruction;
+            here.pos = code.pos - size + i;
+            if (!has_candidate(run + i, WORD) || word == harmless || !gfxd_decode(isa, &here, &instruction))
+                continue;
+            if (reaches_lds(&instruction))
+                return true;
+            harmless = word;
+        }
+    }
+    return false;
+}
+
+static bool code_reaches_lds(const gfxd_isa *isa, gfxd_reader code) {
+    while (gfxd_reader_left(&code) >= WORD) {
+        gfxd_instruction instruction;
+        if (!gfxd_decode(isa, &code, &instruction))
+            gfxd_read_bytes(&code, WORD);
+        else if (reaches_lds(&instruction))
+            return true;
+    }
+    return false;
+}
+
+typedef struct {
+    gfxd_elf *elf;
+    gfxd_error *err;
+    const gfxd_isa *isa; /* whose wave size makes no difference here */
+    uint64_t bytes_read;
+} search;
+
+/* With no LDS of its own, any that it uses is the launch's. */
+static bool uses_lds_it_lacks(search *s, const gfxd_kernel *kernel) {
+    const uint64_t size = kernel->value[GFXD_KERNEL_CODE_BYTES];
+    if (kernel->value[GFXD_KERNEL_LDS_BYTES] || !s->isa || !kernel->function || size == GFXD_UNKNOWN)
+        return false;
+    const gfxd_range range = gfxd_range_clip(gfxd_elf_symbol_range(s->elf, kernel->function, UINT64_MAX),
+                                             gfxd_kernel_header_size(kernel), size);
+    s->bytes_read += range.size;
+    if (s->bytes_read >
+        GFXD_MAX_OVERLAP * s->elf->range.size) /* it is left unread, so nothing rules it out */
+        return true;
+    uint8_t buffer[32 << 10];
+    gfxd_arena arena = {0};
+    const gfxd_reader code = range.size <= sizeof buffer ? gfxd_range_read(range, buffer, s->err)
+                                                         : gfxd_range_load(range, &arena, s->err);
+    /* Only gfx125 can both fill and empty LDS without a ds instruction. */
+    const bool uses_it =
+        ((kernel->footprint.processor->family & GFXD_GFX125) || may_reach_lds(s->isa, code)) &&
+        code_reaches_lds(s->isa, code);
+    gfxd_arena_free(&arena);
+    return uses_it;
+}
+
+void gfxd_find_dynamic_lds(gfxd_elf *elf, gfxd_kernel_list kernels, gfxd_error *err) {
+    const gfxd_processor *processor = kernels.count ? kernels.items->footprint.processor : NULL;
+    search s = {elf, err, processor ? gfxd_isa_find(processor->name, 0) : NULL};
+    for (size_t i = 0; i < kernels.count; i++) {
+        gfxd_kernel *kernel = &kernels.items[i];
+        kernel->footprint.has_dynamic_lds = has_dynamic_argument(kernel) || uses_lds_it_lacks(&s, kernel);
+    }
+}

@@ -1,0 +1,177 @@
+"""What a launch adds to a kernel: Triton's JSON, and dynamic LDS whose size no file gives."""
+
+import csv
+import io
+import json
+import os
+
+import inputs
+import support
+from browser import Browser
+from support import rows, run
+from test_check import by_hand
+from test_occupancy import compile_with_remarks, kernel_source
+
+NOTE = {"name": "matmul", "target": {"backend": "hip", "arch": "gfx942", "warp_size": 64}, "num_warps": 4,
+        "num_stages": 2, "shared": 16384}
+
+
+def staged(target="gfx942", flags=("-DONLY_MATMUL",)):
+    return support.hip_code_object("dynamic_lds.hip", target, list(flags))
+
+
+def note(**changes):
+    return json.dumps({**NOTE, **changes}).encode()
+
+
+def waves(*args, **options):
+    """Each kernel's occupancy, and whether that is only a bound."""
+    return [(row["occupancy"]["waves_per_simd"], row["occupancy"]["is_upper_bound"])
+            for row in rows("kernels", *args, **options)]
+
+
+class Case(support.TestCase):
+    def cache(self, folder, text=None, **changes):
+        """Returns the code object's path."""
+        self.write(f"{folder}/matmul.json", note(**changes) if text is None else text)
+        return self.write(f"{folder}/matmul.hsaco", staged().read_bytes())
+
+
+class Triton(Case):
+    """A unit of gfx942 has 64 KiB of LDS and four SIMDs."""
+
+    def test_a_cache_gives_each_kernel_its_launch(self):
+        self.cache("a")
+        self.cache("b", shared=65536)
+        self.cache("c", num_warps=2, num_stages=None)
+        self.cache("d", shared=0)
+        self.write("a/__grp__matmul.json", b'{"child_paths": {}}')
+        self.assertEqual(waves(self.folder), [(4, False), (1, False), (2, False), (8, False)])
+        self.assertEqual([(row["num_warps"], row["num_stages"], row["lds_bytes"],
+                           row["occupancy"]["block_size"])
+                          for row in rows("kernels", self.folder)],
+                         [(4, 2, 0, 256), (4, 2, 0, 256), (2, None, 0, 128), (4, 2, 0, 256)])
+        self.assertRegex(run("kernels", "--sort=lds", "--top=1", self.folder).stdout,
+                         r" 65536 +0 +64 +256 +1 +LDS .*\n"
+                         r"  Triton: num_warps 4, num_stages 2, shared 65536\n")
+
+    def test_options_override_it(self):
+        path = self.cache("a")
+        for flags, expected in (([], (4, "triton", "triton")), (["--block-size=64"], (1, "option", "triton")),
+                                (["--dynamic-lds=32K"], (2, "triton", "option")),
+                                (["--dynamic-lds=0"], (8, "triton", "option"))):
+            o = rows("kernels", *flags, path)[0]["occupancy"]
+            self.assertEqual((o["waves_per_simd"], o["block_size_source"], o["dynamic_lds_source"]), expected)
+
+    def test_other_ways_to_write_it(self):
+        for text in (b"\xef\xbb\xbf" + json.dumps(NOTE, indent=2).replace("\n", "\r\n").encode() + b"\r\n",
+                     note(shared=16384.0, num_warps=4.0, limit=float("inf")),
+                     note(target=["hip", "gfx942", 64]),
+                     note(target=None, arch="gfx942:sramecc+:xnack-"), b'{"num_warps": 4, "shared": 16384}'):
+            self.assertEqual(waves(self.cache("a", text)), [(4, False)], text)
+
+    def test_links_and_uris(self):
+        path = self.cache("a")
+        (self.folder / "latest").symlink_to(path)
+        self.assertEqual(waves(self.folder / "latest", f"file://{path}"), [(4, False)] * 2)
+        self.write("farm/matmul.json", note(shared=65536))
+        (self.folder / "farm/matmul.hsaco").symlink_to(path)
+        self.assertEqual(waves(self.folder / "farm"), [(1, False)])
+
+    def test_without_it_the_figure_is_a_bound(self):
+        path = self.cache("a")
+        self.assertEqual(waves("-", input=path.read_bytes(), cwd=path.parent), [(8, True)])
+        for text in (b'{"name": "matmul", "version": "1.0"}', b"[4, 16384]", b"null", b'{"num_warps": 8}'):
+            done = run("kernels", self.cache("a", text))
+            self.assertEqual((" <=8 " in done.stdout, done.stderr), (True, ""), text)
+
+    def test_one_for_other_code_is_named_and_not_used(self):
+        for changes, cause in ((dict(name="softmax"), "kernel 'softmax'"),
+                               (dict(warp_size=32), "warp size of 32"),
+                               (dict(target={"backend": "hip", "arch": "gfx90a"}), "target 'gfx90a'"),
+                               (dict(target={"backend": "cuda", "arch": 90}), "target '90'")):
+            for flags in ([], ["--top=1"]):
+                done = run("kernels", *flags, self.cache("a", **changes))
+                self.assertIn(" <=8 ", done.stdout)
+                self.assertRegex(done.stderr, rf"\A.*a/matmul.json is not used.*{cause}\n\Z")
+
+    def test_it_is_for_one_kernel_of_several(self):
+        self.write("matmul.json", note())
+        path = self.write("matmul.hsaco", staged(flags=()).read_bytes())
+        self.assertEqual([row["name"] for row in rows("kernels", path) if row["num_warps"]], ["matmul"])
+        self.assertEqual(run("kernels", "-k", "shuffles", path).stderr, "")
+
+    def test_damage_is_named(self):
+        without_shared = json.dumps({key: NOTE[key] for key in NOTE if key != "shared"}).encode()
+        for text, cause in ((b"", "not valid JSON"), (note()[:-1], "not valid JSON"),
+                            (note() * 2, "more follows"),
+                            (note().decode().encode("utf-16"), "not UTF-8"), (without_shared, 'no "shared"'),
+                            *((note(shared=value), '"shared" is not') for value in (-1, 0.5, "16K", 1 << 70)),
+                            (note(num_warps=0), '"num_warps" is not')):
+            done = run("kernels", self.cache("a", text), status=2)
+            self.assertIn(" <=8 ", done.stdout)
+            self.assertRegex(done.stderr, f"a/matmul.json: .*{cause}")
+        for make in (os.mkfifo, lambda path: path.symlink_to("gone")):
+            (self.folder / "a/matmul.json").unlink()
+            make(self.folder / "a/matmul.json")
+            self.assertIn("a/matmul.json: ", run("kernels", self.folder / "a/matmul.hsaco", status=2).stderr)
+
+    def test_csv_has_it_after_the_columns_that_scripts_count(self):
+        for flags in ([], ["args"], ["mix"], ["args", "mix"]):
+            text = run("kernels", "--csv", *(f"--{flag}" for flag in flags), self.cache("a")).stdout
+            (row,) = csv.DictReader(io.StringIO(text))
+            self.assertEqual(list(row)[25:27 + len(flags)],
+                             ["occupancy.next_step", *flags, "occupancy.is_upper_bound"])
+            self.assertEqual((row["num_warps"], row["num_stages"]), ("4", "2"))
+            self.assertEqual([row[flag][0] for flag in flags],
+                             [{"args": "[", "mix": "{"}[flag] for flag in flags])
+
+    def test_the_report_has_it(self):
+        self.cache("in/a")
+        self.cache("in/b", shared=65540)
+        self.write("in/c.co", staged().read_bytes())
+        self.write("in/d.o",
+                   compile_with_remarks(kernel_source("k", 256, 256, agprs=186), "gfx942")[0].read_bytes())
+        run("report", "-o", self.folder / "page.html", self.folder / "in")
+        page = Browser()
+        self.addCleanup(page.close)
+        page.open(self.folder / "page.html", "")
+        shown = page.each("#kernels tbody tr", "[...e.cells].map(cell => cell.textContent)")
+        self.assertCountEqual([(row[6], row[9]) for row in shown],
+                              [("16,384", "4"), ("65,540", "0"), ("0+", "<=8"), ("0", "1")])
+        self.assertEqual(shown[0][1:3], ["256", "186"])
+        self.assertIn("1 kernel: 256 VGPRs + 186 AGPRs, 1 waves, limit: VGPRs", page.each("#chart circle"))
+        self.assertEqual(page.each("#findings summary code"), ["lds-limit"])
+        page.click("#kernels tbody tr:nth-child(2) a")
+        self.assertIn("Triton: num_warps 4, num_stages 2.", page.each("#kernel p"))
+
+
+class UnknownSize(support.TestCase):
+    def test_the_signs_in_compiled_code(self):
+        for target in ("gfx803", "gfx90a", "gfx1030", "gfx1201", "gfx1250"):
+            listed = rows("kernels", staged(target, ()))
+            self.assertEqual({row["name"]: row["occupancy"]["is_upper_bound"] for row in listed},
+                             {"matmul": True, "beside_static": True, "in_callee": True, "only_static": False,
+                              "shuffles": False}, target)
+
+    def test_a_local_argument_of_opencl(self):
+        source = support.saved("local.cl", "kernel void takes(local int *p) {}\n"
+                                           "kernel void named(global int *dynamic_shared_pointer) {}\n")
+        for flags, compiler in (([], "clang-22"), (["-mcode-object-version=2"], "clang-14")):
+            path = support.opencl(source, "gfx900", ["-cl-kernel-arg-info", *flags], compiler)
+            self.assertEqual([bound for _, bound in waves("--block-size=64", path)], [True, False])
+
+    def test_only_instructions_that_reach_it_count(self):
+        cases = {"ds_read_b32 v0, v1": True, "s_mov_b64 s[0:1], src_shared_base": True,
+                 "ds_bpermute_b32 v0, v1, v2": False, "ds_swizzle_b32 v0, v1": False,
+                 "ds_add_u32 v0, v1 gds": False, "v_mov_b32 v0, 0xd86c0000": False}
+        for code, expected in cases.items():
+            for before in (0, 15, 5000):
+                path = by_hand(code=f"\n.rept {before}\ns_nop 0\n.endr\n{code}")
+                self.assertEqual(waves(path), [(10, expected)], code)
+
+    def test_a_size_makes_it_exact(self):
+        self.assertRegex(run("kernels", staged()).stdout, r" 0\+ +0 +64 +256 <=8 .*\n.*--dynamic-lds")
+        self.assertEqual(waves("--dynamic-lds=0", staged()), [(8, False)])
+        self.assertEqual(waves("--dynamic-lds=32K", staged()), [(2, False)])
+        self.assertNotIn(True, [bound for _, bound in waves(inputs.code_object())])
