@@ -166,9 +166,17 @@ class UnknownSize(support.TestCase):
                  "ds_bpermute_b32 v0, v1, v2": False, "ds_swizzle_b32 v0, v1": False,
                  "ds_add_u32 v0, v1 gds": False, "v_mov_b32 v0, 0xd86c0000": False}
         for code, expected in cases.items():
-            for before in (0, 15, 5000):
+            for before in (0, 15, 20_000):
                 path = by_hand(code=f"\n.rept {before}\ns_nop 0\n.endr\n{code}")
                 self.assertEqual(waves(path), [(10, expected)], code)
+
+    def test_neighbours_are_told_apart(self):
+        kernels = {f"k{n}": n % 7 == 3 for n in range(300)}
+        text = "".join(inputs.kernel_text(name, {"next_free_vgpr": 4, "next_free_sgpr": 8})
+                       .replace(": s_endpgm", ": ds_read_b32 v0, v1" if uses else ": s_endpgm")
+                       for name, uses in kernels.items())
+        listed = rows("kernels", "--block-size=64", support.link(support.assemble(text, "gfx900")))
+        self.assertEqual({row["name"]: row["occupancy"]["is_upper_bound"] for row in listed}, kernels)
 
     def test_a_size_makes_it_exact(self):
         self.assertRegex(run("kernels", staged()).stdout, r" 0\+ +0 +64 +256 <=8 .*\n.*--dynamic-lds")

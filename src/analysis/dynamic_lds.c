@@ -4,7 +4,7 @@
 #include "isa/instruction.h"
 #include "kernel/argument.h"
 
-enum { WORD = 4, RUN = 16 * WORD, DS_ENCODING = 0x36, SRC_SHARED_BASE = 235 };
+enum { WORD = 4, RUN = 16 * WORD, WINDOW = 64 << 10, DS_ENCODING = 0x36, SRC_SHARED_BASE = 235 };
 
 static bool contains(gfxd_text text, const char *part) {
     return memmem(text.data, text.size, part, strlen(part)) != NULL;
@@ -107,25 +107,50 @@ static bool code_reaches_lds(const gfxd_isa *isa, gfxd_reader code) {
 typedef struct {
     gfxd_elf *elf;
     gfxd_error *err;
+    const gfxd_kernel *end;
     const gfxd_isa *isa; /* whose wave size makes no difference here */
-    uint64_t bytes_read;
+    uint64_t bytes_seen;
+    gfxd_reader window; /* what was last read into `buffer` */
+    uint8_t *buffer;
 } search;
 
-/* With no LDS of its own, any that it uses is the launch's. */
-static bool uses_lds_it_lacks(search *s, const gfxd_kernel *kernel) {
+/* With no LDS of its own, any that it uses is the launch's. For other kernels the range is empty. */
+static gfxd_range code_to_search(const search *s, const gfxd_kernel *kernel) {
     const uint64_t size = kernel->value[GFXD_KERNEL_CODE_BYTES];
     if (kernel->value[GFXD_KERNEL_LDS_BYTES] || !s->isa || !kernel->function || size == GFXD_UNKNOWN)
+        return (gfxd_range){0};
+    return gfxd_range_clip(gfxd_elf_symbol_range(s->elf, kernel->function, UINT64_MAX),
+                           gfxd_kernel_header_size(kernel), size);
+}
+
+/* Such kernels are mostly small and lie side by side, so one read serves several. */
+static gfxd_reader read_code(search *s, const gfxd_kernel *kernel, gfxd_range code) {
+    if (code.offset < s->window.origin || code.offset + code.size > s->window.origin + s->window.size) {
+        gfxd_range all = code;
+        while (++kernel < s->end) {
+            const gfxd_range next = code_to_search(s, kernel);
+            if (!next.size || next.offset < all.offset + all.size ||
+                next.offset + next.size - all.offset > WINDOW)
+                break;
+            all.size = next.offset + next.size - all.offset;
+        }
+        s->window = gfxd_range_read(all, s->buffer, s->err);
+    }
+    gfxd_reader r = s->window;
+    gfxd_read_bytes(&r, code.offset - r.origin);
+    return gfxd_text_reader(gfxd_read_text(&r, code.size), code.offset, s->err);
+}
+
+static bool uses_lds_it_lacks(search *s, const gfxd_kernel *kernel) {
+    const gfxd_range range = code_to_search(s, kernel);
+    if (!range.size)
         return false;
-    const gfxd_range range = gfxd_range_clip(gfxd_elf_symbol_range(s->elf, kernel->function, UINT64_MAX),
-                                             gfxd_kernel_header_size(kernel), size);
-    s->bytes_read += range.size;
-    if (s->bytes_read >
-        GFXD_MAX_OVERLAP * s->elf->range.size) /* it is left unread, so nothing rules it out */
+    s->bytes_seen += range.size;
+    if (s->bytes_seen > GFXD_MAX_OVERLAP * s->elf->range.size) /* unread, so nothing rules it out */
         return true;
-    uint8_t buffer[32 << 10];
     gfxd_arena arena = {0};
-    const gfxd_reader code = range.size <= sizeof buffer ? gfxd_range_read(range, buffer, s->err)
-                                                         : gfxd_range_load(range, &arena, s->err);
+    const gfxd_reader code =
+        range.size <= WINDOW ? read_code(s, kernel, range) : gfxd_range_load(range, &arena, s->err);
     /* Only gfx125 can both fill and empty LDS without a ds instruction. */
     const bool uses_it =
         ((kernel->footprint.processor->family & GFXD_GFX125) || may_reach_lds(s->isa, code)) &&
@@ -135,10 +160,12 @@ static bool uses_lds_it_lacks(search *s, const gfxd_kernel *kernel) {
 }
 
 void gfxd_find_dynamic_lds(gfxd_elf *elf, gfxd_kernel_list kernels, gfxd_error *err) {
-    const gfxd_processor *processor = kernels.count ? kernels.items->footprint.processor : NULL;
-    search s = {elf, err, processor ? gfxd_isa_find(processor->name, 0) : NULL};
-    for (size_t i = 0; i < kernels.count; i++) {
-        gfxd_kernel *kernel = &kernels.items[i];
+    if (!kernels.count)
+        return;
+    uint8_t buffer[WINDOW];
+    const gfxd_processor *processor = kernels.items->footprint.processor;
+    search s = {elf, err, kernels.items + kernels.count, processor ? gfxd_isa_find(processor->name, 0) : NULL,
+                .buffer = buffer};
+    for (gfxd_kernel *kernel = kernels.items; kernel < s.end; kernel++)
         kernel->footprint.has_dynamic_lds = has_dynamic_argument(kernel) || uses_lds_it_lacks(&s, kernel);
-    }
 }
