@@ -237,6 +237,10 @@ class Baselines(support.TestCase):
     def test_version_1_still_opens(self):
         stored = support.FIXTURES / "baseline-v1.json"
         rows = json.loads(stored.read_text())["kernels"]
+        for row in rows:
+            row.update(dict.fromkeys(("arch_vgprs", "num_warps", "num_stages")))
+            row["occupancy"].update(dict.fromkeys(("is_upper_bound", "dynamic_lds_source",
+                                                   "max_waves_per_simd", "largest_block_size")))
         self.assertCountEqual([change["old"] for change in changes(stored, unrelated())], [*rows, None])
         self.assertIn(("tile", 1024, 32768), summary("-t", TARGET, stored, build(*WORSE)))
 

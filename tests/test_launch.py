@@ -1,16 +1,18 @@
 """What a launch adds to a kernel: Triton's JSON, and dynamic LDS whose size no file gives."""
 
 import csv
+import gzip
 import io
 import json
 import os
 
+import containers
 import inputs
 import support
 from browser import Browser
 from support import rows, run
-from test_check import by_hand
-from test_occupancy import compile_with_remarks, kernel_source
+from test_check import by_hand, setting
+from test_occupancy import compile_with_remarks, crowded, kernel_source
 
 NOTE = {"name": "matmul", "target": {"backend": "hip", "arch": "gfx942", "warp_size": 64}, "num_warps": 4,
         "num_stages": 2, "shared": 16384}
@@ -77,6 +79,31 @@ class Triton(Case):
         self.write("farm/matmul.json", note(shared=65536))
         (self.folder / "farm/matmul.hsaco").symlink_to(path)
         self.assertEqual(waves(self.folder / "farm"), [(1, False)])
+
+    def test_packages(self):
+        code = staged().read_bytes()
+        members = [("a/matmul.hsaco", code), ("a/matmul.json", note()), ("b/matmul.json", note(shared=65536)),
+                   ("b/matmul.hsaco", code), ("c/matmul.hsaco", code)]
+        tar = containers.tar(members)
+        for package in (tar, gzip.compress(tar), containers.zipped(members),
+                        containers.zipped([("in.tar", tar)])):
+            expected = [(4, False), (1, False), (8, True)]
+            self.assertEqual(waves(self.write("package", package)), expected)
+            self.assertEqual(waves("-", input=package), expected)
+        for more, cause in ((("c/matmul.json", b"{"), "not valid JSON"), (members[1], "several files")):
+            done = run("kernels", "-", input=containers.tar([*members, more]), status=2)
+            self.assertRegex(done.stderr, f"{more[0]}: .*{cause}")
+
+    def test_check_counts_it_against_the_limit(self):
+        self.assertEqual(rows("check", self.cache("a", shared=65536)), [])
+        self.assertEqual([row["rule"] for row in rows("check", self.cache("a", shared=65537), status=1)],
+                         ["lds-limit"])
+        self.assertIn("is not used", run("check", self.cache("a", name="softmax")).stderr)
+
+    def test_it_is_not_written_over(self):
+        path = self.cache("a")
+        run("report", "-o", path.with_suffix(".json"), path, status=2)
+        self.assertEqual(path.with_suffix(".json").read_bytes(), note())
 
     def test_without_it_the_figure_is_a_bound(self):
         path = self.cache("a")
@@ -183,3 +210,80 @@ class UnknownSize(support.TestCase):
         self.assertEqual(waves("--dynamic-lds=0", staged()), [(8, False)])
         self.assertEqual(waves("--dynamic-lds=32K", staged()), [(2, False)])
         self.assertNotIn(True, [bound for _, bound in waves(inputs.code_object())])
+
+
+class Diff(Case):
+    GATES = "--fail-on=occupancy,lds"
+
+    def baseline(self, *args, **occupancy):
+        """With `occupancy`, it is as release 0.1.0 wrote it, which had those figures."""
+        document = json.loads(run("kernels", "--json", *args).stdout)
+        for row in document["kernels"] if occupancy else ():
+            del row["arch_vgprs"], row["num_warps"], row["num_stages"]
+            row["occupancy"] = {**dict(list(row["occupancy"].items())[:7]), "block_size_source": "maximum",
+                                "dynamic_lds": 0, **occupancy}
+        return self.write("base.json", json.dumps(document).encode())
+
+    def assert_clean(self, *args):
+        done = run("diff", self.GATES, *args)
+        self.assertEqual((done.stdout[:10], done.stderr), ("no changes", ""))
+
+    def test_more_shared_memory_fails_the_gate(self):
+        old, new = self.cache("old"), self.cache("new", shared=65536)
+        for side in (old, old.parent, self.baseline(old)):
+            self.assertIn("occupancy 4 -> 1, LDS 16384 B -> 65536 B",
+                          run("diff", self.GATES, side, new, status=1).stdout)
+            self.assert_clean(side, old)
+        self.assert_clean("--dynamic-lds=0", old, new)
+        self.assert_clean(self.baseline("--dynamic-lds=0", old), new)
+
+    def test_a_baseline_of_a_cache_has_a_launch_for_each_kernel(self):
+        for folder, sizes in (("old", (0, 16384, 16000)), ("new", (16000, 0, 16384))):
+            for number, size in enumerate(sizes):
+                self.cache(f"{folder}/{folder}{number}", shared=size)
+        self.assert_clean(self.baseline(self.folder / "old"), self.folder / "new")
+        self.cache("new/another", shared=8000)
+        self.assertRegex(run("diff", self.folder / "old", self.folder / "new").stdout,
+                         r"1 added, 3 unchanged\n\Z")
+
+    def test_a_bound_is_never_better(self):
+        text = run("diff", self.GATES, self.cache("old"), staged(), status=1).stdout
+        self.assertRegex(text, "different.*\n.*occupancy 4 -> unknown, LDS 16384 B -> unknown")
+        self.assert_clean(staged(), staged())
+
+    def test_baselines_that_lack_the_later_keys(self):
+        path = self.cache("a")
+        done = run("diff", self.GATES, self.baseline(path, waves_per_simd=8), path)
+        self.assertRegex(done.stdout + done.stderr,
+                         "no changes.*\n.*lacks the LDS that Triton gives 1 kernel")
+        self.assert_clean(self.baseline(staged(), waves_per_simd=8), staged())
+        polaris, worse = (compile_with_remarks(kernel_source("k", 256, vgprs), "gfx803")[0]
+                          for vgprs in (4, 36))
+        self.assert_clean(self.baseline(polaris, waves_per_simd=10), polaris)
+        self.assertIn("occupancy 8 -> 7", run("diff", self.folder / "base.json", worse).stdout)
+        self.assert_clean(self.baseline("-t", "fiji", polaris), polaris)
+        large = by_hand(lambda _,
+                        kernel: kernel.update({".vgpr_count": 256, ".max_flat_workgroup_size": 1024}),
+                        next_free_vgpr=256)
+        self.assert_clean(self.baseline(large, waves_per_simd=0, block_size=1024), large)
+        by_descriptor = by_hand(setting(".vgpr_count", 384), processor="gfx942", next_free_vgpr=384,
+                                accum_offset=256)
+        stored = self.baseline(by_descriptor, waves_per_simd=1)
+        stored.write_text(stored.read_text().replace('"agprs": 128', '"agprs": null'))
+        self.assert_clean(stored, by_descriptor)
+
+    def test_vgprs_that_count_agprs_say_so(self):
+        old, new = (compile_with_remarks(kernel_source("k", 256, 256, agprs=agprs), "gfx942")[0]
+                    for agprs in (186, 190))
+        self.assertIn("VGPRs + AGPRs 442 -> 446, AGPRs 186 -> 190", run("diff", old, new).stdout)
+
+
+class WayOut(support.TestCase):
+    def test_check_gives_the_advice_of_the_next_step_in_every_format(self):
+        for size, is_advised in ((1024, True), (128, False)):
+            path = crowded("gfx1201", f"amdgpu_flat_work_group_size(1, {size})", 300)
+            (way_out,) = [row["way_out"] for row in rows("check", path) if row["rule"] == "vgpr-spills"]
+            self.assertEqual("__launch_bounds__" in way_out, is_advised)
+            self.assertIn(way_out, rows("kernels", path)[0]["occupancy"]["next_step"])
+            for flags in ([], ["--format=github"], ["--format=sarif"]):
+                self.assertIn(way_out, run("check", *flags, path).stdout)

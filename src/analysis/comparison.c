@@ -1,18 +1,24 @@
 #include "analysis/comparison.h"
 
+#include "analysis/footing.h"
 #include "base/number.h"
 
 #include <stdlib.h>
+
+uint64_t gfxd_compiler_quarters(const gfxd_record *record) {
+    const uint64_t waves = record->occupancy.compiler_waves;
+    return waves == GFXD_UNKNOWN ? GFXD_UNKNOWN : GFXD_QUARTERS * waves;
+}
 
 uint64_t gfxd_measure_of(const gfxd_comparison *comparison, gfxd_measure_id id, const gfxd_record *record) {
     const gfxd_stated_occupancy *o = &record->occupancy;
     if (id == GFXD_MEASURE_PRESENCE)
         return 1;
+    if (id == GFXD_MEASURE_LDS && o->details.lds_source == GFXD_LDS_BY_TRITON)
+        return gfxd_total_lds(record->value[GFXD_KERNEL_LDS_BYTES], o->dynamic_lds);
     if (id != GFXD_MEASURE_OCCUPANCY)
         return record->value[gfxd_measures[id].property];
-    if (!comparison->by_compiler_waves)
-        return o->quarters;
-    return o->compiler_waves == GFXD_UNKNOWN ? GFXD_UNKNOWN : GFXD_QUARTERS * o->compiler_waves;
+    return comparison->by_compiler_waves ? gfxd_compiler_quarters(record) : o->quarters;
 }
 
 static void add_to_sums(gfxd_comparison *c, gfxd_side side, const gfxd_record *record) {
@@ -64,18 +70,19 @@ static void note_difference(gfxd_comparison *c, gfxd_change *change, gfxd_measur
         trip(c, change, id, GFXD_GOT_WORSE);
 }
 
-/* `record` may be NULL. */
-static gfxd_measure_set known_of(const gfxd_comparison *c, const gfxd_record *record) {
+static gfxd_measure_set known_of(const gfxd_comparison *c, const gfxd_pair *pair, gfxd_side side) {
+    const gfxd_record *record = pair->of[side];
     gfxd_measure_set known = record && record->unit->lacks_agprs ? 1U << GFXD_MEASURE_AGPRS : 0;
     for (gfxd_measure_id id = 0; record && id < GFXD_MEASURE_COUNT; id++)
-        known |= (unsigned)(gfxd_measure_of(c, id, record) != GFXD_UNKNOWN) << id;
+        known |= (unsigned)(gfxd_figures_of(c, id, pair).of[side] != GFXD_UNKNOWN) << id;
     return known;
 }
 
 /* What the gates make of a new kernel where there are not two figures to compare. */
 static void gate_unknowns(gfxd_comparison *c, gfxd_change *change) {
     const gfxd_record *old = change->pair.of[GFXD_OLD], *new = change->pair.of[GFXD_NEW];
-    const gfxd_measure_set before = known_of(c, old), after = known_of(c, new);
+    const gfxd_measure_set before = known_of(c, &change->pair, GFXD_OLD),
+                           after = known_of(c, &change->pair, GFXD_NEW);
     c->unjudged &= ~(before & after);
     for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
         if (!((c->gates.chosen & ~(before & after)) >> id & 1))
@@ -126,10 +133,11 @@ static gfxd_change judge(gfxd_comparison *c, gfxd_pair pair) {
         change.verdict = old ? GFXD_REMOVED : GFXD_ADDED;
     } else {
         for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
-            const uint64_t before = gfxd_measure_of(c, id, old), after = gfxd_measure_of(c, id, new);
-            if (before != after)
-                note_difference(c, &change, id, before, after);
+            const gfxd_figures f = gfxd_figures_of(c, id, &pair);
+            if (f.of[GFXD_OLD] != f.of[GFXD_NEW])
+                note_difference(c, &change, id, f.of[GFXD_OLD], f.of[GFXD_NEW]);
         }
+        c->without_triton_count += gfxd_pair_ignores_triton(&pair);
         change.code_differs = old->code_hash != new->code_hash;
         note_lost_devices(c, &change);
         if (!change.differing && !change.code_differs && !gfxd_pair_is_renamed(&pair) &&

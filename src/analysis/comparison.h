@@ -55,6 +55,7 @@ typedef struct {
     bool by_compiler_waves; /* the sides' occupancy is for different launches */
     /* gfxd_compare_pairs fills in the rest, which starts as zeros. */
     gfxd_change *changes;
+    size_t without_triton_count; /* of pairs, as gfxd_pair_ignores_triton has it */
     size_t change_count, tripped_count;
     size_t ambiguous_count; /* with a gate: added kernels that may be any of several removed overloads */
     gfxd_measure_set tripped;
@@ -65,6 +66,7 @@ typedef struct {
     size_t target_count;
 } gfxd_comparison;
 
+uint64_t gfxd_compiler_quarters(const gfxd_record *record);
 /* GFXD_UNKNOWN if the file does not say. Occupancy is in quarters. */
 uint64_t gfxd_measure_of(const gfxd_comparison *comparison, gfxd_measure_id id, const gfxd_record *record);
 /* Fails for lack of memory. */

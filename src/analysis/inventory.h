@@ -24,6 +24,7 @@ enum { GFXD_ALL_SETTINGS = 0xf };
 typedef struct {
     uint64_t quarters, compiler_waves, block_size, dynamic_lds;
     const char *limiter, *block_source, *next_step;
+    gfxd_row_details details;
 } gfxd_stated_occupancy;
 
 typedef struct gfxd_record {

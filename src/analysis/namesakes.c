@@ -97,17 +97,22 @@ static int compare_candidates(const void *left, const void *right) {
         order = gfxd_compare(a->record->value[i], b->record->value[i]);
     if (!order)
         order = gfxd_compare(a->record->occupancy.quarters, b->record->occupancy.quarters);
+    if (!order)
+        order = gfxd_compare(a->record->occupancy.dynamic_lds, b->record->occupancy.dynamic_lds);
     return order ? order : gfxd_compare(a->position, b->position);
 }
 
-/* The sum of the figures' differences, each as a share of the larger. */
+/* The difference as a share of the larger. */
+static double gap_between(uint64_t x, uint64_t y) {
+    if (x == y || x == GFXD_UNKNOWN || y == GFXD_UNKNOWN)
+        return 0;
+    return x > y ? (double)(x - y) / (double)x : (double)(y - x) / (double)y;
+}
+
 static double distance(const candidate *a, const candidate *b) {
-    double sum = 0;
-    for (unsigned i = GFXD_KERNEL_ADDRESS + 1; i < GFXD_KERNEL_PROPERTY_COUNT; i++) {
-        const uint64_t x = a->record->value[i], y = b->record->value[i];
-        if (x != y && x != GFXD_UNKNOWN && y != GFXD_UNKNOWN)
-            sum += x > y ? (double)(x - y) / (double)x : (double)(y - x) / (double)y;
-    }
+    double sum = gap_between(a->record->occupancy.dynamic_lds, b->record->occupancy.dynamic_lds);
+    for (unsigned i = GFXD_KERNEL_ADDRESS + 1; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
+        sum += gap_between(a->record->value[i], b->record->value[i]);
     return sum;
 }
 

@@ -61,10 +61,6 @@ typedef struct {
     uint64_t arch_vgprs, num_warps, num_stages;
 } gfxd_row_details;
 
-#define GFXD_NO_ROW_DETAILS                                                                                  \
-    ((gfxd_row_details){GFXD_UNKNOWN, GFXD_UNKNOWN, GFXD_UNKNOWN, GFXD_UNKNOWN, GFXD_UNKNOWN, GFXD_UNKNOWN,  \
-                        GFXD_UNKNOWN})
-
 /* GFXD_UNKNOWN if either is, or if the sum would be. */
 static inline uint64_t gfxd_total_lds(uint64_t fixed, uint64_t dynamic) {
     return fixed < GFXD_UNKNOWN - dynamic ? fixed + dynamic : GFXD_UNKNOWN;

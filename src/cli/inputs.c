@@ -1,6 +1,7 @@
 #include "cli/inputs.h"
 
 #include "base/text.h"
+#include "cli/kernels/packed_notes.h"
 #include "cli/reads.h"
 #include "cli/uri.h"
 #include "container/kpack.h"
@@ -161,6 +162,7 @@ void cli_files_free(cli_files *files) {
     for (size_t i = 0; i < files->count; i++) {
         gfxd_source_release(files->items[i].kept);
         free(files->items[i].owned_problem);
+        cli_packed_notes_free(files->items[i].notes);
     }
     tdestroy(files->seen, gfxd_arena_keep);
     gfxd_arena_free(&files->arena);

@@ -19,6 +19,7 @@ typedef struct {
     const char *problem;   /* why it cannot be read, if that is known already */
     gfxd_source *kept;     /* a stream that has been read */
     char *owned_problem;   /* why that failed */
+    struct cli_packed_notes *notes; /* Triton's JSON among its members, once a job has asked for some */
 } cli_file;
 
 typedef struct {

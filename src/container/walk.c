@@ -113,6 +113,8 @@ void gfxd_walk_member(gfxd_walker *walker, const gfxd_member *member) {
 void gfxd_walk_named(gfxd_walker *walker, const gfxd_member *member) {
     const uint64_t bundles = walker->bundle_count, embedded = walker->embedded_count;
     walker->bundle_count = walker->embedded_count = 0;
+    if (walker->visitor->member && member->name)
+        walker->visitor->member(walker->visitor->context, member->name, member->range);
     gfxd_walk_member(walker, member);
     walker->bundle_count = bundles;
     walker->embedded_count = embedded;

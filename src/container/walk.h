@@ -41,6 +41,8 @@ typedef struct {
     void *context;
     /* Whether to read another file that this one points to. NULL reads all. */
     bool (*follows)(void *context, const char *path);
+    /* Is shown each file in an archive, whatever it holds. May be NULL. */
+    void (*member)(void *context, const char *name, gfxd_range range);
 } gfxd_visitor;
 
 /* `file` is the name that the images carry. If it `is_path`, other files can be found from it. */

@@ -2,7 +2,7 @@
 #include "analysis/check.h"
 #include "cli/check/devices.h"
 #include "cli/commands.h"
-#include "cli/job.h"
+#include "cli/kernels/launch.h"
 
 typedef struct {
     cli_findings findings;
@@ -21,6 +21,10 @@ typedef struct {
 
 static bool is_selected(void *context, gfxd_text name) {
     return cli_run_selects(((const image_check *)context)->job->run, name);
+}
+
+static void find_launches(void *context, gfxd_kernel_list kernels) {
+    cli_find_launches(((const image_check *)context)->job, kernels);
 }
 
 static void write_finding(void *context, const gfxd_finding *finding) {
@@ -42,6 +46,7 @@ static void keep_finding(void *context, const gfxd_finding *finding) {
     *kept = *finding;
     kept->kernel = gfxd_text_copy(finding->kernel, arena, &c->job->err);
     kept->message = gfxd_text_copy(gfxd_text_of(finding->message), arena, &c->job->err).data;
+    kept->way_out = gfxd_text_copy(gfxd_text_of(gfxd_way_out(finding)), arena, &c->job->err).data;
 }
 
 static void check_image(cli_job *job, gfxd_out *out) {
@@ -50,7 +55,8 @@ static void check_image(cli_job *job, gfxd_out *out) {
         return;
     *c = (image_check){job, out};
     gfxd_finding_visitor *visit = job->run->options->format == CLI_SARIF ? keep_finding : write_finding;
-    c->kernels = gfxd_check_image(&(gfxd_check){job->image, &job->elf, is_selected, visit, c}, &job->err);
+    c->kernels = gfxd_check_image(&(gfxd_check){job->image, &job->elf, is_selected, visit, c, find_launches},
+                                  &job->err);
 }
 
 static void count_image(cli_job *job) {
@@ -62,6 +68,7 @@ static void count_image(cli_job *job) {
     for (size_t i = 0; i < result->kept_count; i++)
         write_finding(result, &result->kept[i]);
     const gfxd_kernel_list *kernels = &result->kernels;
+    cli_say_launch_fault(job, *kernels);
     c->images++;
     for (size_t i = 0; i < kernels->count; i++)
         c->kernels += cli_run_selects(job->run, kernels->items[i].name);

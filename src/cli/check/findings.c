@@ -48,7 +48,7 @@ static void write_text(const cli_run *run, gfxd_out *out, const cli_subject *s) 
     cli_subject_write_place(out, s);
     gfxd_out_string(out, "\n  ");
     gfxd_out_printable(out, gfxd_text_of(s->finding->message));
-    gfxd_out_format(out, "\n  way out: %s\n", s->rule->way_out);
+    gfxd_out_format(out, "\n  way out: %s\n", gfxd_way_out(s->finding));
 }
 
 static void write_missing(gfxd_out *out, const void *tree) {
@@ -71,7 +71,7 @@ static void write_row(const cli_table *table, gfxd_out *out, const cli_subject *
         [RULE] = cli_string(s->rule->name),
         [SEVERITY] = cli_string(gfxd_severity_name(s->rule->severity)),
         [MESSAGE] = cli_string(s->finding->message),
-        [WAY_OUT] = cli_string(s->rule->way_out),
+        [WAY_OUT] = cli_string(gfxd_way_out(s->finding)),
         [OFFSET] = cli_number(s->offset),
         [MISSING] = s->place->missing_count ? cli_tree(write_missing, s->place) : cli_string(NULL),
     };

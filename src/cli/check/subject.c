@@ -22,7 +22,7 @@ void cli_subject_write_sentence(gfxd_out *out, const cli_subject *s) {
     cli_subject_write_place(out, s);
     gfxd_out_string(out, ": ");
     gfxd_out_printable(out, gfxd_text_of(s->finding->message));
-    gfxd_out_format(out, ". Way out: %s", s->rule->way_out);
+    gfxd_out_format(out, ". Way out: %s", gfxd_way_out(s->finding));
 }
 
 bool cli_write_percent_escaped(void *context, const char *data, size_t size) {

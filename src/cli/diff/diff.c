@@ -63,6 +63,10 @@ static void say_unknowns(const gfxd_comparison *c) {
             cli_say("--fail-on %s cannot judge %zu kernel%s: neither side gives the %s", measure->gate,
                     unknown, plural(unknown), measure->label);
     }
+    if (c->without_triton_count)
+        cli_say("the baseline lacks the LDS that Triton gives %zu kernel%s, so that is not compared, and "
+                "occupancy is the compiler's figure; write the baseline again",
+                c->without_triton_count, plural(c->without_triton_count));
     if (c->ambiguous_count)
         cli_say("--fail-on cannot tell what %zu added overload%s replaced, and compares with the worst of "
                 "the removed ones",

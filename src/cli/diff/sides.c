@@ -1,6 +1,6 @@
 /* Reading OLD and NEW. */
 #include "cli/diff/diff.h"
-#include "cli/job.h"
+#include "cli/kernels/launch.h"
 #include "cli/kernels/row.h"
 
 typedef struct {
@@ -13,8 +13,10 @@ static void find_kernels(cli_job *job, gfxd_out *out) {
     (void)out;
     gfxd_kernel_list *kernels = job->result =
         gfxd_arena_alloc(&job->elf.arena, 1, sizeof *kernels, &job->err);
-    if (kernels)
-        *kernels = gfxd_kernels_load(&job->elf, GFXD_FROM_ALL, &job->err);
+    if (!kernels)
+        return;
+    *kernels = gfxd_kernels_load(&job->elf, GFXD_FROM_ALL, &job->err);
+    cli_find_launches(job, *kernels);
 }
 
 static void record_kernels(cli_job *job) {
@@ -27,6 +29,8 @@ static void record_kernels(cli_job *job) {
     const gfxd_unit place = {image->file, image->member, gfxd_image_target(image), image->bundle};
     gfxd_record record = {.unit = gfxd_inventory_unit(&diff->inventory, r->side, place, &diff->err),
                           .image = ++r->images};
+    if (kernels)
+        cli_say_launch_fault(job, *kernels);
     for (; kernels && record.unit && record.index < kernels->count; record.index++) {
         const gfxd_kernel *kernel = &kernels->items[record.index];
         memcpy(record.value, kernel->value, sizeof record.value);
@@ -63,6 +67,13 @@ static void read_binaries(cli_diff_state *diff, gfxd_side which) {
     run->troubled |= troubled;
 }
 
+/* To leave dynamic LDS open is mostly to have none, and kernels for which it is not are seen to one by one.
+ */
+static bool is_same_launch(gfxd_launch a, gfxd_launch b) {
+    return a.block_size == b.block_size && (a.dynamic_lds ? a.dynamic_lds : GFXD_NO_DYNAMIC_LDS) ==
+                                               (b.dynamic_lds ? b.dynamic_lds : GFXD_NO_DYNAMIC_LDS);
+}
+
 /* Occupancy can be compared only for one launch, so what the options leave open is taken from a baseline. */
 static void settle_launch(cli_diff_state *diff) {
     gfxd_launch launch = diff->options->launch;
@@ -71,8 +82,7 @@ static void settle_launch(cli_diff_state *diff) {
         launch.dynamic_lds = launch.dynamic_lds ? launch.dynamic_lds : side->launch.dynamic_lds;
     }
     for (cli_diff_side *side = diff->sides; side < diff->sides + GFXD_SIDES; side++) {
-        if (side->has_launch &&
-            (side->mixes_launches || memcmp(&side->launch, &launch, sizeof launch) != 0)) {
+        if (side->has_launch && (side->mixes_launches || !is_same_launch(side->launch, launch))) {
             cli_say("%s was written with another --block-size or --dynamic-lds, so occupancy is compared by "
                     "the compiler's figure, which neither changes",
                     cli_diff_name_of(side));

@@ -1,5 +1,6 @@
 #include "cli/diff/wording.h"
 
+#include "analysis/footing.h"
 #include "base/escape.h"
 
 #include <inttypes.h>
@@ -28,6 +29,24 @@ static cli_amount figure(gfxd_measure_id id, uint64_t value) {
     return amount;
 }
 
+static bool counts_agprs(const gfxd_record *record) {
+    const uint64_t arch = record->occupancy.details.arch_vgprs;
+    return arch != GFXD_UNKNOWN && arch != record->value[GFXD_KERNEL_VGPRS];
+}
+
+/* For one kernel, both are the same record. */
+static const char *label_of(gfxd_measure_id id, const gfxd_record *old, const gfxd_record *new) {
+    return id == GFXD_MEASURE_VGPRS && (counts_agprs(old) || counts_agprs(new)) ? "VGPRs + AGPRs"
+                                                                                : gfxd_measures[id].label;
+}
+
+static const char *bound_of(gfxd_measure_id id, const gfxd_record *record, uint64_t value) {
+    return id == GFXD_MEASURE_OCCUPANCY && value != GFXD_UNKNOWN &&
+                   record->occupancy.details.is_upper_bound == 1
+               ? "at most "
+               : "";
+}
+
 static void write_own_figures(const gfxd_comparison *c, const gfxd_record *record, gfxd_out *out) {
     static const gfxd_measure_set left_out =
         1U << GFXD_MEASURE_PRESENCE | 1U << GFXD_MEASURE_SGPRS | 1U << GFXD_MEASURE_AGPRS;
@@ -36,7 +55,8 @@ static void write_own_figures(const gfxd_comparison *c, const gfxd_record *recor
         const uint64_t value = gfxd_measure_of(c, id, record);
         if (!gfxd_measures[id].gate || (left_out >> id & 1) || !value || value == GFXD_UNKNOWN)
             continue;
-        gfxd_out_format(out, "%s%s %s", comma, gfxd_measures[id].label, figure(id, value).text);
+        gfxd_out_format(out, "%s%s %s%s", comma, label_of(id, record, record), bound_of(id, record, value),
+                        figure(id, value).text);
         comma = ", ";
     }
     gfxd_out_string(out, *comma ? "" : "no figures");
@@ -54,10 +74,12 @@ void cli_diff_write_figures(const cli_diff_state *diff, const gfxd_change *chang
     for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
         if (!(change->differing >> id & 1))
             continue;
-        const uint64_t before = gfxd_measure_of(c, id, old), after = gfxd_measure_of(c, id, new);
+        const gfxd_figures f = gfxd_figures_of(c, id, &change->pair);
+        const uint64_t before = f.of[GFXD_OLD], after = f.of[GFXD_NEW];
         const bool is_worse = change->worse >> id & 1;
-        gfxd_out_format(out, "%s%s%s %s %s %s", comma, is_worse ? style.on : "", gfxd_measures[id].label,
-                        figure(id, before).text, style.arrow, figure(id, after).text);
+        gfxd_out_format(out, "%s%s%s %s%s %s %s%s", comma, is_worse ? style.on : "", label_of(id, old, new),
+                        bound_of(id, old, before), figure(id, before).text, style.arrow,
+                        bound_of(id, new, after), figure(id, after).text);
         if (id == GFXD_MEASURE_CODE && before && before != GFXD_UNKNOWN && after != GFXD_UNKNOWN)
             gfxd_out_format(out, " (%+.1f%%)", 100 * ((double)after - (double)before) / (double)before);
         gfxd_out_string(out, is_worse ? style.off : "");

@@ -2,7 +2,8 @@
 
 #include "analysis/dynamic_lds.h"
 #include "base/text.h"
-#include "cli/kernels/triton.h"
+#include "cli/kernels/packed_notes.h"
+#include "cli/reads.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -59,23 +60,34 @@ static const char *find_on_disk(cli_job *job) {
     return is_there(path) ? path : NULL;
 }
 
+/* Of that name, or all for an empty one, whether or not -k selects them. */
+static size_t count_kernels(cli_job *job, gfxd_text name) {
+    const gfxd_symbols symbols = gfxd_elf_symbols(&job->elf, &job->err);
+    size_t count = 0;
+    for (size_t i = 0; i < symbols.count; i++) {
+        const gfxd_text owner = gfxd_descriptor_owner(&symbols.items[i]);
+        count += name.size ? gfxd_text_equal(owner, name) : owner.size != 0;
+    }
+    return count;
+}
+
 /* Returns its name, or NULL if there is none. */
 static const char *read_note(cli_job *job, cli_triton_note *note, gfxd_error *damage) {
-    const char *path = job->image->member || job->file->is_stream ? NULL : find_on_disk(job);
+    if (job->image->member) {
+        /* rocBLAS has .hsaco files too, with many kernels each, and they are not worth a second walk. */
+        const char *member = note_name(job, job->image->member);
+        return member && count_kernels(job, (gfxd_text){0}) == 1 && cli_packed_note(job, member, note, damage)
+                   ? member
+                   : NULL;
+    }
+    const char *path = job->file->is_stream ? NULL : find_on_disk(job);
+    if (path)
+        cli_note_read(path);
     gfxd_source *source = path ? gfxd_source_open_regular(path, damage) : NULL;
     if (source)
         *note = cli_triton_read(gfxd_source_range(source), &job->elf.arena, damage);
     gfxd_source_release(source);
     return path;
-}
-
-/* It may be one that -k has left out. */
-static bool has_kernel(cli_job *job, gfxd_text name) {
-    const gfxd_symbols symbols = gfxd_elf_symbols(&job->elf, &job->err);
-    for (size_t i = 0; i < symbols.count; i++)
-        if (gfxd_text_equal(gfxd_descriptor_owner(&symbols.items[i]), name))
-            return true;
-    return false;
 }
 
 /* Fails if the note is for other code. */
@@ -96,7 +108,7 @@ static void apply_note(cli_job *job, const cli_triton_note *note, gfxd_kernel_li
             kernel->footprint.triton = note->launch;
         is_applied = true;
     }
-    if (!is_applied && !has_kernel(job, note->kernel))
+    if (!is_applied && !count_kernels(job, note->kernel))
         gfxd_fail(misfit, GFXD_NO_OFFSET, "the kernel '%.100s'", note->kernel.data);
 }
 

@@ -114,7 +114,7 @@ static const char *const lds_sources[] = {
 
 static gfxd_row_details details_of(const gfxd_kernel *kernel, const gfxd_occupancy *o) {
     const gfxd_triton_launch *triton = &kernel->footprint.triton;
-    gfxd_row_details d = GFXD_NO_ROW_DETAILS;
+    gfxd_row_details d = {GFXD_UNKNOWN, GFXD_UNKNOWN, GFXD_UNKNOWN, GFXD_UNKNOWN};
     if (o->quarters != GFXD_UNKNOWN)
         d = (gfxd_row_details){o->is_upper_bound, o->launch.lds_source, o->most_waves, o->largest_block};
     d.arch_vgprs = gfxd_kernel_arch_vgprs(kernel);
@@ -123,7 +123,7 @@ static gfxd_row_details details_of(const gfxd_kernel *kernel, const gfxd_occupan
     return d;
 }
 
-static gfxd_stated_occupancy state(const gfxd_occupancy *o, bool as_text) {
+static gfxd_stated_occupancy state(const gfxd_kernel *kernel, const gfxd_occupancy *o, bool as_text) {
     static const char *const limiters[][2] = {
         [GFXD_LIMITED_BY_NOTHING] = {"none", "none"},
         [GFXD_LIMITED_BY_VGPRS] = {"vgprs", "VGPRs"},
@@ -133,29 +133,36 @@ static gfxd_stated_occupancy state(const gfxd_occupancy *o, bool as_text) {
         [GFXD_LIMITED_BY_BLOCK_SIZE] = {"block-size", "block"},
     };
     if (o->quarters == GFXD_UNKNOWN)
-        return (gfxd_stated_occupancy){GFXD_UNKNOWN, GFXD_UNKNOWN, GFXD_UNKNOWN, GFXD_UNKNOWN};
+        return (gfxd_stated_occupancy){GFXD_UNKNOWN, GFXD_UNKNOWN, GFXD_UNKNOWN, GFXD_UNKNOWN,
+                                       .details = details_of(kernel, o)};
     return (gfxd_stated_occupancy){o->quarters,
                                    o->compiler_waves,
                                    o->launch.block_size,
                                    o->launch.dynamic_lds,
                                    limiters[o->limiter][as_text],
-                                   block_sources[o->launch.block_source]};
+                                   block_sources[o->launch.block_source],
+                                   .details = details_of(kernel, o)};
 }
 
 gfxd_stated_occupancy cli_kernel_occupancy(const gfxd_kernel *kernel, gfxd_launch launch, bool as_text) {
     const gfxd_occupancy o = gfxd_occupancy_of(kernel, launch);
-    return state(&o, as_text);
+    return state(kernel, &o, as_text);
 }
 
 gfxd_launch cli_stated_launch(const gfxd_stated_occupancy *o) {
     const bool was_asked =
         o->block_source && strcmp(o->block_source, block_sources[GFXD_BLOCK_AS_ASKED]) == 0;
+    const uint64_t source = o->details.lds_source,
+                   bytes = o->dynamic_lds != GFXD_UNKNOWN ? o->dynamic_lds : 0;
     return (gfxd_launch){was_asked && o->block_size != GFXD_UNKNOWN ? o->block_size : 0,
-                         o->dynamic_lds != GFXD_UNKNOWN ? o->dynamic_lds : 0};
+                         source == GFXD_LDS_BY_TRITON            ? 0
+                         : source == GFXD_LDS_AS_ASKED && !bytes ? GFXD_NO_DYNAMIC_LDS
+                                                                 : bytes};
 }
 
 static void fill_figures(cli_cell cells[COLUMN_COUNT], const uint64_t value[GFXD_KERNEL_PROPERTY_COUNT],
-                         const gfxd_stated_occupancy *o, const gfxd_row_details *d) {
+                         const gfxd_stated_occupancy *o) {
+    const gfxd_row_details *d = &o->details;
     for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
         cli_set_number(&cells[FIRST_PROPERTY + i], value[i]);
     const uint64_t dynamic_stack = value[GFXD_KERNEL_DYNAMIC_STACK];
@@ -189,9 +196,8 @@ static gfxd_occupancy fill(const cli_options *options, cli_cell cells[COLUMN_COU
     cells[NAME] = cli_text(kernel->name);
     cells[DEMANGLED] = cli_text(demangled);
     const gfxd_occupancy o = gfxd_occupancy_of(kernel, options->launch);
-    const gfxd_stated_occupancy stated = state(&o, options->format == CLI_TEXT);
-    const gfxd_row_details details = details_of(kernel, &o);
-    fill_figures(cells, kernel->value, &stated, &details);
+    const gfxd_stated_occupancy stated = state(kernel, &o, options->format == CLI_TEXT);
+    fill_figures(cells, kernel->value, &stated);
     cells[ARGS] = kernel->metadata.size ? cli_tree(cli_arguments_json, kernel) : cli_string(NULL);
     cells[MIX] = row->mix ? cli_tree(cli_mix_json, row->mix) : cli_string(NULL);
     return o;
@@ -224,12 +230,14 @@ void cli_kernel_record_json(gfxd_out *out, const void *record) {
         [NAME] = cli_text(r->name->text),
         [DEMANGLED] = cli_text(gfxd_demangle(r->name->text, buffer)),
     };
-    fill_figures(cells, r->value, &r->occupancy, &GFXD_NO_ROW_DETAILS);
+    fill_figures(cells, r->value, &r->occupancy);
     cli_write_object(out, columns, ARGS, cells);
 }
 
 void cli_kernel_row_read(cli_cell_reader *read, void *context, cli_stored_row *row) {
     gfxd_stated_occupancy *o = &row->record.occupancy;
+    gfxd_row_details *d = &o->details;
+    const char *lds_source = NULL;
     const char **const texts[COLUMN_COUNT] = {
         [CLI_FILE_AT] = &row->unit.file,
         [CLI_MEMBER_AT] = &row->unit.member,
@@ -238,19 +246,23 @@ void cli_kernel_row_read(cli_cell_reader *read, void *context, cli_stored_row *r
         [LIMITER] = &o->limiter,
         [BLOCK_SOURCE] = &o->block_source,
         [NEXT_STEP] = &o->next_step,
+        [LDS_SOURCE] = &lds_source,
     };
     uint64_t *numbers[COLUMN_COUNT] = {
         [CLI_BUNDLE_AT] = &row->unit.bundle,   [WAVES] = &o->quarters,
         [COMPILER_WAVES] = &o->compiler_waves, [BLOCK_SIZE] = &o->block_size,
-        [DYNAMIC_LDS] = &o->dynamic_lds,
+        [DYNAMIC_LDS] = &o->dynamic_lds,       [IS_UPPER_BOUND] = &d->is_upper_bound,
+        [MOST_WAVES] = &d->most_waves,         [LARGEST_BLOCK] = &d->largest_block,
+        [ARCH_VGPRS] = &d->arch_vgprs,         [NUM_WARPS] = &d->num_warps,
+        [NUM_STAGES] = &d->num_stages,
     };
     for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
         numbers[FIRST_PROPERTY + i] = &row->record.value[i];
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        cli_cell cell = {.kind = texts[i]                       ? CLI_CELL_TEXT
-                                 : i == WAVES                   ? CLI_CELL_QUARTERS
-                                 : i == PROPERTY(DYNAMIC_STACK) ? CLI_CELL_BOOL
-                                                                : CLI_CELL_NUMBER};
+        cli_cell cell = {.kind = texts[i]                                              ? CLI_CELL_TEXT
+                                 : i == WAVES                                          ? CLI_CELL_QUARTERS
+                                 : i == PROPERTY(DYNAMIC_STACK) || i == IS_UPPER_BOUND ? CLI_CELL_BOOL
+                                                                                       : CLI_CELL_NUMBER};
         if (texts[i] || numbers[i])
             read(context, &columns[i], i == NAME || i == CLI_TARGET_AT, &cell);
         if (i == NAME) /* which may hold a NUL */
@@ -260,6 +272,10 @@ void cli_kernel_row_read(cli_cell_reader *read, void *context, cli_stored_row *r
         else if (numbers[i])
             *numbers[i] = cell.kind == CLI_CELL_NULL ? GFXD_UNKNOWN : cell.number;
     }
+    d->lds_source = GFXD_UNKNOWN;
+    for (size_t i = 0; lds_source && i < GFXD_COUNT(lds_sources); i++)
+        if (strcmp(lds_source, lds_sources[i]) == 0)
+            d->lds_source = i;
 }
 
 void cli_kernel_row_measure(cli_kernel_table *table, const cli_kernel_row *row) {

@@ -1,0 +1,87 @@
+#include "cli/kernels/packed_notes.h"
+
+#include "analysis/intern.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+typedef struct {
+    cli_triton_note note;
+    gfxd_error damage;
+} entry;
+
+struct cli_packed_notes {
+    gfxd_intern_table by_member;
+    gfxd_arena arena;
+    gfxd_error err; /* a lack of memory */
+};
+
+static void read_member(void *context, const char *name, gfxd_range range) {
+    cli_packed_notes *notes = context;
+    if (!gfxd_text_ends(gfxd_text_of(name), CLI_TRITON_NOTE))
+        return;
+    gfxd_interned *member = gfxd_intern(&notes->by_member, gfxd_text_of(name), &notes->arena, &notes->err);
+    entry *e = gfxd_arena_alloc(&notes->arena, 1, sizeof *e, &notes->err);
+    if (!member || !e)
+        return;
+    *e = (entry){0};
+    e->note = cli_triton_read(range, &notes->arena, &e->damage);
+    if (member->value)
+        gfxd_fail(&e->damage, GFXD_NO_OFFSET, "the package has several files of that name");
+    member->value = e;
+}
+
+static bool wants_none(void *context, const gfxd_target *target) {
+    (void)context, (void)target;
+    return false;
+}
+
+static bool follows_none(void *context, const char *path) {
+    (void)context, (void)path;
+    return false;
+}
+
+static bool pass_image(void *context, gfxd_image *image) {
+    (void)context, (void)image;
+    return true;
+}
+
+/* The command's own walk reports damage. */
+static void note_problem(void *context, const gfxd_problem *problem) {
+    if (gfxd_lacks_memory(problem->err))
+        gfxd_fail_no_memory(&((cli_packed_notes *)context)->err);
+}
+
+static cli_packed_notes *read_all(cli_file file, gfxd_limits limits) {
+    cli_packed_notes *notes = calloc(1, sizeof *notes);
+    file.image = 0;
+    if (notes)
+        cli_file_walk(
+            &file, (gfxd_walk_options){limits, GFXD_READ_NAMES},
+            &(gfxd_visitor){wants_none, pass_image, note_problem, notes, follows_none, read_member});
+    return notes;
+}
+
+bool cli_packed_note(cli_job *job, const char *member, cli_triton_note *note, gfxd_error *damage) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    cli_file *file = &job->run->files.items[job->file - job->run->files.items];
+    pthread_mutex_lock(&lock);
+    if (!file->notes)
+        file->notes = read_all(*file, job->run->options->walk.limits);
+    cli_packed_notes *notes = file->notes;
+    const gfxd_interned *found =
+        notes ? gfxd_intern(&notes->by_member, gfxd_text_of(member), &notes->arena, &notes->err) : NULL;
+    const entry *e = found ? found->value : NULL;
+    if (!notes || gfxd_failed(&notes->err))
+        gfxd_fail_no_memory(&job->err);
+    pthread_mutex_unlock(&lock);
+    if (e && gfxd_pass_on(damage, &e->damage))
+        *note = e->note;
+    return e != NULL;
+}
+
+void cli_packed_notes_free(cli_packed_notes *notes) {
+    if (notes)
+        gfxd_arena_free(&notes->arena);
+    free(notes);
+}
