@@ -324,7 +324,9 @@ class Command(pruning.TestCase):
         source = self.write("a program", bare())
         for mode in (0o400, 0o751, 0o6755, 0o666):
             source.chmod(mode)
-            self.assertEqual(stat.S_IMODE(self.pruned(source).stat().st_mode), mode)
+            out = self.pruned(source)
+            self.assertEqual(stat.S_IMODE(out.stat().st_mode), mode)
+            out.unlink()
         if os.geteuid() == 0:  # nobody else can give a file away
             os.chown(source, 1, os.getegid())
             source.chmod(0o6755)
@@ -368,11 +370,9 @@ class Command(pruning.TestCase):
         self.assertEqual((done.returncode, list(self.folder.iterdir())), (2, []))
 
     def test_a_signal_leaves_no_part_under_the_name(self):
-        for number, left in ((signal.SIGTERM, "out"), (signal.SIGKILL, ".gfxdump-0.part")):
+        for number, left in ((signal.SIGTERM, []), (signal.SIGKILL, [".gfxdump-0.part"])):
             self.assertEqual(self.on_a_faulty_disk(SIGNAL=str(int(number))).returncode, -number)
-            (path,) = self.folder.iterdir()
-            self.assertEqual((path.name, path.stat().st_size > 8000), (left, left == "out"))
-            path.unlink()
+            self.assertEqual(os.listdir(self.folder), left)
 
     def test_usage(self):
         source = self.write("source", bare())

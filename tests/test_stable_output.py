@@ -65,7 +65,7 @@ KEYS = {
     "grep -l s_endpgm FILE": f"functions[] {{ {HIT} }}",
     "where FILE ADDRESS": f"locations[] {{ {LOCATION} frames[] {{ {FRAME} }} }}",
     "where --source FILE ADDRESS": f"locations[] {{ {LOCATION} frames[] {{ {FRAME} source$ }} }}",
-    "report -o PAGE FILE": "reports[] { path$ size kernels kernels_with_code }",
+    "report -o PAGE FILE": "reports[] { path$ size kernels kernels_with_code quoted_files$[] }",
     "prune --keep gfx1030 --keep gfx900 --allow-missing -o COPY BUNDLE": """
         targets[] { target$ objects kept_objects bytes kept_bytes saved_bytes }
         summary { file$ output$ input_bytes output_bytes missing[] { member$ bundle keep$ kernels$[] } }""",

@@ -11,6 +11,7 @@ function readReport(text) {
     rule: (name, severity, summary, wayOut) => report.rules.push({name, severity, summary, wayOut}),
     damage: (file, member, place, what) =>
         report.damage.push([labelOf(file, member), place, what].filter(Boolean).join(': ')),
+    quoted: (...files) => report.quoted = files,
     name: (mangled, shown) => names.push({mangled, shown}),
     image(file, member, bundle, target, products, size, code, metadata, debug) {
       image = {file, label: labelOf(file, member), bundle, target, products, size, code, metadata, debug};

@@ -52,7 +52,8 @@ static const char *trimmed(parser *p, gfxd_text text) {
 /* A space parts two target ids, but not the words of a product's name. */
 static size_t first_item_size(const char *list) {
     size_t size = 0;
-    while (!strchr(",;\t\r\n", list[size]) && strncasecmp(list + size, " gfx", strlen(" gfx")) != 0)
+    while (!strchr(",;\t\r\n", list[size]) && strncasecmp(list + size, " gfx", strlen(" gfx")) != 0 &&
+           strncasecmp(list + size, " amdgcn", strlen(" amdgcn")) != 0)
         size++;
     return size;
 }
@@ -62,7 +63,7 @@ static void add_list(parser *p, cli_option_id id, cli_strings *items, const char
     while (*list) {
         const size_t size = first_item_size(list);
         const char *item = trimmed(p, (gfxd_text){list, size});
-        if (*item)
+        if (*item && strcasecmp(item, GFXD_TARGET_LABEL) != 0)
             cli_strings_add(items, item, &p->arena, &p->err);
         list += size + (list[size] != '\0');
     }

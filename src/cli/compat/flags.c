@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/command_line.h"
 #include "cli/console.h"
+#include "cli/reads.h"
 
 #define HAVE_DECL_BASENAME 1 /* or libiberty's header declares its own */
 #include <libiberty/libiberty.h>
@@ -146,6 +147,7 @@ static int execute(parser *p) {
 
 int cli_stand_in_run(const cli_stand_in *tool, void *context, int argc, char **argv) {
     char **words = argv;
+    cli_note_response_files(argv);
     expandargv(&argc, &words);
     parser p = {tool, context, words + 1, words + argc};
     gfxd_arena arena = {0};
