@@ -82,7 +82,7 @@ generate(zsh ${CMAKE_INSTALL_DATADIR}/zsh/site-functions _gfxdump)
 generate(fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d gfxdump.fish)
 add_custom_target(manual ALL DEPENDS ${generated})
 
-install(FILES README.md LICENSE NOTICES.md TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE NOTICES.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 # Only for the compiler's warnings and clang-tidy: the tests build them as a user would.

@@ -1,6 +1,7 @@
 """The output of a run that has failed must not pass for a clean result."""
 
 import json
+import os
 
 import inputs
 import invocations
@@ -41,6 +42,20 @@ class Json(Case):
                               (1, "check", "--strict", build(*WORSE)),
                               (1, "diff", "--fail-on=spills", build(), build(*WORSE))):
             self.assertNotIn("incomplete", json.loads(run(*args, "--json", status=status).stdout))
+
+
+class ClosedPipe(Case):
+    def test_the_verdict_stays(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        early = [support.rocrand()] * 3
+        for threads in ("-j1", "-j4"):
+            run("check", "--json", threads, *early, "typo.so", stdout=writer, status=2)
+            run("check", "--json", threads, *early, build(*WORSE), "--strict", stdout=writer, status=1)
+            run("check", "--json", threads, *early, "--device=gfx1100", stdout=writer, status=1)
+            run("check", "--json", threads, *early, stdout=writer)
+            run("diff", threads, "--fail-on=spills", "-t", "gfx600", build(), build(), stdout=writer, status=1)
 
 
 class Diff(Case):

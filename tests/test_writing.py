@@ -276,3 +276,20 @@ class Pages(Case):
             run("report", "-o", "/dev/stdout", code, stdout=first)
             run("report", "-o", f"/dev/fd/{second.fileno()}", code, pass_fds=[second.fileno()])
         self.assertEqual([(self.folder / name).read_bytes() for name in ("first", "second")], [page, page])
+
+
+class OwnOutput(support.TestCase):
+    def test_one_image_does_not_replace_another(self):
+        first, second = (self.write(f"{name}/in", inputs.bundle([(ENTRY, data)]))
+                         for name, data in (("a", b"first"), ("b", b"other")))
+        uris = [f"file://{path}#offset={path.stat().st_size - 5}&size=5" for path in (first, first, second)]
+        run("roc-obj-extract", *uris[:2], cwd=self.folder)
+        self.assertIn("another image", run("roc-obj-extract", *uris, status=1, cwd=self.folder).stderr)
+        self.assertEqual([path.read_bytes() for path in self.folder.glob("*.co")], [b"first"])
+
+    def test_nor_when_members_share_a_name(self):
+        for target in ("a", "b"):
+            self.write(f"{target}/in.o", inputs.host(inputs.bundle([(ENTRY, target.encode())])).read_bytes())
+        tool("ar", "q", "lib.a", "a/in.o", "b/in.o", cwd=self.folder)
+        self.assertIn("another image", run("objdump", "--offloading", "lib.a", status=1, cwd=self.folder).stderr)
+        self.assertEqual((self.folder / f"in.o.0.{ENTRY}").read_bytes(), b"a")

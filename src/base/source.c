@@ -217,3 +217,14 @@ bool gfxd_range_starts(gfxd_range range, const char *magic, gfxd_error *err) {
     gfxd_reader head = gfxd_range_head(range, buffer, sizeof buffer, err);
     return gfxd_text_starts(gfxd_read_text(&head, head.size), magic);
 }
+
+bool gfxd_range_equal(gfxd_range a, gfxd_range b, gfxd_error *err) {
+    uint8_t buffers[2][16 << 10];
+    for (uint64_t done = 0; a.size == b.size && done < a.size; done += sizeof *buffers) {
+        const gfxd_reader left = gfxd_range_head(gfxd_range_from(a, done), buffers[0], sizeof *buffers, err),
+                          right = gfxd_range_head(gfxd_range_from(b, done), buffers[1], sizeof *buffers, err);
+        if (!left.size || left.size != right.size || memcmp(left.data, right.data, left.size) != 0)
+            return false;
+    }
+    return a.size == b.size;
+}

@@ -58,6 +58,7 @@ static inline gfxd_reader gfxd_range_head(gfxd_range range, void *buffer, size_t
 }
 /* Whether it starts with `magic`, which has at most 32 bytes. */
 bool gfxd_range_starts(gfxd_range range, const char *magic, gfxd_error *err);
+bool gfxd_range_equal(gfxd_range a, gfxd_range b, gfxd_error *err);
 /* All of it, with room from `arena`. */
 gfxd_reader gfxd_range_load(gfxd_range range, gfxd_arena *arena, gfxd_error *err);
 

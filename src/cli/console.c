@@ -93,7 +93,7 @@ static bool write_to_stdout(void *context, const char *data, size_t size) {
         console->next_progress = milliseconds() + FIRST_PROGRESS_MS;
         pthread_mutex_unlock(&console->lock);
     }
-    return !console->write_error;
+    return !console->write_error || (console->write_error == EPIPE && console->outlasts_reader);
 }
 
 static size_t terminal_width(void) {

@@ -26,7 +26,8 @@ typedef struct {
      * workers write rows without knowing which will be the first. */
     gfxd_text heading;
     size_t skip;
-    int write_error; /* an errno value */
+    int write_error;      /* an errno value */
+    bool outlasts_reader; /* the work goes on when a pipe is closed, since the exit code is a verdict */
     bool pipe_grown;
 
     pthread_mutex_t lock; /* guards the rest, and the progress line itself */

@@ -9,6 +9,7 @@
 /* Each outranks those before it. */
 typedef enum {
     CLI_NOT_READ,
+    CLI_WRITTEN,     /* by this process, and so not to be lost either */
     CLI_MAY_BE_READ, /* memory ran out, so the record has gaps */
     CLI_SEARCHED,    /* only because it is in a folder that was named */
     CLI_READ,

@@ -23,6 +23,8 @@ const char *cli_failure_text(int failure) {
         return "it is read-only";
     case CLI_IS_NOT_REGULAR:
         return "it is not a regular file";
+    case CLI_IS_TAKEN:
+        return "another image of that name has just been written to it";
     default:
         return strerror(failure);
     }
@@ -161,8 +163,21 @@ int cli_write_content(int folder, const char *path, cli_content content, gfxd_er
     return failure;
 }
 
+static bool holds(int folder, const char *path, gfxd_range range, gfxd_error *err) {
+    gfxd_source *source = gfxd_source_from_fd(openat(folder, path, O_RDONLY | O_CLOEXEC), err);
+    const bool is_same = source && gfxd_range_equal(gfxd_source_range(source), range, err);
+    gfxd_source_release(source);
+    return is_same;
+}
+
 int cli_write_file(int folder, const char *path, gfxd_range range, gfxd_error *err) {
-    return cli_write_content(folder, path, cli_content_of(&range), err);
+    struct stat file;
+    if (fstatat(folder, path, &file, AT_SYMLINK_NOFOLLOW) == 0 && cli_read_state_of(&file) == CLI_WRITTEN)
+        return holds(folder, path, range, err) ? 0 : CLI_IS_TAKEN;
+    const int failure = cli_write_content(folder, path, cli_content_of(&range), err);
+    if (!failure && fstatat(folder, path, &file, AT_SYMLINK_NOFOLLOW) == 0)
+        cli_note_read_as(&file, CLI_WRITTEN);
+    return failure;
 }
 
 int cli_write_stream(const char *path, cli_content content, gfxd_error *err) {

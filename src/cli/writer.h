@@ -8,7 +8,7 @@
 
 #include "cli/run.h"
 
-enum { CLI_IS_READ = -1, CLI_IS_READ_ONLY = -2, CLI_IS_NOT_REGULAR = -3 };
+enum { CLI_IS_READ = -1, CLI_IS_READ_ONLY = -2, CLI_IS_NOT_REGULAR = -3, CLI_IS_TAKEN = -4 };
 
 const char *cli_failure_text(int failure);
 
@@ -37,6 +37,7 @@ int cli_check_destination(cli_run *run, const char *path, bool replaces_own_outp
 
 /* Each returns 0 or a failure; if it was reading that failed, `err` says why. */
 int cli_write_content(int folder, const char *path, cli_content content, gfxd_error *err);
+/* It does not replace a file that this process has written with other bytes. */
 int cli_write_file(int folder, const char *path, gfxd_range range, gfxd_error *err);
 
 /* Whether it is a pipe, a character device, or a name for an open file such as /dev/stdout. */

@@ -102,7 +102,7 @@ static int run_checks(checking *c, const cli_options *options) {
     cli_run *run = cli_run_start(options);
     if (!run)
         return CLI_EXIT_TROUBLE;
-    run->walk.leaves_ids_alone = true;
+    run->walk.leaves_ids_alone = run->console.outlasts_reader = true;
     run->on_damage = (cli_damage_visitor){note_damage, c};
     cli_findings_begin(&c->findings, run);
     cli_run_jobs(run, (cli_work){check_image, count_image, c, CLI_ALL_IMAGES});

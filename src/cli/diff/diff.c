@@ -115,6 +115,7 @@ int cli_diff(const cli_options *options) {
     diff.run = cli_run_start(&diff.walking);
     if (!diff.run)
         return CLI_EXIT_TROUBLE;
+    diff.run->console.outlasts_reader = true;
     cli_diff_read_sides(&diff);
     const bool compared = compare(&diff);
     diff.run->lacks_answer = !compared || lacks_answer(&diff);

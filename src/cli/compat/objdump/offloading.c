@@ -103,6 +103,9 @@ static bool on_image(void *context, gfxd_image *image) {
     const int failure = fits ? cli_write_file(AT_FDCWD, path, image->range, &err) : ENAMETOOLONG;
     if (gfxd_failed(&err)) {
         objdump_report(o->run, o->object, &err);
+    } else if (failure == CLI_IS_TAKEN) {
+        cli_run_fail(o->run, "cannot write %s: %s; 'gfxdump extract' gives each its own", path,
+                     cli_failure_text(failure));
     } else if (failure) {
         cli_give_up_writing(o->run, "write", path, failure);
     } else {
