@@ -33,8 +33,9 @@ find_package(Threads REQUIRED)
 include(cmake/libraries.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/cli/*.c)
+file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/render/*.c src/compat/*.c src/cli/*.c)
 list(REMOVE_ITEM library_sources ${program_sources})
+list(FILTER program_sources EXCLUDE REGEX "src/cli/(.*/|notes|descriptors|code_walk|source_lines)|compat/objdump/") # UNPORTED
 
 add_library(gfxdump STATIC ${library_sources})
 # The shared library is made of the same objects. With its symbols hidden, that costs the program nothing.
@@ -54,7 +55,7 @@ file(GLOB page_files CONFIGURE_DEPENDS web/*)
 add_custom_command(OUTPUT page.c DEPENDS cmake/page.cmake ${page_files} VERBATIM
                    COMMAND ${CMAKE_COMMAND} -DWEB=${PROJECT_SOURCE_DIR}/web -DOUTPUT=page.c
                            -P ${PROJECT_SOURCE_DIR}/cmake/page.cmake)
-target_sources(gfxdump-cli PRIVATE ${PROJECT_BINARY_DIR}/page.c)
+# UNPORTED target_sources(gfxdump-cli PRIVATE ${PROJECT_BINARY_DIR}/page.c)
 
 if(NOT GFXDUMP_SANITIZE AND NOT GFXDUMP_SANITIZE_THREADS) # those are only for tests
   include(cmake/install.cmake)

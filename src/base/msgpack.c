@@ -162,3 +162,12 @@ char *gfxd_msgpack_put(char *at, gfxd_msgpack_type type, uint32_t number) {
         at[i] = (char)(number & 0xff);
     return at + GFXD_MSGPACK_PUT_SIZE;
 }
+
+double gfxd_msgpack_float(gfxd_msgpack item) {
+    const uint32_t bits = (uint32_t)item.number;
+    float narrow = 0;
+    double wide = 0;
+    memcpy(&narrow, &bits, sizeof narrow);
+    memcpy(&wide, &item.number, sizeof wide);
+    return item.type == GFXD_MSGPACK_FLOAT32 ? (double)narrow : wide;
+}

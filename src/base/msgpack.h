@@ -53,6 +53,13 @@ static inline gfxd_text gfxd_msgpack_text(gfxd_msgpack item) {
     return item.bytes ? (gfxd_text){item.bytes, (size_t)item.number} : (gfxd_text){"", 0};
 }
 
+static inline bool gfxd_msgpack_is_float(gfxd_msgpack item) {
+    return item.type == GFXD_MSGPACK_FLOAT32 || item.type == GFXD_MSGPACK_FLOAT64;
+}
+
+/* The value of a float of either width. */
+double gfxd_msgpack_float(gfxd_msgpack item);
+
 /* How many items are directly inside. It is at most twice the bytes that were left in the reader. */
 static inline uint64_t gfxd_msgpack_children(gfxd_msgpack item) {
     if (item.type < GFXD_MSGPACK_ARRAY)

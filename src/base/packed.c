@@ -22,15 +22,21 @@ static void append(gfxd_packer *p, const char *bytes, size_t size) {
     p->size += size;
 }
 
+void gfxd_pack_raw(gfxd_packer *p, gfxd_text bytes) {
+    append(p, bytes.data, bytes.size);
+}
+
 void gfxd_pack(gfxd_packer *p, gfxd_msgpack item) {
-    enum { NIL = 0xc0, NO = 0xc2, YES = 0xc3, UNSIGNED_64 = 0xcf, SIGNED_64 = 0xd3 };
+    enum { NIL = 0xc0, NO = 0xc2, YES = 0xc3, FLOAT_64 = 0xcb, UNSIGNED_64 = 0xcf, SIGNED_64 = 0xd3 };
     char head[1 + sizeof item.number];
     if (item.type >= GFXD_MSGPACK_STRING) {
         gfxd_msgpack_put(head, item.type, (uint32_t)item.number);
         append(p, head, GFXD_MSGPACK_PUT_SIZE);
         append(p, item.bytes, gfxd_msgpack_text(item).size);
     } else if (item.type >= GFXD_MSGPACK_UNSIGNED) {
-        head[0] = (char)(item.type == GFXD_MSGPACK_UNSIGNED ? UNSIGNED_64 : SIGNED_64);
+        head[0] = (char)(item.type == GFXD_MSGPACK_UNSIGNED   ? UNSIGNED_64
+                         : item.type == GFXD_MSGPACK_NEGATIVE ? SIGNED_64
+                                                              : FLOAT_64);
         for (size_t i = sizeof item.number; i; i--, item.number >>= 8)
             head[i] = (char)(item.number & 0xff);
         append(p, head, sizeof head);

@@ -14,7 +14,9 @@ typedef struct {
     bool failed;
 } gfxd_packer;
 
-/* Any item but a float or an extension. */
+/* Bytes that are MessagePack already, or a part of an item. */
+void gfxd_pack_raw(gfxd_packer *p, gfxd_text bytes);
+/* Any item but a 32-bit float or an extension. */
 void gfxd_pack(gfxd_packer *p, gfxd_msgpack item);
 void gfxd_pack_number(gfxd_packer *p, uint64_t number);
 void gfxd_pack_text(gfxd_packer *p, gfxd_text text);

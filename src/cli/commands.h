@@ -1,33 +1,46 @@
-/* The commands. Each returns the program's exit code. */
+/* The commands, which are the queries and the stand-ins, and the options of each. Parsing, help, the man page
+ * and the completions are all made from these. */
 #ifndef GFXD_CLI_COMMANDS_H
 #define GFXD_CLI_COMMANDS_H
 
-#include "base/out.h"
-#include "cli/compat/flags.h"
-#include "cli/options.h"
+#include "cli/console.h"
+#include "compat/flags.h"
+#include "query/query.h"
 
-int cli_info(const cli_options *options);
-int cli_report(const cli_options *options);
-int cli_grep(const cli_options *options);
-int cli_list(const cli_options *options);
-int cli_extract(const cli_options *options);
-int cli_prune(const cli_options *options);
-int cli_kernels(const cli_options *options);
-int cli_notes(const cli_options *options);
-int cli_descriptors(const cli_options *options);
-int cli_check(const cli_options *options);
-void cli_check_help(gfxd_out *out);
-int cli_disasm(const cli_options *options);
-int cli_disasm_as_assembly(const cli_options *options);
-int cli_cfg(const cli_options *options);
-int cli_diff(const cli_options *options);
-int cli_where(const cli_options *options);
+typedef struct {
+    const char *name, *summary;
+    const gfxd_query_type *query; /* one of these two is NULL */
+    const compat_stand_in *tool;
+} cli_command;
 
-/* A stand-in for another tool parses its own flags, which start at argv[1]. */
-int cli_roc_obj_ls(int argc, char **argv);
-int cli_roc_obj_extract(int argc, char **argv);
-int cli_objdump(int argc, char **argv);
-int cli_readelf(int argc, char **argv);
-extern const cli_stand_in cli_roc_obj_ls_tool, cli_roc_obj_extract_tool, cli_objdump_tool, cli_readelf_tool;
+/* The first is the default. Past the last, the name is NULL. */
+cli_command cli_command_at(size_t index);
+cli_command cli_command_named(const char *name);
+
+static inline const char *cli_operands_of(const gfxd_query_type *query) {
+    return query->operands ? query->operands : "INPUT...";
+}
+
+/* How the answer is shown. */
+typedef struct {
+    bool json, csv;
+    const char *format;
+    cli_color_mode color;
+} cli_style;
+
+extern const gfxd_option cli_style_options[];
+
+typedef void cli_option_visitor(void *context, const gfxd_option *option);
+
+/* Each flag that a query's command takes, in the order of help. */
+void cli_each_option(const gfxd_query_type *query, cli_option_visitor *visit, void *context);
+bool cli_takes_format(const gfxd_query_type *query);
+
+/* What help says of the program as a whole. */
+typedef struct {
+    const char *usage, *about, *inputs, *examples, *exit_codes;
+} cli_program;
+
+extern const cli_program cli_overview;
 
 #endif

@@ -1,11 +1,12 @@
 #include "cli/console.h"
 
 #include "base/escape.h"
+#include "base/files.h"
 #include "base/text.h"
+#include "cli/interrupt.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -13,27 +14,6 @@
 #include <unistd.h>
 
 enum { FIRST_PROGRESS_MS = 400, PROGRESS_STEP_MS = 100, PIPE_SIZE = 1 << 20, SMALL_WRITE = 32 << 10 };
-
-bool cli_write_all(int fd, const char *data, size_t size) {
-    while (size) {
-        const ssize_t written = write(fd, data, size);
-        if (written >= 0) {
-            data += written;
-            size -= (size_t)written;
-        } else if (errno == EAGAIN) { /* whoever shares the descriptor has made it non-blocking */
-            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
-        } else if (errno != EINTR) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* glibc's fclose succeeds when it loses the text. */
-bool cli_close_memory_stream(FILE *stream, char *const *text) {
-    const bool is_whole = !ferror(stream);
-    return fclose(stream) == 0 && is_whole && *text;
-}
 
 static int64_t milliseconds(void) {
     struct timespec now;
@@ -43,7 +23,7 @@ static int64_t milliseconds(void) {
 
 static bool write_to_stderr(void *context, const char *data, size_t size) {
     (void)context;
-    return cli_write_all(STDERR_FILENO, data, size);
+    return gfxd_write_all(STDERR_FILENO, data, size);
 }
 
 /* `for_good` is for when the terminal is about to show the output, which is then its own sign of life. */
@@ -57,7 +37,9 @@ static void hide_progress(cli_console *console, bool for_good) {
     pthread_mutex_unlock(&console->lock);
 }
 
-void cli_console_progress(cli_console *console, uint64_t done, uint64_t total) {
+/* Only if the work has lasted and standard error is a terminal. */
+static bool show_progress(gfxd_client *client, uint64_t done, uint64_t total) {
+    cli_console *console = (cli_console *)client;
     pthread_mutex_lock(&console->lock);
     if (console->progress_allowed && total && milliseconds() >= console->next_progress) {
         console->next_progress = milliseconds() + PROGRESS_STEP_MS;
@@ -67,11 +49,12 @@ void cli_console_progress(cli_console *console, uint64_t done, uint64_t total) {
                       (double)total / 1e6);
     }
     pthread_mutex_unlock(&console->lock);
+    return true;
 }
 
-static bool write_to_stdout(void *context, const char *data, size_t size) {
-    cli_console *console = context;
-    if (console->width)
+static int write_to_stdout(gfxd_client *client, const char *data, size_t size) {
+    cli_console *console = (cli_console *)client;
+    if (client->width)
         hide_progress(console, true);
 #ifdef F_SETPIPE_SZ
     /* A larger pipe means fewer switches to its reader. It fails harmlessly on anything else. */
@@ -80,20 +63,14 @@ static bool write_to_stdout(void *context, const char *data, size_t size) {
         console->pipe_grown = true;
     }
 #endif
-    const size_t skip = console->skip < size ? console->skip : size;
-    const gfxd_text heading = console->heading;
-    console->skip -= skip;
-    console->heading.size = 0;
     const int64_t start = milliseconds();
-    if (!cli_write_all(STDOUT_FILENO, heading.data, heading.size) ||
-        !cli_write_all(STDOUT_FILENO, data + skip, size - skip))
-        console->write_error = errno;
+    const int failure = gfxd_write_all(STDOUT_FILENO, data, size) ? 0 : errno;
     if (milliseconds() - start > FIRST_PROGRESS_MS) { /* a pager is waiting for its user */
         pthread_mutex_lock(&console->lock);
         console->next_progress = milliseconds() + FIRST_PROGRESS_MS;
         pthread_mutex_unlock(&console->lock);
     }
-    return !console->write_error || (console->write_error == EPIPE && console->outlasts_reader);
+    return failure;
 }
 
 static size_t terminal_width(void) {
@@ -103,46 +80,37 @@ static size_t terminal_width(void) {
     return size.ws_col ? size.ws_col : 80;
 }
 
-void cli_console_open(cli_console *console, cli_color_mode color) {
-    const char *no_color = getenv("NO_COLOR"), *term = getenv("TERM");
-    const bool dumb = term && strcmp(term, "dumb") == 0;
-    memset(console, 0, offsetof(cli_console, buffer));
-    console->out = gfxd_out_make(console->buffer, sizeof console->buffer, write_to_stdout, console);
-    console->width = terminal_width();
-    console->color = color == CLI_COLOR_ALWAYS ||
-                     (color == CLI_COLOR_AUTO && console->width && !dumb && !(no_color && *no_color));
-    pthread_mutex_init(&console->lock, NULL);
-    console->progress_allowed = !dumb && isatty(STDERR_FILENO);
-    console->next_progress = milliseconds() + FIRST_PROGRESS_MS;
-}
-
-void cli_console_make_way(cli_console *console) {
-    gfxd_out_flush(&console->out);
-    hide_progress(console, false);
-}
-
-bool cli_console_close(cli_console *console) {
-    cli_console_make_way(console);
-    pthread_mutex_destroy(&console->lock);
-    if (!console->write_error || console->write_error == EPIPE)
-        return true;
-    cli_say("cannot write the output: %s", strerror(console->write_error));
-    return false;
-}
-
-void cli_say_list(const char *format, va_list args) {
-    char message[2 * GFXD_OUT_RESERVE_MAX], buffer[2 * GFXD_OUT_RESERVE_MAX];
-    (void)vsnprintf(message, sizeof message, format, args);
+static void say(gfxd_client *client, const gfxd_message *message) {
+    char buffer[2 * GFXD_OUT_RESERVE_MAX];
     gfxd_out out = gfxd_out_make(buffer, sizeof buffer, write_to_stderr, NULL);
+    hide_progress((cli_console *)client, false);
     gfxd_out_string(&out, "gfxdump: ");
-    gfxd_out_printable(&out, gfxd_text_of(message));
+    gfxd_out_printable(&out, gfxd_text_of(message->text));
     gfxd_out_char(&out, '\n');
     gfxd_out_flush(&out);
 }
 
-void cli_say(const char *format, ...) {
-    va_list args;
-    va_start(args, format);
-    cli_say_list(format, args);
-    va_end(args);
+static bool is_dumb_terminal(void) {
+    const char *term = getenv("TERM");
+    return term && strcmp(term, "dumb") == 0;
+}
+
+void cli_console_open(cli_console *console) {
+    *console = (cli_console){{write_to_stdout, say, show_progress, cli_begin_file_change, cli_end_file_change,
+                              terminal_width(), .reads = {PTHREAD_MUTEX_INITIALIZER}},
+                             .lock = PTHREAD_MUTEX_INITIALIZER,
+                             .progress_allowed = !is_dumb_terminal() && isatty(STDERR_FILENO),
+                             .next_progress = milliseconds() + FIRST_PROGRESS_MS};
+}
+
+void cli_console_choose_color(cli_console *console, cli_color_mode mode) {
+    const char *no_color = getenv("NO_COLOR");
+    console->client.color = mode == CLI_COLOR_ALWAYS || (mode == CLI_COLOR_AUTO && console->client.width &&
+                                                         !is_dumb_terminal() && !(no_color && *no_color));
+}
+
+void cli_console_close(cli_console *console) {
+    hide_progress(console, false);
+    pthread_mutex_destroy(&console->lock);
+    gfxd_reads_free(&console->client.reads);
 }

@@ -1,58 +1,48 @@
-#include "cli/command_line.h"
-#include "cli/console.h"
+#include "cli/help.h"
 
-#include <gfxdump/gfxdump.h>
+#include "cli/commands.h"
+
 #include <stdio.h>
 
-static void write_options(gfxd_out *out, uint64_t taken) {
+static void write_option(void *out, const gfxd_option *option) {
+    char spelling[40];
+    (void)snprintf(spelling, sizeof spelling, "--%s %s", option->name, option->value ? option->value : "");
+    const char letter[] = {'-', option->letter, ',', '\0'};
+    gfxd_out_format(out, "  %3s %-18s %s\n", option->letter ? letter : "", spelling, option->help);
+}
+
+static void write_options(gfxd_out *out, const gfxd_query_type *query) {
     gfxd_out_string(out, "\nOptions:\n");
-    for (unsigned id = 0; id < CLI_OPTION_COUNT; id++) {
-        const cli_option *option = &cli_option_table[id];
-        if (!(taken >> id & 1))
-            continue;
-        char spelling[40];
-        (void)snprintf(spelling, sizeof spelling, "--%s %s", option->name,
-                       option->value ? option->value : "");
-        const char letter[] = {'-', option->letter, ',', '\0'};
-        gfxd_out_format(out, "  %3s %-18s %s\n", option->letter ? letter : "", spelling, option->help);
-    }
+    cli_each_option(query, write_option, out);
 }
 
 static void write_overview(gfxd_out *out) {
     gfxd_out_format(out, "Usage: gfxdump %s\n\n%s\n%s\nCommands:\n", cli_overview.usage, cli_overview.about,
                     cli_overview.inputs);
-    for (const cli_command *command = cli_command_table; command->name; command++)
-        gfxd_out_format(out, "  %-16s %s\n", command->name, command->summary);
-    write_options(out, cli_command_table[0].options);
+    for (size_t i = 0; cli_command_at(i).name; i++)
+        gfxd_out_format(out, "  %-16s %s\n", cli_command_at(i).name, cli_command_at(i).summary);
+    write_options(out, cli_command_at(0).query);
     gfxd_out_format(out,
                     "\nExamples:\n%s\n'gfxdump COMMAND --help' gives a command's own options and examples.\n"
                     "Exit codes: %s",
                     cli_overview.examples, cli_overview.exit_codes);
 }
 
-static void write_command(gfxd_out *out, const cli_command *command) {
-    gfxd_out_format(out, "Usage: gfxdump %s [OPTIONS] %s\n\n%s: %s.\n%s\n%s", command->name,
-                    cli_operands_of(command), command->name, command->summary, command->details,
-                    cli_overview.inputs);
-    write_options(out, command->options);
-    if (command->write_more_help)
-        command->write_more_help(out);
-    gfxd_out_format(out, "\nExamples:\n%s", command->examples);
+static void write_query(gfxd_out *out, const gfxd_query_type *query) {
+    gfxd_out_format(out, "Usage: gfxdump %s [OPTIONS] %s\n\n%s: %s.\n%s\n%s", query->name,
+                    cli_operands_of(query), query->name, query->summary, query->details, cli_overview.inputs);
+    write_options(out, query);
+    if (query->write_more_help)
+        query->write_more_help(out);
+    gfxd_out_format(out, "\nExamples:\n%s", query->examples);
 }
 
-int cli_help(const cli_command *command) {
-    cli_console console;
-    cli_console_open(&console, CLI_COLOR_NEVER);
-    if (command)
-        write_command(&console.out, command);
+gfxd_outcome cli_help(gfxd_client *client, const gfxd_query_type *query) {
+    gfxd_output output;
+    gfxd_output_open(&output, client);
+    if (query)
+        write_query(&output.out, query);
     else
-        write_overview(&console.out);
-    return cli_console_close(&console) ? CLI_EXIT_DONE : CLI_EXIT_TROUBLE;
-}
-
-int cli_version(void) {
-    cli_console console;
-    cli_console_open(&console, CLI_COLOR_NEVER);
-    gfxd_out_format(&console.out, "gfxdump %s\n", gfxd_version());
-    return cli_console_close(&console) ? CLI_EXIT_DONE : CLI_EXIT_TROUBLE;
+        write_overview(&output.out);
+    return gfxd_output_close(&output) ? GFXD_DONE : GFXD_TROUBLE;
 }

@@ -56,8 +56,8 @@ void write_bash(gfxd_out *out) {
     write_command_names(out, "|");
     gfxd_out_string(out, ") command=${COMP_WORDS[i]} ;;\n        esac\n    done\n    local commands='");
     write_command_names(out, " ");
-    gfxd_out_format(out, "'\n    case ${command:-%s} in\n", cli_command_table[0].name);
-    for (const cli_command *command = cli_command_table; command->name; command++) {
+    gfxd_out_format(out, "'\n    case ${command:-%s} in\n", all_commands()->name);
+    for (const cli_command *command = all_commands(); command->name; command++) {
         gfxd_out_format(out, "    %s)\n        options='", command->name);
         visit_options(out, command, write_spellings);
         gfxd_out_string(out, "'\n        case $previous in\n");

@@ -43,8 +43,8 @@ void write_fish(gfxd_out *out) {
     gfxd_out_format(out,
                     "; and echo $word; and return 0\n    end\n    return 1\nend\n"
                     "function __gfxdump_runs\n    test (__gfxdump_command; or echo %s) = $argv\nend\n",
-                    cli_command_table[0].name);
-    for (const cli_command *command = cli_command_table; command->name; command++) {
+                    all_commands()->name);
+    for (const cli_command *command = all_commands(); command->name; command++) {
         gfxd_out_format(out, "complete -c gfxdump -n 'not __gfxdump_command >/dev/null' -a %s",
                         command->name);
         write_description(out, command->summary);

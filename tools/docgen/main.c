@@ -14,9 +14,13 @@ int main(int argc, char **argv) {
         if (strcmp(argv[1], writers[i].name) != 0)
             continue;
         cli_console console;
-        cli_console_open(&console, CLI_COLOR_NEVER);
-        writers[i].write(&console.out);
-        return cli_console_close(&console) ? EXIT_SUCCESS : EXIT_FAILURE;
+        gfxd_output output;
+        cli_console_open(&console);
+        gfxd_output_open(&output, &console.client);
+        writers[i].write(&output.out);
+        const bool is_written = gfxd_output_close(&output);
+        cli_console_close(&console);
+        return is_written ? EXIT_SUCCESS : EXIT_FAILURE;
     }
     (void)fputs("Usage: docgen man|bash|zsh|fish\n", stderr);
     return EXIT_FAILURE;

@@ -1,5 +1,4 @@
 #include "base/text.h"
-#include "cli/compat/flags.h"
 #include "options.h"
 #include "troff.h"
 #include "writers.h"
@@ -40,31 +39,31 @@ static void write_more_help(gfxd_out *out, const cli_command *command) {
     char buffer[GFXD_OUT_RESERVE_MAX];
     gfxd_out plain = gfxd_out_make(buffer, sizeof buffer, pass_as_text, out);
     gfxd_out_string(out, ".PP\n.EX");
-    command->write_more_help(&plain); /* which starts with a line end */
+    command->query->write_more_help(&plain); /* which starts with a line end */
     gfxd_out_flush(&plain);
     gfxd_out_string(out, ".EE\n");
 }
 
 static void write_command(gfxd_out *out, const cli_command *command) {
-    const cli_stand_in *tool = command->tool;
+    const compat_stand_in *tool = command->tool;
     write_between(out, ".SS ", command->name, "\n");
     write_between(out, "\\fBgfxdump ", command->name, tool ? "\\fR " : "\\fR [OPTIONS] ");
-    write_between(out, "", tool ? tool->usage : cli_operands_of(command), "\n.PP\n");
+    write_between(out, "", tool ? tool->usage : cli_operands_of(command->query), "\n.PP\n");
     if (tool) {
         write_between(out, "", tool->about, "");
     } else {
         write_between(out, "", command->name, ": ");
         write_between(out, "", command->summary, ".\n");
-        write_between(out, ".PP\n", command->details, "");
+        write_between(out, ".PP\n", command->query->details, "");
     }
-    if (cli_command_table[0].options & ~command->options) {
+    if (tool || command->query->without[0]) {
         gfxd_out_string(out, ".PP\nOf the common options it takes only:\n");
         visit_options(out, command, write_common_name);
     }
     visit_options(out, command, write_own_option);
-    if (command->write_more_help)
+    if (!tool && command->query->write_more_help)
         write_more_help(out, command);
-    write_examples(out, tool ? tool->examples : command->examples);
+    write_examples(out, tool ? tool->examples : command->query->examples);
 }
 
 void write_man(gfxd_out *out) {
@@ -74,9 +73,9 @@ void write_man(gfxd_out *out) {
     write_between(out, ".SH SYNOPSIS\n.B gfxdump\n", cli_overview.usage, "\n");
     write_between(out, ".SH DESCRIPTION\n", cli_overview.about, ".PP\n");
     write_between(out, "", cli_overview.inputs, ".SH \"COMMON OPTIONS\"\n");
-    visit_options(out, cli_command_table, write_option);
+    visit_options(out, all_commands(), write_option);
     gfxd_out_string(out, ".SH COMMANDS\n");
-    for (const cli_command *command = cli_command_table; command->name; command++)
+    for (const cli_command *command = all_commands(); command->name; command++)
         write_command(out, command);
     write_between(out, ".SH \"EXIT STATUS\"\n", cli_overview.exit_codes,
                   "The commands that stand in for other tools exit as those do.\n");

@@ -1,9 +1,7 @@
 #include "options.h"
 
-#include "analysis/measures.h"
-#include "analysis/rules.h"
-#include "cli/compat/flags.h"
-#include "cli/kernels/row.h"
+#include "compat/about.h"
+#include "render/formats.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,68 +29,64 @@ static void add_processors(word_list *list) {
     }
 }
 
-static void add_choices(word_list *list, const cli_command *command, cli_option_id id) {
-    if (id == CLI_OPTION_FAIL_ON) {
-        gfxd_measure_set gates = (1U << GFXD_MEASURE_COUNT) - 1;
-        for (const char *gate; (gate = gfxd_next_gate(&gates));)
-            add(list, gate);
-    } else if (id == CLI_OPTION_SORT) {
-        for (size_t i = 0; cli_kernel_order_name(i); i++)
-            add(list, cli_kernel_order_name(i));
-    } else if (id == CLI_OPTION_IGNORE) {
-        for (size_t i = 0; i < GFXD_RULE_COUNT; i++)
-            add(list, gfxd_rules[i].name);
-    } else if (id == CLI_OPTION_COLOR) {
-        for (size_t i = 0; i < CLI_COLOR_COUNT; i++)
-            add(list, cli_color_names[i]);
-    } else if (id == CLI_OPTION_FORMAT) {
-        for (size_t i = 0; i < CLI_FORMAT_COUNT; i++)
-            if (i <= CLI_CSV || command->formats >> i & 1)
-                add(list, cli_format_names[i]);
-    } else if (id == CLI_OPTION_WAVE_SIZE) {
-        add(list, "32 64");
-    }
-}
-
 static bool is_called(const option *o, const char *value) {
     return o->value && strcmp(o->value, value) == 0;
 }
 
-/* `id` is CLI_OPTION_COUNT for another tool's flag. */
-static void offer(gfxd_out *out, const cli_command *command, option o, cli_option_id id,
-                  option_visitor *visit) {
-    word_list list = {""};
-    add_choices(&list, command, id);
+typedef struct {
+    gfxd_out *out;
+    const cli_command *command;
+    option_visitor *visit;
+} offering;
+
+static void offer(const offering *to, option o, word_list *list) {
     if (is_called(&o, "ID") || is_called(&o, "PROCESSOR"))
-        add_processors(&list);
-    const bool is_folder =
-        is_called(&o, "DIR") || (id == CLI_OPTION_OUTPUT && strstr(cli_operands_of(command), "-o DIR"));
-    o.words = list.text;
-    o.kind = list.size                 ? VALUE_WORD
-             : is_folder               ? VALUE_FOLDER
-             : id == CLI_OPTION_OUTPUT ? VALUE_FILE
-             : o.value                 ? VALUE_FREE
-                                       : VALUE_NONE;
-    visit(out, command, &o);
+        add_processors(list);
+    o.words = list->text;
+    o.kind = list->size              ? VALUE_WORD
+             : is_called(&o, "DIR")  ? VALUE_FOLDER
+             : is_called(&o, "FILE") ? VALUE_FILE
+             : o.value               ? VALUE_FREE
+                                     : VALUE_NONE;
+    to->visit(to->out, to->command, &o);
+}
+
+static void offer_own(void *context, const gfxd_option *own) {
+    const offering *to = context;
+    const gfxd_query_type *query = to->command->query;
+    const bool is_format = own == gfxd_option_find(cli_style_options, "format");
+    word_list list = {""};
+    for (size_t i = 0; own->choice && own->choice(i); i++)
+        add(&list, own->choice(i));
+    for (size_t i = 0; is_format && gfxd_format_name(query, i); i++)
+        add(&list, gfxd_format_name(query, i));
+    const char letter[] = {'-', own->letter, ',', ' ', '\0'};
+    char spellings[64];
+    (void)snprintf(spellings, sizeof spellings, "%s--%s", own->letter && query ? letter : "", own->name);
+    const bool is_common = !query || (!is_format && !gfxd_option_find(query->options, own->name));
+    offer(to, (option){spellings, own->value, own->help, .is_common = is_common}, &list);
+}
+
+const cli_command *all_commands(void) {
+    static cli_command commands[64];
+    for (size_t i = 0; i + 1 < GFXD_COUNT(commands); i++)
+        commands[i] = cli_command_at(i);
+    return commands;
 }
 
 void visit_options(gfxd_out *out, const cli_command *command, option_visitor *visit) {
-    const cli_stand_in *tool = command->tool;
-    for (size_t i = 0; tool && i < tool->count; i++) {
-        const cli_flag *flag = &tool->flags[i];
-        offer(out, command, (option){flag->spellings, flag->value, flag->help}, CLI_OPTION_COUNT, visit);
+    offering to = {out, command, visit};
+    const compat_stand_in *tool = command->tool;
+    if (!tool) {
+        cli_each_option(command->query, offer_own, &to);
+        return;
     }
-    const uint64_t taken = tool ? cli_stand_in_options : command->options;
-    const uint64_t common = tool ? cli_stand_in_options : cli_command_table[0].options;
-    for (cli_option_id id = 0; id < CLI_OPTION_COUNT; id++) {
-        const cli_option *own = &cli_option_table[id];
-        const char letter[] = {'-', own->letter, ',', ' ', '\0'};
-        char spellings[64];
-        (void)snprintf(spellings, sizeof spellings, "%s--%s", own->letter && !tool ? letter : "", own->name);
-        if (taken >> id & 1)
-            offer(out, command, (option){spellings, own->value, own->help, .is_common = common >> id & 1}, id,
-                  visit);
-    }
+    for (const compat_flag *flag = tool->flags; flag < tool->flags + tool->count; flag++)
+        offer(&to, (option){flag->spellings, flag->value, flag->help}, &(word_list){""});
+    for (const gfxd_option *own = gfxd_reading_options; own->name; own++)
+        offer_own(&to, own);
+    for (const gfxd_option *own = compat_about_options; own->name; own++)
+        offer_own(&to, own);
 }
 
 gfxd_text next_spelling(const char **spellings) {
@@ -121,6 +115,6 @@ void write_in_quotes(gfxd_out *out, const char *text, const char *special) {
 }
 
 void write_command_names(gfxd_out *out, const char *separator) {
-    for (const cli_command *command = cli_command_table; command->name; command++)
-        gfxd_out_format(out, "%s%s", command == cli_command_table ? "" : separator, command->name);
+    for (const cli_command *command = all_commands(); command->name; command++)
+        gfxd_out_format(out, "%s%s", command == all_commands() ? "" : separator, command->name);
 }

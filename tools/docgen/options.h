@@ -3,7 +3,7 @@
 #define DOCGEN_OPTIONS_H
 
 #include "base/reader.h"
-#include "cli/command_line.h"
+#include "cli/commands.h"
 
 typedef enum { VALUE_NONE, VALUE_FREE, VALUE_FILE, VALUE_FOLDER, VALUE_WORD } value_kind;
 
@@ -17,6 +17,9 @@ typedef struct {
 } option;
 
 typedef void option_visitor(gfxd_out *out, const cli_command *command, const option *o);
+
+/* The first is the default, and one with no name ends them. */
+const cli_command *all_commands(void);
 
 void visit_options(gfxd_out *out, const cli_command *command, option_visitor *visit);
 

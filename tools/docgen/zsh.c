@@ -51,13 +51,13 @@ static const char end[] =
 
 void write_zsh(gfxd_out *out) {
     gfxd_out_string(out, start);
-    for (const cli_command *command = cli_command_table; command->name; command++) {
+    for (const cli_command *command = all_commands(); command->name; command++) {
         gfxd_out_format(out, "    '%s:", command->name);
         write_in_quotes(out, command->summary, "\\");
         gfxd_out_string(out, "'\n");
     }
     gfxd_out_string(out, middle);
-    for (const cli_command *command = cli_command_table; command->name; command++) {
+    for (const cli_command *command = all_commands(); command->name; command++) {
         gfxd_out_format(out, "%s)\n    specs=(\n", command->name);
         visit_options(out, command, write_option);
         gfxd_out_string(out, "    ) ;;\n");

@@ -1,0 +1,17 @@
+/* The symbols of a code object as llvm-objdump sees them, with the labels of --symbolize-operands. */
+#ifndef GFXD_COMPAT_OBJDUMP_PLACES_H
+#define GFXD_COMPAT_OBJDUMP_PLACES_H
+
+#include "cli/code_walk.h"
+#include "compat/objdump/request.h"
+
+/* Fills the places and the regions. */
+void objdump_find_places(const objdump_request *request, gfxd_code *code, gfxd_error *err);
+
+/* The first symbol of no type at `target`, whose name then stands for a branch's distance; or NULL. */
+const gfxd_symbol *objdump_label_at(const gfxd_places *places, uint32_t section, uint64_t target);
+/* The symbol that a branch in section `from` is said to lead into, or NULL. */
+const gfxd_symbol *objdump_symbol_before(const objdump_request *request, const gfxd_places *places,
+                                         uint32_t from, uint64_t target);
+
+#endif

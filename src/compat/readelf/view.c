@@ -1,0 +1,98 @@
+#include "compat/readelf/view.h"
+
+#include "base/escape.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+bool readelf_keep_warning(readelf_file *f) {
+    if (!gfxd_failed(&f->err))
+        return false;
+    size_t i = 0;
+    while (i < f->warning_count &&
+           (f->warnings[i].offset != f->err.offset || strcmp(f->warnings[i].what, f->err.what) != 0))
+        i++;
+    if (i == READELF_MOST_WARNINGS)
+        f->has_more_warnings = true;
+    else if (i == f->warning_count)
+        f->warnings[f->warning_count++] = f->err;
+    f->err = (gfxd_error){0};
+    return true;
+}
+
+void readelf_warn(readelf_file *f, uint64_t offset, const char *format, ...) {
+    readelf_keep_warning(f);
+    f->err.offset = offset == GFXD_NO_OFFSET ? offset : f->elf.range.offset + offset;
+    va_list args;
+    va_start(args, format);
+    (void)vsnprintf(f->err.what, sizeof f->err.what, format, args);
+    va_end(args);
+    readelf_keep_warning(f);
+}
+
+bool readelf_is_whole(readelf_file *f, const gfxd_section *section) {
+    if (gfxd_range_holds(f->elf.range, section->offset, section->size))
+        return true;
+    readelf_warn(f, section->offset, "section %.48s runs past the end of the file, and is not shown",
+                 section->name.data);
+    return false;
+}
+
+bool readelf_is_table(readelf_file *f, const gfxd_section *section, size_t entry_size) {
+    if (section->entry_size == entry_size && section->size % entry_size == 0)
+        return readelf_is_whole(f, section);
+    readelf_warn(f, section->offset,
+                 "section %.48s has %" PRIu64 " bytes in entries of %" PRIu64 ", where an entry takes %zu",
+                 section->name.data, section->size, section->entry_size, entry_size);
+    return false;
+}
+
+bool readelf_require_name(readelf_file *f, const gfxd_section *section) {
+    if (section->is_name_lost) {
+        readelf_warn(f, f->elf.header.sections_offset,
+                     "the name of section %td is outside the table of names", section - f->elf.sections);
+        f->failed = true;
+    }
+    return !section->is_name_lost;
+}
+
+void readelf_text(const readelf_file *f, gfxd_text text) {
+    if (f->is_terminal)
+        gfxd_out_printable(f->out, text);
+    else
+        gfxd_out_write(f->out, text.data, text.size);
+}
+
+gfxd_text readelf_section_name(const gfxd_section *section) {
+    return section->is_name_lost ? gfxd_text_of(READELF_LOST) : section->name;
+}
+
+gfxd_text readelf_next_word(const char **words) {
+    const gfxd_text word = {*words, strcspn(*words, " ")};
+    *words += word.size + strspn(*words + word.size, " ");
+    return word;
+}
+
+static void pad(readelf_row *row, int column) {
+    const size_t wanted = (size_t)column, spaces = row->column < wanted ? wanted - row->column : wanted != 0;
+    gfxd_out_repeat(row->file->out, ' ', spaces);
+    row->column += spaces;
+}
+
+void readelf_field(readelf_row *row, int column, const char *format, ...) {
+    char text[128];
+    va_list args;
+    va_start(args, format);
+    (void)vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    pad(row, column);
+    gfxd_out_string(row->file->out, text);
+    row->column += strlen(text);
+}
+
+void readelf_text_field(readelf_row *row, int column, gfxd_text text) {
+    pad(row, column);
+    readelf_text(row->file, text);
+    row->column += gfxd_printable_width(text);
+}

@@ -1,0 +1,190 @@
+#include "record/json.h"
+
+#include "base/escape.h"
+#include "base/number.h"
+#include "kernel/demangle.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void write_float(gfxd_out *out, double value) {
+    char text[32];
+    (void)snprintf(text, sizeof text, "%.15g", value);
+    if (strtod(text, NULL) != value)
+        (void)snprintf(text, sizeof text, "%.17g", value);
+    /* Without a point, YAML would take it for an integer or a string. */
+    const int digits = (int)strcspn(text, ".e");
+    gfxd_out_format(out, "%.*s%s%s", digits, text, text[digits] == '.' ? "" : ".0", text + digits);
+}
+
+static void write_signed(gfxd_out *out, uint64_t bits) {
+    out->pos = gfxd_put_signed(gfxd_out_reserve(out, GFXD_NUMBER_MAX), (int64_t)bits);
+}
+
+static void write_bytes(gfxd_out *out, gfxd_text bytes) {
+    gfxd_out_char(out, '"');
+    gfxd_out_hex_bytes(out, bytes);
+    gfxd_out_char(out, '"');
+}
+
+void gfxd_write_json_scalar(gfxd_out *out, gfxd_msgpack item) {
+    if (item.type == GFXD_MSGPACK_BOOL)
+        gfxd_out_string(out, item.number ? "true" : "false");
+    else if (item.type == GFXD_MSGPACK_UNSIGNED)
+        gfxd_out_decimal(out, item.number);
+    else if (item.type == GFXD_MSGPACK_NEGATIVE)
+        write_signed(out, item.number);
+    else if (item.type == GFXD_MSGPACK_STRING)
+        gfxd_out_json(out, gfxd_msgpack_text(item));
+    else if (item.type == GFXD_MSGPACK_BINARY || item.type == GFXD_MSGPACK_EXTENSION)
+        write_bytes(out, gfxd_msgpack_text(item));
+    else if (gfxd_msgpack_is_float(item) && isfinite(gfxd_msgpack_float(item)))
+        write_float(out, gfxd_msgpack_float(item));
+    else
+        gfxd_out_string(out, "null");
+}
+
+static void write_tree(gfxd_out *out, gfxd_reader *r) {
+    const gfxd_msgpack item = gfxd_msgpack_read(r);
+    if (item.type < GFXD_MSGPACK_ARRAY) {
+        gfxd_write_json_scalar(out, item);
+        return;
+    }
+    const bool is_map = item.type == GFXD_MSGPACK_MAP;
+    gfxd_out_char(out, is_map ? '{' : '[');
+    for (uint64_t i = 0; i < item.number; i++) {
+        if (i)
+            gfxd_out_string(out, ", ");
+        if (is_map) {
+            const gfxd_msgpack key = gfxd_msgpack_read(r);
+            gfxd_out_string(out, key.bytes ? "" : "\"");
+            gfxd_write_json_scalar(out, key);
+            gfxd_out_string(out, key.bytes ? ": " : "\": ");
+        }
+        write_tree(out, r);
+    }
+    gfxd_out_char(out, is_map ? '}' : ']');
+}
+
+/* These three have large frames, which the recursion must not inherit. */
+static GFXD_NOINLINE void write_packed(gfxd_out *out, gfxd_text packed) {
+    gfxd_error none = {0};
+    gfxd_reader r = gfxd_text_reader(packed, 0, &none);
+    write_tree(out, &r);
+}
+
+static GFXD_NOINLINE void write_demangled(gfxd_out *out, gfxd_text name) {
+    char buffer[GFXD_DEMANGLED_MAX];
+    gfxd_out_json(out, gfxd_demangle(name, buffer));
+}
+
+static GFXD_NOINLINE void write_long_text(gfxd_out *out, gfxd_written_text text) {
+    char buffer[GFXD_OUT_RESERVE_MAX];
+    gfxd_out escaped = gfxd_out_make(buffer, sizeof buffer, gfxd_sink_into_json_string, out);
+    gfxd_out_char(out, '"');
+    text.write(text.source, &escaped);
+    gfxd_out_flush(&escaped);
+    gfxd_out_char(out, '"');
+}
+
+typedef struct {
+    gfxd_item_visitor visitor;
+    gfxd_out *out;
+    const gfxd_key *key;
+    unsigned parts;
+    bool has_items;
+} list_writer;
+
+static void write_item(gfxd_item_visitor *visitor, const char *name, const void *item) {
+    list_writer *w = (list_writer *)visitor;
+    const bool starts_line = w->key->flags & GFXD_ITEM_A_LINE;
+    if (w->has_items)
+        gfxd_out_char(w->out, ',');
+    if (w->has_items || starts_line)
+        gfxd_out_char(w->out, starts_line ? '\n' : ' ');
+    w->has_items = true;
+    if (name) {
+        gfxd_out_json(w->out, gfxd_text_of(name));
+        gfxd_out_string(w->out, ": ");
+    }
+    gfxd_datum datum;
+    gfxd_key_read(w->key->item, item, &datum);
+    gfxd_write_json_datum(w->out, w->key->item, w->parts, &datum);
+}
+
+static void write_list(gfxd_out *out, const gfxd_key *key, unsigned parts, const gfxd_datum *datum) {
+    list_writer w = {{write_item}, out, key, parts};
+    gfxd_out_char(out, datum->kind == GFXD_KIND_MAP ? '{' : '[');
+    gfxd_datum_each(datum, &w.visitor);
+    gfxd_out_char(out, datum->kind == GFXD_KIND_MAP ? '}' : ']');
+}
+
+void gfxd_write_json_datum(gfxd_out *out, const gfxd_key *key, unsigned parts, const gfxd_datum *datum) {
+    switch (datum->kind) {
+    case GFXD_KIND_NUMBER:
+        gfxd_out_decimal(out, datum->number);
+        break;
+    case GFXD_KIND_QUARTERS:
+        out->pos = gfxd_put_quarters(gfxd_out_reserve(out, GFXD_QUARTERS_MAX), datum->number);
+        break;
+    case GFXD_KIND_BOOL:
+        gfxd_out_string(out, datum->number ? "true" : "false");
+        break;
+    case GFXD_KIND_SIGNED:
+        write_signed(out, datum->number);
+        break;
+    case GFXD_KIND_TEXT:
+        gfxd_out_json(out, datum->text);
+        break;
+    case GFXD_KIND_DEMANGLED:
+        write_demangled(out, datum->text);
+        break;
+    case GFXD_KIND_BYTES:
+        write_bytes(out, datum->text);
+        break;
+    case GFXD_KIND_TREE:
+        write_packed(out, datum->text);
+        break;
+    case GFXD_KIND_WRITTEN:
+        write_long_text(out, datum->written);
+        break;
+    case GFXD_KIND_OBJECT:
+        gfxd_write_json(out, key->keys, parts, datum->object);
+        break;
+    case GFXD_KIND_ARRAY:
+    case GFXD_KIND_LIST:
+    case GFXD_KIND_MAP:
+        write_list(out, key, parts, datum);
+        break;
+    default:
+        gfxd_out_string(out, "null");
+    }
+}
+
+/* Returns whether the object has a member by now. */
+static bool write_members(gfxd_out *out, const gfxd_key *key, unsigned parts, const void *record,
+                          bool has_any) {
+    for (; key->kind; key++) {
+        if (!gfxd_key_is_in(key, parts))
+            continue;
+        gfxd_datum datum;
+        gfxd_key_read(key, record, &datum);
+        if (datum.kind == GFXD_KIND_INLINE) {
+            has_any = write_members(out, key->keys, parts, datum.object, has_any);
+            continue;
+        }
+        char *at = gfxd_out_reserve(out, key->name.size + sizeof ", \"\": ");
+        at = has_any ? mempcpy(at, ", \"", 3) : mempcpy(at, "\"", 1);
+        out->pos = mempcpy(mempcpy(at, key->name.data, key->name.size), "\": ", 3);
+        gfxd_write_json_datum(out, key, parts, &datum);
+        has_any = true;
+    }
+    return has_any;
+}
+
+void gfxd_write_json(gfxd_out *out, const gfxd_key *keys, unsigned parts, const void *record) {
+    gfxd_out_char(out, '{');
+    write_members(out, keys, parts, record, false);
+    gfxd_out_char(out, '}');
+}

@@ -1,0 +1,41 @@
+#include "run/job.h"
+
+#include <stdlib.h>
+
+static void run_job(void *argument, gfxd_out *out, unsigned worker) {
+    (void)worker;
+    gfxd_job *job = argument;
+    gfxd_image_open_elf(job->image, &job->elf, &job->err);
+    job->kind->work(job, out);
+}
+
+static void finish_job(void *argument, gfxd_out *out) {
+    gfxd_job *job = argument;
+    if (job->kind->finish)
+        job->kind->finish(job);
+    job->run->found |= job->found;
+    if (!out->failed)
+        gfxd_run_report(job->run, job->image, &job->err);
+    gfxd_elf_close(&job->elf);
+    gfxd_image_release(job->image);
+    free(job);
+}
+
+static void submit_job(gfxd_run *run, gfxd_image *image, void *context) {
+    const gfxd_work *kind = context;
+    gfxd_job *job = malloc(sizeof *job);
+    if (!job) {
+        gfxd_run_out(run);
+        gfxd_run_fail(run, "%s: out of memory", image->file);
+        return;
+    }
+    *job = (gfxd_job){run, kind, kind->context, gfxd_image_retain(image), run->file};
+    gfxd_run_submit(run, (gfxd_task){run_job, finish_job, job});
+}
+
+void gfxd_run_jobs(gfxd_run *run, gfxd_work work) {
+    gfxd_run_walk(run, work.wanted, submit_job, &work);
+    gfxd_run_out(run);
+    if (work.sought)
+        gfxd_run_say_if_not_found(run, work.sought);
+}
