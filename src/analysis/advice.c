@@ -92,6 +92,15 @@ gfxd_advice gfxd_spill_advice(const gfxd_kernel *kernel) {
     return s.advice;
 }
 
+/* Returns whether the kernel spills. */
+static bool add_spill_advice(sentence *s, const gfxd_kernel *kernel) {
+    const uint64_t spills = kernel->value[GFXD_KERNEL_VGPR_SPILLS];
+    if (!spills || spills == GFXD_UNKNOWN)
+        return false;
+    add(s, "stop the VGPR spills first: %s", gfxd_spill_advice(kernel).text);
+    return true;
+}
+
 static void add_vgpr_saving(sentence *s, const gfxd_kernel *kernel, uint32_t have, uint32_t room) {
     if (has_agprs(kernel) && is_unified(kernel)) {
         add_saving(s, have, room, "register", " (VGPRs + AGPRs)");
@@ -108,11 +117,8 @@ static void add_savings(sentence *s, const gfxd_kernel *kernel, const block *b, 
     const demand used = used_by(kernel, b, now->launch.block_size, now->launch.dynamic_lds),
                  reserved = reserved_by(kernel, used);
     const demand room = room_for(b, reserved, by_all(b, reserved) + 1);
-    const uint64_t spills = kernel->value[GFXD_KERNEL_VGPR_SPILLS];
-    if (used.vgprs > room.vgprs && spills && spills != GFXD_UNKNOWN) {
-        add(s, "stop the VGPR spills first: %s", gfxd_spill_advice(kernel).text);
+    if (used.vgprs > room.vgprs && add_spill_advice(s, kernel))
         return;
-    }
     /* A count that the compiler has raised falls by itself, and one that was written by hand does not. */
     const bool is_set_by_hand = reserved.vgprs > round_up(used.vgprs, b->vgpr_granule) &&
                                 !gfxd_starts_vgpr_step(b->vgpr_file, b->vgpr_granule, reserved.vgprs);
@@ -174,7 +180,9 @@ gfxd_advice gfxd_next_step(const gfxd_kernel *kernel, gfxd_launch asked) {
     const gfxd_occupancy now = gfxd_occupancy_of(kernel, asked);
     sentence s = {0};
     block b;
-    if (now.quarters == GFXD_UNKNOWN || now.limiter == GFXD_LIMITED_BY_NOTHING || !find_block(kernel, &b) ||
+    /* Whatever the limit, more waves would leave each no more registers than those it spills from. */
+    if (now.quarters == GFXD_UNKNOWN || (now.quarters && add_spill_advice(&s, kernel)) ||
+        now.limiter == GFXD_LIMITED_BY_NOTHING || !find_block(kernel, &b) ||
         (!now.quarters && add_refusal(&s, kernel, asked, &now)))
         return s.advice;
     if (now.limiter == GFXD_LIMITED_BY_SLOTS)
