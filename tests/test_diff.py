@@ -259,9 +259,18 @@ class Baselines(support.TestCase):
             self.assertEqual(changes(baseline(*launch, old), old), [])
             self.assertEqual(changes(baseline(*launch, old), new), changes(*launch, old, new))
             self.assertNotEqual(changes(*launch, old, new), changes(old, new))
-            done = run("diff", "--fail-on=occupancy", baseline(old), baseline(*launch, old))
-            self.assertIn("written with another --block-size or --dynamic-lds", done.stderr)
             run("diff", "--fail-on=occupancy", *launch, baseline(old), new, status=1)
+
+    def test_across_launches_only_a_kernel_that_needs_no_more_passes(self):
+        gate, old = "--fail-on=occupancy", build()
+        run("diff", gate, "--block-size=64", baseline(old), old)
+        done = run("diff", gate, baseline(old), baseline("--dynamic-lds=30000", old), status=1)
+        self.assertIn("written with another --block-size or --dynamic-lds", done.stderr)
+        before, after = (written({"lds_bytes": lds, "occupancy": {
+            "waves_per_simd": waves, "compiler_waves_per_simd": 8, "block_size": size,
+            "block_size_source": source}}) for lds, waves, size, source in ((1024, 8, 1024, "maximum"),
+                                                                            (8192, 2, 64, "option")))
+        self.assertIn("could compare no kernel", run("diff", gate, before, after, status=1).stderr)
 
     def test_selection_applies_to_it(self):
         stored, other = baseline(inputs.library()), unrelated()

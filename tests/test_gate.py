@@ -95,6 +95,17 @@ class Parameters(support.TestCase):
         self.assertIn("cannot tell what 2 added overloads replaced",
                       run("diff", gate, old, side("i", (10, 8), (21, 4))).stderr)
 
+    def test_overloads_are_compared_by_rank(self):
+        def side(suffix, waves):
+            return written({"name": "same", "occupancy": {"waves_per_simd": 8}}, *(
+                {"name": f"_Z1kP{kind}{suffix}", "occupancy": {"waves_per_simd": count}}
+                for kind, count in zip("ifd", waves)))
+        for old, new, losses in (((8, 4), (4, 4), 1), ((8, 4), (4, 8), 0), ((8, 6, 4), (6, 4, 4), 2),
+                                 ((8, 6, 4), (4, 6), 0), ((8, 6, 4), (4, 4), 1), ((8, 4), (4, 8, 4), 0),
+                                 ((8, 4), (4, 4, 4), 1), ((8, 4), (8, 4, 2), 1)):
+            found = changes("--fail-on=occupancy", side("", old), side("i", new), status=min(losses, 1))
+            self.assertEqual(sum(bool(c["fails_on"]) for c in found), losses, (old, new))
+
     def test_units_tell_namesakes_and_overloads_apart(self):
         def side(*units):
             return written(*(row for bundle, (neighbour, name, vgprs) in enumerate(units) for row in (

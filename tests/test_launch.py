@@ -12,7 +12,8 @@ import support
 from browser import Browser
 from support import rows, run
 from test_check import by_hand, setting
-from test_occupancy import compile_with_remarks, crowded, kernel_source
+from test_diff import changes, written
+from test_occupancy import compile_with_remarks, crowded, kernel_source, stated
 
 NOTE = {"name": "matmul", "target": {"backend": "hip", "arch": "gfx942", "warp_size": 64}, "num_warps": 4,
         "num_stages": 2, "shared": 16384}
@@ -22,8 +23,8 @@ def staged(target="gfx942", flags=("-DONLY_MATMUL",)):
     return support.hip_code_object("dynamic_lds.hip", target, list(flags))
 
 
-def note(**changes):
-    return json.dumps({**NOTE, **changes}).encode()
+def note(**edits):
+    return json.dumps({**NOTE, **edits}).encode()
 
 
 def waves(*args, **options):
@@ -33,9 +34,9 @@ def waves(*args, **options):
 
 
 class Case(support.TestCase):
-    def cache(self, folder, text=None, **changes):
+    def cache(self, folder, text=None, **edits):
         """Returns the code object's path."""
-        self.write(f"{folder}/matmul.json", note(**changes) if text is None else text)
+        self.write(f"{folder}/matmul.json", note(**edits) if text is None else text)
         return self.write(f"{folder}/matmul.hsaco", staged().read_bytes())
 
 
@@ -113,12 +114,12 @@ class Triton(Case):
             self.assertEqual((" <=8 " in done.stdout, done.stderr), (True, ""), text)
 
     def test_one_for_other_code_is_named_and_not_used(self):
-        for changes, cause in ((dict(name="softmax"), "kernel 'softmax'"),
-                               (dict(warp_size=32), "warp size of 32"),
-                               (dict(target={"backend": "hip", "arch": "gfx90a"}), "target 'gfx90a'"),
-                               (dict(target={"backend": "cuda", "arch": 90}), "target '90'")):
+        for edits, cause in ((dict(name="softmax"), "kernel 'softmax'"),
+                             (dict(warp_size=32), "warp size of 32"),
+                             (dict(target={"backend": "hip", "arch": "gfx90a"}), "target 'gfx90a'"),
+                             (dict(target={"backend": "cuda", "arch": 90}), "target '90'")):
             for flags in ([], ["--top=1"]):
-                done = run("kernels", *flags, self.cache("a", **changes))
+                done = run("kernels", *flags, self.cache("a", **edits))
                 self.assertIn(" <=8 ", done.stdout)
                 self.assertRegex(done.stderr, rf"\A.*a/matmul.json is not used.*{cause}\n\Z")
 
@@ -249,14 +250,96 @@ class Diff(Case):
     def test_a_bound_is_never_better(self):
         text = run("diff", self.GATES, self.cache("old"), staged(), status=1).stdout
         self.assertRegex(text, "different.*\n.*occupancy 4 -> unknown, LDS 16384 B -> unknown")
-        self.assert_clean(staged(), staged())
+
+    def assert_bounds(self, *args, count="1 kernel"):
+        message = f"only upper bounds .* for {count} .*--dynamic-lds"
+        self.assertRegex(run("diff", self.GATES, *args).stderr, rf"\A.*{message}.*\n\Z")
+        self.assertRegex(run("diff", self.GATES, "--format=markdown", *args).stdout, message)
+
+    def assert_unjudged(self, gate, *args):
+        done = run("diff", f"--fail-on={gate}", *args, status=1)
+        self.assertIn(f"{gate.split('=')[0]} fails, because it could compare no kernel", done.stderr)
+        self.assertNotRegex(done.stdout, "better|unchanged|no changes")
+        return done
+
+    def test_a_gate_on_bounds_alone_says_so(self):
+        self.assert_bounds(staged(), staged())
+        self.assert_bounds(staged(flags=()), staged(flags=()), count="3 kernels")
+        self.assert_clean("--dynamic-lds=1K", staged(), staged())
+        self.assertEqual(run("diff", "--fail-on=spills", staged(), staged()).stderr, "")
+
+    def test_a_lower_bound_is_not_within_an_allowance(self):
+        old, new = (written({"occupancy": {"waves_per_simd": count, "is_upper_bound": is_bound}})
+                    for count, is_bound in ((8, False), (7, True)))
+        run("diff", "--fail-on=occupancy=1", old, new, status=1)
+
+    def test_configurations_are_paired_by_their_settings(self):
+        for key in ("num_stages", "num_warps"):
+            for folder, shared, value in (("old/AAA", 16384, 2), ("old/BBB", 65536, 4),
+                                          ("new/CCC", 65536, 2), ("new/DDD", 8192, 4)):
+                self.cache(f"{key}/{folder}", shared=shared, **{key: value})
+            old, new = self.folder / key / "old", self.folder / key / "new"
+            for side in (old, self.baseline(old)):
+                self.assertEqual([(c["old"][key], c["new"][key], c["verdict"])
+                                  for c in changes(self.GATES, side, new, status=1)],
+                                 [(2, 2, "worse"), (4, 4, "better")])
+                for flags in ([], ["--format=markdown"]):
+                    self.assertRegex(run("diff", *flags, side, new).stdout,
+                                     f"(?s)worse.*with [^\n]*{key} 2.*better.*with [^\n]*{key} 4")
+
+    def test_a_changed_configuration_is_shown(self):
+        self.assertRegex(run("diff", self.cache("old"), self.cache("new", num_stages=3)).stdout,
+                         r"\Adifferent.*\n +with num_warps 4, num_stages 3 \(was num_warps 4, num_stages 2\)")
+
+    def test_an_option_that_repeats_the_recorded_launch_changes_nothing(self):
+        old, new = self.cache("old"), self.cache("new", shared=65536)
+        stored = self.baseline(old)
+        self.assertIn("occupancy 4 -> 1",
+                      run("diff", "--fail-on=occupancy", "--block-size=256", stored, new, status=1).stdout)
+        self.assert_clean("--block-size=256", "--dynamic-lds=16K", stored, old)
+
+    def test_another_launch_is_not_judged(self):
+        old, new = self.cache("old"), self.cache("new", shared=65536)
+        stored = self.baseline(old)
+        self.assert_unjudged("occupancy=1", "--dynamic-lds=0", stored, new)
+        self.assert_unjudged("lds", "--dynamic-lds=0", stored, new)
+        self.assert_unjudged("occupancy", "--block-size=128", "--fail-on=spills", self.baseline(new), old)
+
+    def test_a_loss_that_only_the_descriptor_shows_trips_at_another_block_size(self):
+        old, new = (crowded("gfx942", f"amdgpu_flat_work_group_size(1, 256){more}", 2)
+                    for more in ("", ", amdgpu_waves_per_eu(1, 2)"))
+        for sides in ((self.baseline(old), new), (old, self.write("new.json", run(
+                "kernels", "--json", new).stdout.encode()))):
+            self.assertIn("occupancy 8 -> 2",
+                          run("diff", "--fail-on=occupancy", "--block-size=128", *sides, status=1).stdout)
+
+    def test_each_pair_has_its_own_launch(self):
+        for folder, shared in (("old", 16384), ("new", 65536)):
+            self.cache(f"{folder}/a", shared=shared)
+            self.cache(f"{folder}/b", shared=shared, num_warps=2)
+        done = run("diff", "--fail-on=occupancy", "--block-size=256", self.baseline(self.folder / "old"),
+                   self.folder / "new", status=1)
+        self.assertRegex(done.stdout, r"(?s)num_warps 4.*occupancy 4 -> 1,.*num_warps 2.*occupancy 2 -> 0.5,")
+        self.assertIn("occupancy is not judged for 1 kernel ", done.stderr)
+
+    def test_a_baseline_without_tritons_lds_judges_nothing_by_it(self):
+        stored, new = self.baseline(self.cache("old"), waves_per_simd=8), self.cache("new", shared=65536)
+        message = "lacks the LDS that Triton gives 1 kernel"
+        for gate in ("occupancy", "lds"):
+            self.assertIn(message, self.assert_unjudged(gate, stored, new).stderr)
+            run("diff", f"--fail-on={gate}", new, stored, status=1)
+        self.assertIn(message, run("diff", "--format=markdown", stored, new).stdout)
+        run("diff", "--fail-on=spills", stored, new)
+        document = json.loads(stored.read_text())
+        for compiler_waves, verdict in ((4, "different"), (9, "worse")):
+            document["kernels"][0]["vgprs"] = 128
+            document["kernels"][0]["occupancy"]["compiler_waves_per_simd"] = compiler_waves
+            stored.write_text(json.dumps(document))
+            self.assertEqual([c["verdict"] for c in changes(stored, new)], [verdict])
+            self.assert_unjudged("occupancy=1", stored, new)
 
     def test_baselines_that_lack_the_later_keys(self):
-        path = self.cache("a")
-        done = run("diff", self.GATES, self.baseline(path, waves_per_simd=8), path)
-        self.assertRegex(done.stdout + done.stderr,
-                         "no changes.*\n.*lacks the LDS that Triton gives 1 kernel")
-        self.assert_clean(self.baseline(staged(), waves_per_simd=8), staged())
+        self.assert_bounds(self.baseline(staged(), waves_per_simd=8), staged())
         polaris, worse = (compile_with_remarks(kernel_source("k", 256, vgprs), "gfx803")[0]
                           for vgprs in (4, 36))
         self.assert_clean(self.baseline(polaris, waves_per_simd=10), polaris)
@@ -287,3 +370,13 @@ class WayOut(support.TestCase):
             self.assertIn(way_out, rows("kernels", path)[0]["occupancy"]["next_step"])
             for flags in ([], ["--format=github"], ["--format=sarif"]):
                 self.assertIn(way_out, run("check", *flags, path).stdout)
+
+    def test_it_is_the_next_step_whatever_limits_the_waves(self):
+        for limiter, values in (("lds", {"group_segment_fixed_size": 65536}), ("none", {}),
+                                ("workgroup-slots", {"max_flat_workgroup_size": 768})):
+            path = stated("gfx942", **{"vgpr_spill_count": 9, "max_flat_workgroup_size": 256, **values})
+            occupancy = rows("kernels", path)[0]["occupancy"]
+            found = json.loads(run("check", "--json", path, status=1).stdout)["findings"]
+            (way_out,) = [row["way_out"] for row in found if row["rule"] == "vgpr-spills"]
+            self.assertEqual((occupancy["limiter"], occupancy["next_step"]),
+                             (limiter, f"stop the VGPR spills first: {way_out}"))

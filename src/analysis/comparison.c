@@ -1,29 +1,12 @@
 #include "analysis/comparison.h"
 
-#include "analysis/footing.h"
 #include "base/number.h"
 
 #include <stdlib.h>
 
-uint64_t gfxd_compiler_quarters(const gfxd_record *record) {
-    const uint64_t waves = record->occupancy.compiler_waves;
-    return waves == GFXD_UNKNOWN ? GFXD_UNKNOWN : GFXD_QUARTERS * waves;
-}
-
-uint64_t gfxd_measure_of(const gfxd_comparison *comparison, gfxd_measure_id id, const gfxd_record *record) {
-    const gfxd_stated_occupancy *o = &record->occupancy;
-    if (id == GFXD_MEASURE_PRESENCE)
-        return 1;
-    if (id == GFXD_MEASURE_LDS && o->details.lds_source == GFXD_LDS_BY_TRITON)
-        return gfxd_total_lds(record->value[GFXD_KERNEL_LDS_BYTES], o->dynamic_lds);
-    if (id != GFXD_MEASURE_OCCUPANCY)
-        return record->value[gfxd_measures[id].property];
-    return comparison->by_compiler_waves ? gfxd_compiler_quarters(record) : o->quarters;
-}
-
 static void add_to_sums(gfxd_comparison *c, gfxd_side side, const gfxd_record *record) {
     for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
-        const uint64_t value = gfxd_measure_of(c, id, record);
+        const uint64_t value = gfxd_measure_of(id, record);
         uint64_t *sum = &c->measures[id].sum[side];
         if (value != GFXD_UNKNOWN)
             *sum = (*sum == GFXD_UNKNOWN ? 0 : *sum) + value;
@@ -70,27 +53,29 @@ static void note_difference(gfxd_comparison *c, gfxd_change *change, gfxd_measur
         trip(c, change, id, GFXD_GOT_WORSE);
 }
 
-static gfxd_measure_set known_of(const gfxd_comparison *c, const gfxd_pair *pair, gfxd_side side) {
+static gfxd_measure_set known_of(const gfxd_pair *pair, gfxd_side side) {
     const gfxd_record *record = pair->of[side];
     gfxd_measure_set known = record && record->unit->lacks_agprs ? 1U << GFXD_MEASURE_AGPRS : 0;
-    for (gfxd_measure_id id = 0; record && id < GFXD_MEASURE_COUNT; id++)
-        known |= (unsigned)(gfxd_figures_of(c, id, pair).of[side] != GFXD_UNKNOWN) << id;
+    for (gfxd_measure_id id = 0; record && id < GFXD_MEASURE_COUNT; id++) {
+        const gfxd_figures f = gfxd_figures_of(id, pair);
+        known |= (unsigned)(f.of[side] != GFXD_UNKNOWN && !f.is_lacking[side]) << id;
+    }
     return known;
 }
 
 /* What the gates make of a new kernel where there are not two figures to compare. */
 static void gate_unknowns(gfxd_comparison *c, gfxd_change *change) {
     const gfxd_record *old = change->pair.of[GFXD_OLD], *new = change->pair.of[GFXD_NEW];
-    const gfxd_measure_set before = known_of(c, &change->pair, GFXD_OLD),
-                           after = known_of(c, &change->pair, GFXD_NEW);
+    const gfxd_measure_set before = known_of(&change->pair, GFXD_OLD),
+                           after = known_of(&change->pair, GFXD_NEW);
     c->unjudged &= ~(before & after);
     for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
-        if (!((c->gates.chosen & ~(before & after)) >> id & 1))
+        if (!((c->gates.chosen & ~(before & after) & ~change->tripped) >> id & 1))
             continue;
         const gfxd_measure_set gate = gfxd_measures_sharing_gate(id);
         const bool is_avoidable = gfxd_measures[id].is_avoidable;
         if (after >> id & 1) {
-            const uint64_t cost = gfxd_measure_of(c, id, new);
+            const uint64_t cost = gfxd_measure_of(id, new);
             if (is_avoidable && cost && gfxd_gates_trip(&c->gates, id, 0, cost))
                 trip(c, change, id, GFXD_CAME_WITH_COST);
         } else if ((before >> id & 1) && !(after & gate)) {
@@ -105,7 +90,9 @@ static void gate_overload(gfxd_comparison *c, gfxd_change *change) {
     const gfxd_record *new = change->pair.of[GFXD_NEW];
     c->ambiguous_count++;
     for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
-        const uint64_t before = gfxd_measure_of(c, id, new->overloads), after = gfxd_measure_of(c, id, new);
+        const gfxd_figures f =
+            gfxd_figures_of(id, &(gfxd_pair){{new->overloads[id], change->pair.of[GFXD_NEW]}});
+        const uint64_t before = f.of[GFXD_OLD], after = f.of[GFXD_NEW];
         if (before == GFXD_UNKNOWN || after == GFXD_UNKNOWN || before == after || (change->tripped >> id & 1))
             continue;
         if (is_loss(id, before, after) && gfxd_gates_trip(&c->gates, id, before, gap(before, after)))
@@ -125,6 +112,23 @@ static void note_lost_devices(gfxd_comparison *c, gfxd_change *change) {
         trip(c, change, GFXD_MEASURE_PRESENCE, GFXD_LOST_DEVICES);
 }
 
+static void compare_figures(gfxd_comparison *c, gfxd_change *change) {
+    bool doubts[GFXD_DOUBT_COUNT] = {false}, is_lacking = false;
+    for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
+        const gfxd_figures f = gfxd_figures_of(id, &change->pair);
+        const bool lacks = f.is_lacking[GFXD_OLD] || f.is_lacking[GFXD_NEW];
+        if (f.of[GFXD_OLD] != f.of[GFXD_NEW])
+            note_difference(c, change, id, f.of[GFXD_OLD], f.of[GFXD_NEW]);
+        doubts[f.doubt] |= lacks || (c->gates.chosen >> id & 1);
+        is_lacking |= lacks;
+    }
+    for (gfxd_doubt doubt = GFXD_NO_DOUBT + 1; doubt < GFXD_DOUBT_COUNT; doubt++)
+        c->doubts[doubt] += doubts[doubt];
+    /* The figure that could not be compared may be worse. */
+    if (is_lacking && change->verdict == GFXD_BETTER)
+        change->verdict = GFXD_DIFFERENT;
+}
+
 static gfxd_change judge(gfxd_comparison *c, gfxd_pair pair) {
     const gfxd_record *old = pair.of[GFXD_OLD], *new = pair.of[GFXD_NEW];
     gfxd_change change = {pair, .verdict = GFXD_DIFFERENT};
@@ -132,16 +136,11 @@ static gfxd_change judge(gfxd_comparison *c, gfxd_pair pair) {
         note_difference(c, &change, GFXD_MEASURE_PRESENCE, old != NULL, new != NULL);
         change.verdict = old ? GFXD_REMOVED : GFXD_ADDED;
     } else {
-        for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
-            const gfxd_figures f = gfxd_figures_of(c, id, &pair);
-            if (f.of[GFXD_OLD] != f.of[GFXD_NEW])
-                note_difference(c, &change, id, f.of[GFXD_OLD], f.of[GFXD_NEW]);
-        }
-        c->without_triton_count += gfxd_pair_ignores_triton(&pair);
+        compare_figures(c, &change);
         change.code_differs = old->code_hash != new->code_hash;
         note_lost_devices(c, &change);
         if (!change.differing && !change.code_differs && !gfxd_pair_is_renamed(&pair) &&
-            !gfxd_pair_is_retargeted(&pair))
+            !gfxd_pair_is_retargeted(&pair) && !gfxd_pair_is_reconfigured(&pair))
             change.verdict = GFXD_UNCHANGED;
     }
     if (new && c->gates.chosen)

@@ -2,8 +2,7 @@
 #ifndef GFXD_ANALYSIS_COMPARISON_H
 #define GFXD_ANALYSIS_COMPARISON_H
 
-#include "analysis/measures.h"
-#include "analysis/pairing.h"
+#include "analysis/footing.h"
 
 typedef enum {
     GFXD_WORSE, /* in any measure, whatever the others do */
@@ -39,7 +38,7 @@ typedef enum {
     GFXD_CAME_WITH_COST, /* it is added, or the old figure is unknown */
     GFXD_LOST_FIGURE,    /* only the old kernel has what the gate needs */
     GFXD_LOST_DEVICES,
-    GFXD_BEHIND_OVERLOADS, /* it is added, and worse than each removed kernel that it may be */
+    GFXD_BEHIND_OVERLOADS, /* it is added, and worse than the removed overload of its rank */
     GFXD_CAUSE_COUNT
 } gfxd_cause;
 
@@ -52,10 +51,9 @@ typedef struct {
 
 typedef struct {
     gfxd_gates gates;
-    bool by_compiler_waves; /* the sides' occupancy is for different launches */
     /* gfxd_compare_pairs fills in the rest, which starts as zeros. */
     gfxd_change *changes;
-    size_t without_triton_count; /* of pairs, as gfxd_pair_ignores_triton has it */
+    size_t doubts[GFXD_DOUBT_COUNT]; /* of pairs; bounds count only if a gate rests on them */
     size_t change_count, tripped_count;
     size_t ambiguous_count; /* with a gate: added kernels that may be any of several removed overloads */
     gfxd_measure_set tripped;
@@ -66,9 +64,6 @@ typedef struct {
     size_t target_count;
 } gfxd_comparison;
 
-uint64_t gfxd_compiler_quarters(const gfxd_record *record);
-/* GFXD_UNKNOWN if the file does not say. Occupancy is in quarters. */
-uint64_t gfxd_measure_of(const gfxd_comparison *comparison, gfxd_measure_id id, const gfxd_record *record);
 /* Fails for lack of memory. */
 bool gfxd_compare_pairs(gfxd_comparison *comparison, gfxd_pairs pairs, gfxd_arena *arena, gfxd_error *err);
 

@@ -4,14 +4,39 @@ static uint64_t lds_source(const gfxd_record *record) {
     return record->occupancy.details.lds_source;
 }
 
-bool gfxd_pair_ignores_triton(const gfxd_pair *pair) {
-    for (size_t i = 0; pair->of[GFXD_OLD] && pair->of[GFXD_NEW] && i < GFXD_SIDES; i++) {
-        const gfxd_record *own = pair->of[i], *other = pair->of[!i];
-        if (lds_source(own) == GFXD_LDS_BY_TRITON && own->occupancy.dynamic_lds &&
-            (lds_source(other) == GFXD_UNKNOWN || lds_source(other) == GFXD_LDS_AS_ASKED))
-            return true;
-    }
-    return false;
+static uint64_t dynamic_lds(const gfxd_record *record) {
+    return record->occupancy.dynamic_lds == GFXD_UNKNOWN ? 0 : record->occupancy.dynamic_lds;
+}
+
+/* In a row that names no source, only an option can have given any. */
+static bool has_asked_lds(const gfxd_record *record) {
+    return lds_source(record) == GFXD_LDS_AS_ASKED ||
+           (lds_source(record) == GFXD_UNKNOWN && dynamic_lds(record));
+}
+
+static bool has_asked_block(const gfxd_record *record) {
+    return record->occupancy.block_source && strcmp(record->occupancy.block_source, "option") == 0;
+}
+
+static bool is_bound(const gfxd_record *record) {
+    return record->occupancy.details.is_upper_bound == 1;
+}
+
+/* A new kernel to which Triton gives no LDS has no more than the old one, whatever that had. */
+static bool lacks_triton(const gfxd_pair *pair, gfxd_side side) {
+    const gfxd_record *own = pair->of[side], *other = pair->of[!side];
+    return lds_source(own) == GFXD_UNKNOWN && !has_asked_lds(own) &&
+           lds_source(other) == GFXD_LDS_BY_TRITON && (side == GFXD_NEW || dynamic_lds(other));
+}
+
+/* What each kernel brings by itself may differ: that is a change, and not another launch. */
+static bool differs_in_asked_lds(const gfxd_record *old, const gfxd_record *new) {
+    return (has_asked_lds(old) || has_asked_lds(new)) && dynamic_lds(old) != dynamic_lds(new);
+}
+
+static bool differs_in_asked_block(const gfxd_record *old, const gfxd_record *new) {
+    return (has_asked_block(old) || has_asked_block(new)) &&
+           old->occupancy.block_size != new->occupancy.block_size;
 }
 
 /* A row that does not say how many waves a SIMD holds has LLVM's number. */
@@ -30,35 +55,129 @@ static bool lacks_fitted_block(const gfxd_record *own, const gfxd_record *other)
            other->occupancy.details.largest_block < own->occupancy.block_size;
 }
 
-static gfxd_figures occupancies(const gfxd_pair *pair, gfxd_figures f) {
-    const gfxd_record *old = pair->of[GFXD_OLD], *new = pair->of[GFXD_NEW];
-    if (gfxd_pair_ignores_triton(pair) || lacks_fitted_block(old, new) || lacks_fitted_block(new, old))
-        return (gfxd_figures){{gfxd_compiler_quarters(old), gfxd_compiler_quarters(new)}};
+static gfxd_figures compiler_figures(const gfxd_pair *pair) {
+    gfxd_figures f = {{0}};
+    for (size_t i = 0; i < GFXD_SIDES; i++) {
+        const uint64_t waves = pair->of[i]->occupancy.compiler_waves;
+        f.of[i] = waves == GFXD_UNKNOWN ? GFXD_UNKNOWN : GFXD_QUARTERS * waves;
+    }
+    return f;
+}
+
+/* The true figures cannot be compared. What stands in for them is shown only if it is a loss. */
+static gfxd_figures in_doubt(gfxd_measure_id id, const gfxd_pair *pair, gfxd_figures f,
+                             gfxd_figures stand_in) {
+    const gfxd_side side = lacks_triton(pair, GFXD_NEW) ? GFXD_NEW : GFXD_OLD;
+    const uint64_t before = stand_in.of[GFXD_OLD], after = stand_in.of[GFXD_NEW];
+    if (before != GFXD_UNKNOWN && after != GFXD_UNKNOWN &&
+        (gfxd_measures[id].more_is_better ? after < before : after > before))
+        f = stand_in;
+    else
+        f.of[side] = GFXD_UNKNOWN;
+    f.is_lacking[side] = true;
+    f.doubt = lacks_triton(pair, side) ? GFXD_LACKS_TRITON : GFXD_OTHER_LAUNCH;
+    return f;
+}
+
+/* Such a kernel has as many waves as before, whatever the block size. */
+static bool needs_no_more(const gfxd_record *old, const gfxd_record *new) {
+    static const gfxd_kernel_property needs[] = {GFXD_KERNEL_VGPRS, GFXD_KERNEL_SGPRS, GFXD_KERNEL_LDS_BYTES};
+    for (size_t i = 0; i < GFXD_COUNT(needs); i++)
+        if (new->value[needs[i]] > old->value[needs[i]] ||
+            (old->value[needs[i]] == GFXD_UNKNOWN && new->value[needs[i]] != GFXD_UNKNOWN))
+            return false;
+    const gfxd_row_details *before = &old->occupancy.details, *after = &new->occupancy.details;
+    return dynamic_lds(new) == dynamic_lds(old) && (!is_bound(new) || before->is_upper_bound) &&
+           (before->largest_block == GFXD_UNKNOWN || after->largest_block >= before->largest_block) &&
+           new->value[GFXD_KERNEL_WAVE_SIZE] == old->value[GFXD_KERNEL_WAVE_SIZE] &&
+           new->value[GFXD_KERNEL_MAX_WORKGROUP_SIZE] == old->value[GFXD_KERNEL_MAX_WORKGROUP_SIZE];
+}
+
+static gfxd_figures within_slots(const gfxd_pair *pair, gfxd_figures f) {
     for (size_t i = 0; i < GFXD_SIDES; i++) {
         const gfxd_record *own = pair->of[i], *other = pair->of[!i];
         const uint64_t most = most_waves(own), other_most = most_waves(other);
         if (most != GFXD_UNKNOWN && other_most < most && own->occupancy.block_size != GFXD_UNKNOWN)
             f.of[i] = gfxd_quarters_within(f.of[i], own->occupancy.block_size, other_most);
     }
-    /* A bound says something of an exact figure only if it is lower. */
-    for (size_t i = 0; i < GFXD_SIDES; i++)
-        if (pair->of[i]->occupancy.details.is_upper_bound == 1 &&
-            !pair->of[!i]->occupancy.details.is_upper_bound &&
-            lds_source(pair->of[!i]) != GFXD_LDS_AS_ASKED && f.of[i] >= f.of[!i])
+    return f;
+}
+
+static gfxd_figures across_block_sizes(const gfxd_pair *pair, gfxd_figures f) {
+    const gfxd_record *old = pair->of[GFXD_OLD], *new = pair->of[GFXD_NEW];
+    /* Only the true figure shows what a descriptor sets aside, as for amdgpu_waves_per_eu. */
+    for (size_t i = 0; i < GFXD_SIDES; i++) {
+        const gfxd_record *own = pair->of[i];
+        if (!own->as_recorded.block_size ||
+            own->as_recorded.block_size != pair->of[!i]->occupancy.block_size ||
+            own->as_recorded.quarters == GFXD_UNKNOWN)
+            continue;
+        gfxd_figures recorded = f;
+        recorded.of[i] = own->as_recorded.quarters;
+        recorded = within_slots(pair, recorded);
+        if (recorded.of[GFXD_NEW] < recorded.of[GFXD_OLD])
+            return in_doubt(GFXD_MEASURE_OCCUPANCY, pair, f, recorded);
+    }
+    gfxd_figures compiled = compiler_figures(pair);
+    if (!needs_no_more(old, new) || compiled.of[GFXD_NEW] < compiled.of[GFXD_OLD])
+        return in_doubt(GFXD_MEASURE_OCCUPANCY, pair, f, compiled);
+    /* LDS that the compiler does not see may undo a gain. */
+    if (compiled.of[GFXD_NEW] != GFXD_UNKNOWN && (dynamic_lds(new) || is_bound(new)))
+        compiled.of[GFXD_NEW] = compiled.of[GFXD_OLD];
+    return compiled;
+}
+
+static gfxd_figures occupancies(const gfxd_pair *pair, gfxd_figures f) {
+    const gfxd_record *old = pair->of[GFXD_OLD], *new = pair->of[GFXD_NEW];
+    if (lacks_triton(pair, GFXD_OLD) || lacks_triton(pair, GFXD_NEW) || differs_in_asked_lds(old, new))
+        return in_doubt(GFXD_MEASURE_OCCUPANCY, pair, f, compiler_figures(pair));
+    if (differs_in_asked_block(old, new) || lacks_fitted_block(old, new) || lacks_fitted_block(new, old))
+        return across_block_sizes(pair, f);
+    f = within_slots(pair, f);
+    /* A bound says something of an exact figure only if it is lower, and even then not how much. */
+    for (size_t i = 0; i < GFXD_SIDES; i++) {
+        if (!is_bound(pair->of[i]) || pair->of[!i]->occupancy.details.is_upper_bound ||
+            lds_source(pair->of[!i]) == GFXD_LDS_AS_ASKED)
+            continue;
+        f.is_lacking[i] = i == GFXD_NEW || f.of[i] >= f.of[!i];
+        if (f.of[i] >= f.of[!i])
             f.of[i] = GFXD_UNKNOWN;
+    }
     return f;
 }
 
 static gfxd_figures lds_sizes(const gfxd_pair *pair, gfxd_figures f) {
+    const gfxd_record *old = pair->of[GFXD_OLD], *new = pair->of[GFXD_NEW];
+    const gfxd_figures fixed = {{old->value[GFXD_KERNEL_LDS_BYTES], new->value[GFXD_KERNEL_LDS_BYTES]}};
+    if (lacks_triton(pair, GFXD_OLD) || lacks_triton(pair, GFXD_NEW) ||
+        (differs_in_asked_lds(old, new) && (gfxd_is_configured(old) || gfxd_is_configured(new))))
+        return in_doubt(GFXD_MEASURE_LDS, pair, f, fixed);
+    if (has_asked_lds(old) || has_asked_lds(new))
+        return fixed;
     for (size_t i = 0; i < GFXD_SIDES; i++) {
-        if (gfxd_pair_ignores_triton(pair))
-            f.of[i] = pair->of[i]->value[GFXD_KERNEL_LDS_BYTES];
-        else if (lds_source(pair->of[i]) == GFXD_LDS_OF_UNKNOWN_SIZE &&
-                 lds_source(pair->of[!i]) != GFXD_UNKNOWN && lds_source(pair->of[!i]) != GFXD_LDS_AS_ASKED &&
-                 lds_source(pair->of[!i]) != GFXD_LDS_OF_UNKNOWN_SIZE && f.of[i] <= f.of[!i])
+        const uint64_t other = lds_source(pair->of[!i]);
+        if (lds_source(pair->of[i]) != GFXD_LDS_OF_UNKNOWN_SIZE || other == GFXD_UNKNOWN ||
+            other == GFXD_LDS_OF_UNKNOWN_SIZE)
+            continue;
+        f.is_lacking[i] = i == GFXD_NEW || f.of[i] <= f.of[!i];
+        if (f.of[i] <= f.of[!i])
             f.of[i] = GFXD_UNKNOWN;
     }
     return f;
+}
+
+/* A row that does not say whether it is a bound is one if its partner is. */
+static gfxd_doubt doubt_of_bounds(gfxd_measure_id id, const gfxd_pair *pair) {
+    for (size_t i = 0; i < GFXD_SIDES; i++) {
+        const uint64_t other = lds_source(pair->of[!i]);
+        if (lds_source(pair->of[i]) == GFXD_LDS_OF_UNKNOWN_SIZE &&
+            (other == GFXD_LDS_OF_UNKNOWN_SIZE || other == GFXD_UNKNOWN))
+            return GFXD_BOUNDS_BY_LDS;
+    }
+    for (size_t i = 0; i < GFXD_SIDES && id == GFXD_MEASURE_OCCUPANCY; i++)
+        if (is_bound(pair->of[i]) && pair->of[!i]->occupancy.details.is_upper_bound)
+            return GFXD_OTHER_BOUNDS;
+    return GFXD_NO_DOUBT;
 }
 
 /* A row without `arch_vgprs` may lack AGPRs that only the descriptor gives. Its VGPRs count them. */
@@ -71,17 +190,20 @@ static gfxd_figures agpr_counts(const gfxd_pair *pair, gfxd_figures f) {
     return f;
 }
 
-gfxd_figures gfxd_figures_of(const gfxd_comparison *comparison, gfxd_measure_id id, const gfxd_pair *pair) {
-    gfxd_figures f;
+gfxd_figures gfxd_figures_of(gfxd_measure_id id, const gfxd_pair *pair) {
+    gfxd_figures f = {{0}};
     for (size_t i = 0; i < GFXD_SIDES; i++)
-        f.of[i] = pair->of[i] ? gfxd_measure_of(comparison, id, pair->of[i]) : GFXD_UNKNOWN;
+        f.of[i] = pair->of[i] ? gfxd_measure_of(id, pair->of[i]) : GFXD_UNKNOWN;
     if (!pair->of[GFXD_OLD] || !pair->of[GFXD_NEW])
         return f;
     if (id == GFXD_MEASURE_AGPRS)
         return agpr_counts(pair, f);
     if (f.of[GFXD_OLD] == GFXD_UNKNOWN || f.of[GFXD_NEW] == GFXD_UNKNOWN)
         return f;
-    if (id == GFXD_MEASURE_OCCUPANCY && !comparison->by_compiler_waves)
-        return occupancies(pair, f);
-    return id == GFXD_MEASURE_LDS ? lds_sizes(pair, f) : f;
+    if (id != GFXD_MEASURE_OCCUPANCY && id != GFXD_MEASURE_LDS)
+        return f;
+    f = id == GFXD_MEASURE_LDS ? lds_sizes(pair, f) : occupancies(pair, f);
+    if (!f.doubt)
+        f.doubt = doubt_of_bounds(id, pair);
+    return f;
 }

@@ -20,7 +20,7 @@ typedef struct {
 
 enum { GFXD_ALL_SETTINGS = 0xf };
 
-/* What is unknown is GFXD_UNKNOWN or NULL. The words are only carried along. */
+/* What is unknown is GFXD_UNKNOWN or NULL. The words are those of a row. */
 typedef struct {
     uint64_t quarters, compiler_waves, block_size, dynamic_lds;
     const char *limiter, *block_source, *next_step;
@@ -33,17 +33,26 @@ typedef struct gfxd_record {
     gfxd_interned *name, *stable_name;
     uint64_t value[GFXD_KERNEL_PROPERTY_COUNT];
     gfxd_stated_occupancy occupancy;
+    /* For the block size of the other side's baseline, if an option asks for another. Otherwise zeros. */
+    struct {
+        uint64_t block_size, quarters;
+    } as_recorded;
     uint64_t image, index;           /* which code object of the walk, from 1, and which of its kernels */
     uint64_t code_hash;              /* of its text; 0 unless that has been read */
     uint64_t text_offset, text_size; /* where the caller has put the text */
-    /* Of a new kernel that may be any of several old overloads, or none: the worst of their figures. */
-    const struct gfxd_record *overloads;
+    /* Of a new kernel that may be any of several old overloads: for each measure, the one of its rank. */
+    struct gfxd_record **overloads;
     unsigned kept_settings; /* of an old kernel: those that load any of its partners */
     bool is_paired;
     bool name_repeats; /* for its target, on one side or both */
     bool is_counted;   /* in the totals */
     bool is_wanted;    /* by the next reading of code */
 } gfxd_record;
+
+/* Whether Triton's JSON gave it `num_warps`, and with that perhaps `num_stages`. */
+static inline bool gfxd_is_configured(const gfxd_record *record) {
+    return record->occupancy.details.num_warps != GFXD_UNKNOWN;
+}
 
 /* Start from a zeroed one, and free its arena. Equal strings in it are the same pointer. */
 typedef struct {

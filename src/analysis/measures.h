@@ -34,6 +34,9 @@ typedef struct {
 
 extern const gfxd_measure gfxd_measures[GFXD_MEASURE_COUNT];
 
+/* GFXD_UNKNOWN if the file does not say. Occupancy is in quarters. */
+uint64_t gfxd_measure_of(gfxd_measure_id id, const gfxd_record *record);
+
 /* A bit for each gfxd_measure_id. */
 typedef unsigned gfxd_measure_set;
 

@@ -2,6 +2,7 @@
  * strongest evidence to the weakest. Order and addresses are no evidence: a linker changes both. */
 #include "analysis/namesakes.h"
 
+#include "analysis/measures.h"
 #include "analysis/path_ends.h"
 #include "base/number.h"
 #include "kernel/demangle.h"
@@ -41,7 +42,7 @@ typedef struct {
 } pairer;
 
 /* What the kernels that a round may pair have in common, beside a part of their path. */
-enum { KIN = 1, NEIGHBOURS = 2, INTERFACE = 4, FIGURES = 8, WHOLE_NAME = 16 };
+enum { KIN = 1, NEIGHBOURS = 2, INTERFACE = 4, FIGURES = 8, WHOLE_NAME = 16, CONFIGURATION = 32 };
 
 typedef struct {
     unsigned shared;
@@ -78,6 +79,9 @@ static uint64_t key_of(const pairer *p, const candidate *c, unsigned shared, uin
     const gfxd_record *r = c->record;
     if (shared & WHOLE_NAME)
         key = gfxd_hash_number(key, r->name->hash);
+    if (shared & CONFIGURATION)
+        key = gfxd_hash_number(gfxd_hash_number(key, r->occupancy.details.num_warps),
+                               r->occupancy.details.num_stages);
     if (shared & KIN)
         key = gfxd_hash_number(key, kin_key(p, c));
     if (shared & NEIGHBOURS)
@@ -189,8 +193,8 @@ static void take_if_one_each(pairer *p, group *g) {
     *g = (group){g->items};
 }
 
-/* Leaves in the group those that have no partner. */
-static void pair_group(pairer *p, group *g) {
+/* Each round also asks for what is `required`. */
+static void play_rounds(pairer *p, group *g, unsigned required) {
     static const round_rule rules[] = {
         {KIN, .needs_one_each = true},
         {NEIGHBOURS, .needs_one_each = true},
@@ -201,16 +205,30 @@ static void pair_group(pairer *p, group *g) {
         {INTERFACE},
         {0},
     };
-    if (g->count[GFXD_OLD] > 1 || g->count[GFXD_NEW] > 1) {
-        for (size_t i = 0; i < size_of(*g); i++)
-            g->items[i].record->name_repeats = true;
-        play_round(p, g, (round_rule){WHOLE_NAME, .needs_one_each = true}, 0);
-        /* Together these outweigh a path: the translation unit has moved to another library. */
-        play_round(p, g, (round_rule){KIN | FIGURES}, 0);
-    }
+    play_round(p, g, (round_rule){required | WHOLE_NAME, .needs_one_each = true}, 0);
+    /* Together these outweigh a path: the translation unit has moved to another library. */
+    play_round(p, g, (round_rule){required | KIN | FIGURES}, 0);
     for (size_t names = GFXD_LONGEST_PATH_END + 1; names--;)
-        for (size_t i = 0; i < GFXD_COUNT(rules) && has_both_sides(*g) && !is_one_each(*g); i++)
-            play_round(p, g, rules[i], names);
+        for (size_t i = 0; i < GFXD_COUNT(rules) && has_both_sides(*g) && !is_one_each(*g); i++) {
+            round_rule rule = rules[i];
+            rule.shared |= required;
+            play_round(p, g, rule, names);
+        }
+}
+
+/* Leaves in the group those that have no partner. */
+static void pair_group(pairer *p, group *g) {
+    if (g->count[GFXD_OLD] > 1 || g->count[GFXD_NEW] > 1) {
+        bool is_configured = false;
+        for (size_t i = 0; i < size_of(*g); i++) {
+            g->items[i].record->name_repeats = true;
+            is_configured |= gfxd_is_configured(g->items[i].record);
+        }
+        /* An edit changes the folders and the figures in Triton's cache, but not the launch settings. */
+        if (is_configured)
+            play_rounds(p, g, CONFIGURATION);
+        play_rounds(p, g, 0);
+    }
     take_if_one_each(p, g);
 }
 
@@ -231,30 +249,41 @@ static void pair_overloads(pairer *p, group *g) {
         play_round(p, g, (round_rule){0, .needs_one_each = true}, names);
 }
 
-static uint64_t lower_or_unknown(uint64_t a, uint64_t b) {
-    return a == GFXD_UNKNOWN || (b != GFXD_UNKNOWN && a < b) ? a : b;
+static int compare_ranks(const void *left, const void *right) {
+    const candidate *a = left, *b = right;
+    if (a->side != b->side)
+        return gfxd_compare(a->side, b->side);
+    return a->key != b->key ? gfxd_compare(a->key, b->key) : gfxd_compare(a->position, b->position);
 }
 
-/* A kernel that is worse than all it may have been has got worse, whichever it was. */
+/* The lower the better. An unknown figure goes where it accuses no other kernel. */
+static uint64_t cost_of(gfxd_measure_id id, const candidate *c) {
+    const uint64_t value = gfxd_measure_of(id, c->record);
+    if (value == GFXD_UNKNOWN)
+        return c->side == GFXD_OLD ? UINT64_MAX : 0;
+    return gfxd_measures[id].more_is_better ? UINT64_MAX - 1 - value : value;
+}
+
+/* Rank is the kindest pairing for a figure, so a loss by rank is a loss whichever became which. Spare old
+ * kernels are taken to be the best ones, and spare new ones meet the worst. */
 static void note_overloads(pairer *p, group g) {
-    gfxd_record *worst = gfxd_arena_alloc(&p->inventory->arena, 1, sizeof *worst, p->err);
-    if (!worst)
-        return;
-    bool is_first = true;
+    const size_t old_count = g.count[GFXD_OLD], new_count = g.count[GFXD_NEW];
+    const size_t spare = old_count > new_count ? old_count - new_count : 0;
     for (const candidate *c = g.items; c < g.items + size_of(g); c++) {
-        const gfxd_record *r = c->record;
-        if (c->side == GFXD_NEW) {
-            c->record->overloads = worst;
+        if (c->side == GFXD_OLD)
             continue;
-        }
-        if (is_first)
-            *worst = *r;
-        is_first = false;
-        for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++) /* GFXD_UNKNOWN is the highest */
-            worst->value[i] = r->value[i] > worst->value[i] ? r->value[i] : worst->value[i];
-        gfxd_stated_occupancy *o = &worst->occupancy;
-        o->quarters = lower_or_unknown(o->quarters, r->occupancy.quarters);
-        o->compiler_waves = lower_or_unknown(o->compiler_waves, r->occupancy.compiler_waves);
+        c->record->overloads = (gfxd_record **)gfxd_arena_alloc(&p->inventory->arena, GFXD_MEASURE_COUNT,
+                                                                sizeof *c->record->overloads, p->err);
+        if (!c->record->overloads)
+            return;
+    }
+    for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
+        for (candidate *c = g.items; c < g.items + size_of(g); c++)
+            c->key = cost_of(id, c);
+        qsort(g.items, size_of(g), sizeof *g.items, compare_ranks);
+        for (size_t i = 0; i < new_count; i++)
+            g.items[old_count + i].record->overloads[id] =
+                g.items[spare + i < old_count ? spare + i : old_count - 1].record;
     }
 }
 

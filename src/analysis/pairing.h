@@ -32,4 +32,11 @@ static inline bool gfxd_pair_is_retargeted(const gfxd_pair *pair) {
            pair->of[GFXD_OLD]->unit->target != pair->of[GFXD_NEW]->unit->target;
 }
 
+static inline bool gfxd_pair_is_reconfigured(const gfxd_pair *pair) {
+    const gfxd_record *old = pair->of[GFXD_OLD], *new = pair->of[GFXD_NEW];
+    return old && new && gfxd_is_configured(old) && gfxd_is_configured(new) &&
+           (old->occupancy.details.num_warps != new->occupancy.details.num_warps ||
+            old->occupancy.details.num_stages != new->occupancy.details.num_stages);
+}
+
 #endif

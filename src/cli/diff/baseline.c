@@ -73,12 +73,8 @@ static void read_cell(void *context, const cli_column *column, bool is_required,
 }
 
 static void note_launch(cli_diff_side *side, const gfxd_stated_occupancy *occupancy) {
-    if (occupancy->quarters == GFXD_UNKNOWN)
-        return;
-    const gfxd_launch launch = cli_stated_launch(occupancy);
-    side->mixes_launches |= side->has_launch && memcmp(&launch, &side->launch, sizeof launch) != 0;
-    side->has_launch = true;
-    side->launch = launch;
+    if (occupancy->quarters != GFXD_UNKNOWN)
+        side->launch = cli_stated_launch(occupancy);
 }
 
 static void add_row(baseline *b) {

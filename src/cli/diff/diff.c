@@ -2,6 +2,7 @@
 #include "cli/diff/diff.h"
 
 #include "cli/commands.h"
+#include "cli/diff/wording.h"
 
 static bool parse_usage(const cli_options *options, gfxd_gates *gates, gfxd_error *err) {
     const cli_strings inputs = options->inputs;
@@ -63,13 +64,13 @@ static void say_unknowns(const gfxd_comparison *c) {
             cli_say("--fail-on %s cannot judge %zu kernel%s: neither side gives the %s", measure->gate,
                     unknown, plural(unknown), measure->label);
     }
-    if (c->without_triton_count)
-        cli_say("the baseline lacks the LDS that Triton gives %zu kernel%s, so that is not compared, and "
-                "occupancy is the compiler's figure; write the baseline again",
-                c->without_triton_count, plural(c->without_triton_count));
+    for (gfxd_doubt doubt = 0; doubt < GFXD_DOUBT_COUNT; doubt++)
+        if (c->doubts[doubt])
+            cli_say("%s %zu kernel%s%s", cli_doubts[doubt].before, c->doubts[doubt], plural(c->doubts[doubt]),
+                    cli_doubts[doubt].after);
     if (c->ambiguous_count)
-        cli_say("--fail-on cannot tell what %zu added overload%s replaced, and compares with the worst of "
-                "the removed ones",
+        cli_say("--fail-on cannot tell what %zu added overload%s replaced, and compares each figure with the "
+                "removed ones by rank",
                 c->ambiguous_count, plural(c->ambiguous_count));
 }
 
@@ -78,7 +79,7 @@ static void say_gates(const gfxd_comparison *c) {
         [GFXD_GOT_WORSE] = "got worse in",
         [GFXD_CAME_WITH_COST] = "came with",
         [GFXD_LOST_FIGURE] = "lost the figure for",
-        [GFXD_BEHIND_OVERLOADS] = "did worse than every removed overload in",
+        [GFXD_BEHIND_OVERLOADS] = "did worse than the removed overloads, by rank, in",
         [GFXD_LOST_DEVICES] = "removed for some settings of xnack or sramecc"};
     say_unknowns(c);
     for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++)

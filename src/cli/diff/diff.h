@@ -10,12 +10,11 @@ typedef struct {
     cli_files
         files; /* each side has its own: a search takes a file only once, even if both sides link to it */
     bool is_baseline;
-    bool is_text;       /* or empty: with no GPU code in it, it was meant as a baseline */
-    bool has_code;      /* whether or not -t selects it */
-    bool is_unreadable; /* as a whole */
-    bool has_launch;    /* it is a baseline with an occupancy, which is for `launch` */
-    bool mixes_launches;
-    gfxd_launch launch;
+    bool is_text;                 /* or empty: with no GPU code in it, it was meant as a baseline */
+    bool has_code;                /* whether or not -t selects it */
+    bool is_unreadable;           /* as a whole */
+    gfxd_launch launch;           /* that is asked for, or that a baseline was written with */
+    uint64_t recorded_block_size; /* that the other side was written with; 0 for each kernel's own */
 } cli_diff_side;
 
 typedef struct {

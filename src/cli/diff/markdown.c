@@ -71,6 +71,10 @@ static void write_kernel(page *p, const gfxd_change *change, const char *after_t
     write_span(&p->out, cli_diff_target_name(change->target), NULL);
     gfxd_out_string(&p->out, after_target);
     write_span(&p->out, gfxd_demangle(record->stable_name->text, buffer), NULL);
+    if (cli_diff_needs_configuration(change)) {
+        gfxd_out_char(&p->out, ' ');
+        cli_diff_write_configuration(change, &p->out);
+    }
     if (cli_diff_needs_place(p->diff, change)) {
         gfxd_out_string(&p->out, " in ");
         write_span(&p->out, (gfxd_text){0}, record->unit);
@@ -107,6 +111,13 @@ static void write_heading(page *p) {
         gfxd_out_string(&p->out, "** in ");
         cli_write_count(&p->out, c->tripped_count, "kernel");
         gfxd_out_string(&p->out, ".\n");
+    }
+    for (gfxd_doubt doubt = 0; doubt < GFXD_DOUBT_COUNT; doubt++) {
+        if (!c->doubts[doubt])
+            continue;
+        gfxd_out_format(&p->out, "\n**Note:** %s ", cli_doubts[doubt].before);
+        cli_write_count(&p->out, c->doubts[doubt], "kernel");
+        gfxd_out_format(&p->out, "%s.\n", cli_doubts[doubt].after);
     }
     bool any = false;
     for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
@@ -147,7 +158,7 @@ static void write_rows(page *p) {
                         change->tripped ? ", **fails**" : "");
         write_kernel(p, change, " | ");
         gfxd_out_string(&p->out, " | ");
-        cli_diff_write_figures(p->diff, change, (cli_diff_style){"**", "**", "→"}, &p->out);
+        cli_diff_write_figures(change, (cli_diff_style){"**", "**", "→"}, &p->out);
         gfxd_out_string(&p->out, " |\n");
         left_out += !send_piece(p);
     }

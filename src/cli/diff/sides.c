@@ -25,6 +25,7 @@ static void record_kernels(cli_job *job) {
     const gfxd_image *image = job->image;
     const gfxd_kernel_list *kernels = job->result;
     const gfxd_launch launch = diff->sides[r->side].launch;
+    const gfxd_launch recorded = {diff->sides[r->side].recorded_block_size, launch.dynamic_lds};
     const bool writes_rows = diff->options->format == CLI_JSON || diff->options->format == CLI_CSV;
     const gfxd_unit place = {image->file, image->member, gfxd_image_target(image), image->bundle};
     gfxd_record record = {.unit = gfxd_inventory_unit(&diff->inventory, r->side, place, &diff->err),
@@ -35,6 +36,11 @@ static void record_kernels(cli_job *job) {
         const gfxd_kernel *kernel = &kernels->items[record.index];
         memcpy(record.value, kernel->value, sizeof record.value);
         record.occupancy = cli_kernel_occupancy(kernel, launch, false);
+        if (recorded.block_size != launch.block_size) {
+            const gfxd_occupancy o = gfxd_occupancy_of(kernel, recorded);
+            record.as_recorded.block_size = o.launch.block_size;
+            record.as_recorded.quarters = o.quarters;
+        }
         const gfxd_advice step = writes_rows ? gfxd_next_step(kernel, launch) : (gfxd_advice){""};
         record.occupancy.next_step = step.text[0] ? step.text : NULL;
         gfxd_inventory_add(&diff->inventory, r->side, kernel->name, &record, &diff->err);
@@ -67,13 +73,6 @@ static void read_binaries(cli_diff_state *diff, gfxd_side which) {
     run->troubled |= troubled;
 }
 
-/* To leave dynamic LDS open is mostly to have none, and kernels for which it is not are seen to one by one.
- */
-static bool is_same_launch(gfxd_launch a, gfxd_launch b) {
-    return a.block_size == b.block_size && (a.dynamic_lds ? a.dynamic_lds : GFXD_NO_DYNAMIC_LDS) ==
-                                               (b.dynamic_lds ? b.dynamic_lds : GFXD_NO_DYNAMIC_LDS);
-}
-
 /* Occupancy can be compared only for one launch, so what the options leave open is taken from a baseline. */
 static void settle_launch(cli_diff_state *diff) {
     gfxd_launch launch = diff->options->launch;
@@ -81,15 +80,10 @@ static void settle_launch(cli_diff_state *diff) {
         launch.block_size = launch.block_size ? launch.block_size : side->launch.block_size;
         launch.dynamic_lds = launch.dynamic_lds ? launch.dynamic_lds : side->launch.dynamic_lds;
     }
-    for (cli_diff_side *side = diff->sides; side < diff->sides + GFXD_SIDES; side++) {
-        if (side->has_launch && (side->mixes_launches || !is_same_launch(side->launch, launch))) {
-            cli_say("%s was written with another --block-size or --dynamic-lds, so occupancy is compared by "
-                    "the compiler's figure, which neither changes",
-                    cli_diff_name_of(side));
-            diff->comparison.by_compiler_waves = true;
-        }
-        side->launch = launch;
-    }
+    for (size_t i = 0; i < GFXD_SIDES; i++)
+        diff->sides[i].recorded_block_size =
+            diff->sides[!i].is_baseline ? diff->sides[!i].launch.block_size : launch.block_size;
+    diff->sides[GFXD_OLD].launch = diff->sides[GFXD_NEW].launch = launch;
 }
 
 void cli_diff_read_sides(cli_diff_state *diff) {

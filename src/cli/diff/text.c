@@ -70,14 +70,18 @@ static void write_change(cli_diff_state *diff, const gfxd_change *change, gfxd_o
         gfxd_out_format(out, "\n%*swas for ", INDENT, "");
         gfxd_out_printable(out, gfxd_text_of(old->unit->target));
     }
+    if (cli_diff_needs_configuration(change)) {
+        gfxd_out_format(out, "\n%*s", INDENT, "");
+        cli_diff_write_configuration(change, out);
+    }
     if (cli_diff_needs_place(diff, change)) {
         gfxd_out_format(out, "\n%*sin ", INDENT, "");
         cli_diff_write_place(record->unit, out);
     }
     gfxd_out_format(out, "\n%*s", INDENT, "");
     cli_diff_write_figures(
-        diff, change,
-        (cli_diff_style){console->color ? CLI_YELLOW : "", console->color ? CLI_PLAIN : "", "->"}, out);
+        change, (cli_diff_style){console->color ? CLI_YELLOW : "", console->color ? CLI_PLAIN : "", "->"},
+        out);
     if (change->tripped) {
         gfxd_out_format(out, "\n%*sfails on ", INDENT, "");
         cli_diff_write_gates(change->tripped, out);

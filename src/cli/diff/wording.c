@@ -1,6 +1,5 @@
 #include "cli/diff/wording.h"
 
-#include "analysis/footing.h"
 #include "base/escape.h"
 
 #include <inttypes.h>
@@ -47,12 +46,12 @@ static const char *bound_of(gfxd_measure_id id, const gfxd_record *record, uint6
                : "";
 }
 
-static void write_own_figures(const gfxd_comparison *c, const gfxd_record *record, gfxd_out *out) {
+static void write_own_figures(const gfxd_record *record, gfxd_out *out) {
     static const gfxd_measure_set left_out =
         1U << GFXD_MEASURE_PRESENCE | 1U << GFXD_MEASURE_SGPRS | 1U << GFXD_MEASURE_AGPRS;
     const char *comma = "";
     for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
-        const uint64_t value = gfxd_measure_of(c, id, record);
+        const uint64_t value = gfxd_measure_of(id, record);
         if (!gfxd_measures[id].gate || (left_out >> id & 1) || !value || value == GFXD_UNKNOWN)
             continue;
         gfxd_out_format(out, "%s%s %s%s", comma, label_of(id, record, record), bound_of(id, record, value),
@@ -62,19 +61,17 @@ static void write_own_figures(const gfxd_comparison *c, const gfxd_record *recor
     gfxd_out_string(out, *comma ? "" : "no figures");
 }
 
-void cli_diff_write_figures(const cli_diff_state *diff, const gfxd_change *change, cli_diff_style style,
-                            gfxd_out *out) {
-    const gfxd_comparison *c = &diff->comparison;
+void cli_diff_write_figures(const gfxd_change *change, cli_diff_style style, gfxd_out *out) {
     const gfxd_record *old = change->pair.of[GFXD_OLD], *new = change->pair.of[GFXD_NEW];
     if (!old || !new) {
-        write_own_figures(c, gfxd_pair_latest(&change->pair), out);
+        write_own_figures(gfxd_pair_latest(&change->pair), out);
         return;
     }
     const char *comma = "";
     for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
         if (!(change->differing >> id & 1))
             continue;
-        const gfxd_figures f = gfxd_figures_of(c, id, &change->pair);
+        const gfxd_figures f = gfxd_figures_of(id, &change->pair);
         const uint64_t before = f.of[GFXD_OLD], after = f.of[GFXD_NEW];
         const bool is_worse = change->worse >> id & 1;
         gfxd_out_format(out, "%s%s%s %s%s %s %s%s", comma, is_worse ? style.on : "", label_of(id, old, new),
@@ -91,6 +88,41 @@ void cli_diff_write_figures(const cli_diff_state *diff, const gfxd_change *chang
     if (change->loses_devices)
         gfxd_out_string(out, "; some devices no longer load it");
 }
+
+bool cli_diff_needs_configuration(const gfxd_change *change) {
+    const gfxd_record *record = gfxd_pair_latest(&change->pair);
+    return gfxd_is_configured(record) && (record->name_repeats || gfxd_pair_is_reconfigured(&change->pair));
+}
+
+static void write_settings(const gfxd_record *record, gfxd_out *out) {
+    const gfxd_row_details *details = &record->occupancy.details;
+    gfxd_out_format(out, "num_warps %" PRIu64, details->num_warps);
+    if (details->num_stages != GFXD_UNKNOWN)
+        gfxd_out_format(out, ", num_stages %" PRIu64, details->num_stages);
+}
+
+void cli_diff_write_configuration(const gfxd_change *change, gfxd_out *out) {
+    gfxd_out_string(out, "with ");
+    write_settings(gfxd_pair_latest(&change->pair), out);
+    if (!gfxd_pair_is_reconfigured(&change->pair))
+        return;
+    gfxd_out_string(out, " (was ");
+    write_settings(change->pair.of[GFXD_OLD], out);
+    gfxd_out_char(out, ')');
+}
+
+const cli_doubt_words cli_doubts[GFXD_DOUBT_COUNT] = {
+    [GFXD_LACKS_TRITON] = {"the baseline lacks the LDS that Triton gives",
+                           ", so occupancy and LDS are not judged there; write the baseline again"},
+    [GFXD_OTHER_LAUNCH] = {"occupancy is not judged for",
+                           " whose figures are for different launches; if a baseline was written with "
+                           "another --block-size or --dynamic-lds, give the same, or else write it again"},
+    [GFXD_BOUNDS_BY_LDS] =
+        {"only upper bounds of occupancy, and only static LDS, were compared for",
+         " with dynamic LDS of unknown size; --dynamic-lds, or Triton's JSON beside the kernel, settles it"},
+    [GFXD_OTHER_BOUNDS] = {"only upper bounds of occupancy were compared for",
+                           " using a feature whose cost is not worked out"},
+};
 
 void cli_diff_write_gates(gfxd_measure_set set, gfxd_out *out) {
     const char *comma = "";

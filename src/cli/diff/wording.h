@@ -16,8 +16,19 @@ typedef struct {
 } cli_diff_style;
 
 /* As in "VGPRs 24 -> 40, code 512 -> 640 B (+25%)"; for a kernel on one side, its main figures. */
-void cli_diff_write_figures(const cli_diff_state *diff, const gfxd_change *change, cli_diff_style style,
-                            gfxd_out *out);
+void cli_diff_write_figures(const gfxd_change *change, cli_diff_style style, gfxd_out *out);
+/* Whether Triton's launch settings have changed, or tell the kernel from its namesakes. */
+bool cli_diff_needs_configuration(const gfxd_change *change);
+/* As in "with num_warps 4, num_stages 2". */
+void cli_diff_write_configuration(const gfxd_change *change, gfxd_out *out);
+
+/* What comes before and after a count of kernels. */
+typedef struct {
+    const char *before, *after;
+} cli_doubt_words;
+
+extern const cli_doubt_words cli_doubts[GFXD_DOUBT_COUNT];
+
 /* As in "spills, size". */
 void cli_diff_write_gates(gfxd_measure_set set, gfxd_out *out);
 /* As in "2 worse, 1 added, 77 unchanged", after "incomplete: " if the run has failed. */
