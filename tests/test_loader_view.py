@@ -16,8 +16,8 @@ class LoaderView(pruning.TestCase):
         self.data = self.original.read_bytes()
         self.sections = sections(self.data)
 
-    def verdict(self, copy, *intents):
-        words = [word for each in intents for word in each]
+    def verdict(self, copy, *expectations):
+        words = [word for each in expectations for word in each]
         done = run(self.original, self.write("copy", bytes(copy)), *words, name="loader_view", status=None)
         self.assertEqual(done.returncode, int(bool(done.stdout.strip())))
         return done.stdout.strip()
@@ -70,15 +70,15 @@ class LoaderView(pruning.TestCase):
 
     def test_a_table_that_moves(self):
         table, spare = self.sections[".gnu.hash"], self.sections[".hip_fatbin"]
-        intents = [(VACATED, table.offset, table.size, 0), (REPLACED, spare.offset, spare.size, 0)]
+        expectations = [(VACATED, table.offset, table.size, 0), (REPLACED, spare.offset, spare.size, 0)]
         copy = bytearray(self.data)
         copy[table.offset:table.offset + table.size] = bytes(table.size)
-        self.assertIn(".gnu.hash would be overwritten", self.verdict(copy, *intents))
-        intents.append((MOVED, table.offset, table.size, spare.address))
-        self.assertIn("would lead elsewhere", self.verdict(copy, *intents))
+        self.assertIn(".gnu.hash would be overwritten", self.verdict(copy, *expectations))
+        expectations.append((MOVED, table.offset, table.size, spare.address))
+        self.assertIn("would lead elsewhere", self.verdict(copy, *expectations))
         entry = self.data.index(struct.pack("<QQ", 0x6ffffef5, table.address)) + 8
         struct.pack_into("<Q", copy, entry, spare.address)
-        intents.append((REPLACED, entry, 8, 0))
-        self.assertIn("would differ", self.verdict(copy, *intents))
+        expectations.append((REPLACED, entry, 8, 0))
+        self.assertIn("would differ", self.verdict(copy, *expectations))
         copy[spare.offset:spare.offset + table.size] = table.content
-        self.assertEqual(self.verdict(copy, *intents), "")
+        self.assertEqual(self.verdict(copy, *expectations), "")

@@ -1,58 +1,60 @@
-/* Pruning a static library: its members change their sizes, and the index of symbols follows them. */
+#include "rewrite/archive.h"
+
 #include "base/number.h"
 #include "container/ar.h"
-#include "rewrite/pruner.h"
+#include "rewrite/input_check.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 typedef struct {
-    gfxd_pruner *pruner;
+    gfxd_rewriter *rewriter;
     gfxd_range range;
+    gfxd_file_rewriter *rewrite_member;
     gfxd_ar_members members;
-    gfxd_patchwork out;
+    gfxd_piece_table out;
     uint64_t *new_headers;
     gfxd_ar_index index;
     uint8_t *new_entries; /* of the index */
     bool has_bundles;
 } archive;
 
-static void add_index(archive *a, const gfxd_ar_member *member, gfxd_range data, gfxd_patchwork *content) {
+static void add_index(archive *a, const gfxd_ar_member *member, gfxd_range data, gfxd_piece_table *content) {
     a->index = gfxd_ar_index_in(member->name, data, content->err);
     if (member != a->members.items) /* as in a Windows library */
         gfxd_fail(content->err, data.offset, "a library with a second index of symbols cannot be rewritten");
     if (!a->index.is_sound)
         gfxd_fail(content->err, data.offset, "the index of symbols is damaged");
     gfxd_add_range(content, gfxd_range_clip(data, 0, a->index.width));
-    a->new_entries = gfxd_add_room(content, a->index.entries.size);
+    a->new_entries = gfxd_add_buffer(content, a->index.entries.size);
     gfxd_add_range(content, gfxd_range_from(data, content->size));
 }
 
-static void add_file(archive *a, const gfxd_ar_member *member, gfxd_range data, gfxd_patchwork *content) {
-    gfxd_pruner *p = a->pruner;
-    p->member = member->name.data;
-    p->bundle_count = 0;
-    if (gfxd_prune_file(p, data, content)) {
+static void add_file(archive *a, const gfxd_ar_member *member, gfxd_range data, gfxd_piece_table *content) {
+    gfxd_rewriter *rw = a->rewriter;
+    rw->reporter.member = member->name.data;
+    rw->bundle_count = 0;
+    if (a->rewrite_member(rw, data, content)) {
         a->has_bundles = true;
-    } else if (!gfxd_failed(p->err)) {
+    } else if (!gfxd_failed(rw->err)) {
         gfxd_error why = {0}, warning = {0};
-        gfxd_explain_unpruned(p, data, &why);
+        gfxd_explain_unsupported(rw, data, &why);
         if (gfxd_failed(&why) && !gfxd_fail(&warning, GFXD_NO_OFFSET, "left as it is: %s", why.what))
-            gfxd_pruner_warn(p, GFXD_NO_OFFSET, warning.what);
+            gfxd_warn(&rw->reporter, GFXD_NO_OFFSET, warning.what);
         gfxd_add_range(content, data);
     }
-    if (gfxd_failed(p->err))
+    if (gfxd_failed(rw->err))
         return;
-    p->member = NULL;
-    p->place = (gfxd_place){""};
+    rw->reporter.member = NULL;
+    rw->reporter.place = (gfxd_place){""};
 }
 
 static void add_member(archive *a, const gfxd_ar_member *member) {
     enum { BSD_ALIGNMENT = 8, END_AT = GFXD_AR_SIZE_AT + GFXD_AR_SIZE_DIGITS };
     const gfxd_range head = gfxd_range_clip(a->range, member->header, member->data - member->header),
                      data = gfxd_range_clip(a->range, member->data, member->size);
-    gfxd_patchwork content = gfxd_patchwork_like(&a->out);
+    gfxd_piece_table content = gfxd_piece_table_like(&a->out);
     if (member->role == GFXD_AR_FILE)
         add_file(a, member, data, &content);
     else if (member->role == GFXD_AR_INDEX)
@@ -100,17 +102,18 @@ static void fill_index(const archive *a) {
     }
 }
 
-bool gfxd_prune_archive(gfxd_pruner *p, gfxd_range range, gfxd_patchwork *out) {
-    archive a = {p, range, .out = gfxd_patchwork_like(out)};
-    if (!gfxd_ar_list(range, &a.members, p->arena, p->err))
+bool gfxd_rewrite_archive(gfxd_rewriter *rw, gfxd_range range, gfxd_file_rewriter *rewrite_member,
+                          gfxd_piece_table *out) {
+    archive a = {rw, range, rewrite_member, .out = gfxd_piece_table_like(out)};
+    if (!gfxd_ar_list(range, &a.members, rw->arena, rw->err))
         return false;
-    a.new_headers = gfxd_arena_alloc(p->arena, a.members.count, sizeof *a.new_headers, p->err);
+    a.new_headers = gfxd_arena_alloc(rw->arena, a.members.count, sizeof *a.new_headers, rw->err);
     gfxd_add_range(&a.out, gfxd_range_clip(range, 0, strlen(GFXD_AR_MAGIC)));
-    for (size_t i = 0; a.new_headers && i < a.members.count && !gfxd_failed(p->err); i++) {
+    for (size_t i = 0; a.new_headers && i < a.members.count && !gfxd_failed(rw->err); i++) {
         a.new_headers[i] = a.out.size;
         add_member(&a, &a.members.items[i]);
     }
-    if (a.new_headers && a.new_entries && !gfxd_failed(p->err))
+    if (a.new_headers && a.new_entries && !gfxd_failed(rw->err))
         fill_index(&a);
     if (a.has_bundles)
         gfxd_add_all(out, &a.out);

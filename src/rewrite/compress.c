@@ -11,7 +11,7 @@ enum { USUAL_LEVEL = 6, BEST_LEVEL = 19, HASH_SIZE = 8 };
 typedef struct {
     ZSTD_CCtx *zstd;
     MD5_CTX md5;
-    gfxd_patchwork stream;
+    gfxd_piece_table stream;
     uint64_t left; /* of the input */
 } compressor;
 
@@ -33,8 +33,8 @@ static bool take(void *context, const char *data, size_t size) {
     return !gfxd_failed(c->stream.err);
 }
 
-static gfxd_patchwork compress_at(const gfxd_patchwork *plain, unsigned version, int level) {
-    gfxd_patchwork bundle = gfxd_patchwork_like(plain);
+static gfxd_piece_table compress_at(const gfxd_piece_table *plain, unsigned version, int level) {
+    gfxd_piece_table bundle = gfxd_piece_table_like(plain);
     compressor c = {ZSTD_createCCtx(), .stream = bundle, .left = plain->size};
     if (!c.zstd) {
         gfxd_fail_no_memory(plain->err);
@@ -44,7 +44,7 @@ static gfxd_patchwork compress_at(const gfxd_patchwork *plain, unsigned version,
     ZSTD_CCtx_setParameter(c.zstd, ZSTD_c_enableLongDistanceMatching, 1); /* each target repeats the last */
     ZSTD_CCtx_setPledgedSrcSize(c.zstd, plain->size);
     MD5Init(&c.md5);
-    gfxd_patchwork_emit(plain, take, &c, plain->err);
+    gfxd_piece_table_emit(plain, take, &c, plain->err);
     ZSTD_freeCCtx(c.zstd);
     uint8_t digest[MD5_DIGEST_LENGTH];
     MD5Final(digest, &c.md5);
@@ -62,7 +62,7 @@ static gfxd_patchwork compress_at(const gfxd_patchwork *plain, unsigned version,
     return bundle;
 }
 
-gfxd_patchwork gfxd_compress_bundle(const gfxd_patchwork *plain, unsigned version, uint64_t wished_size) {
-    const gfxd_patchwork bundle = compress_at(plain, version, USUAL_LEVEL);
-    return bundle.size <= wished_size ? bundle : compress_at(plain, version, BEST_LEVEL);
+gfxd_piece_table gfxd_compress_bundle(const gfxd_piece_table *plain, unsigned version, uint64_t size_goal) {
+    const gfxd_piece_table bundle = compress_at(plain, version, USUAL_LEVEL);
+    return bundle.size <= size_goal ? bundle : compress_at(plain, version, BEST_LEVEL);
 }

@@ -9,11 +9,11 @@ enum { TABLES_AT = 32, SEGMENT_COUNT_AT = 56, SECTION_COUNT_AT = 60 }; /* in the
 
 typedef struct gfxd_elf_change {
     uint64_t offset, size;
-    gfxd_patchwork content;
+    gfxd_piece_table content;
     uint64_t new_offset;
 } change;
 
-bool gfxd_edit_begin(gfxd_elf_edit *edit, gfxd_elf *elf, gfxd_patchwork *out) {
+bool gfxd_edit_begin(gfxd_elf_edit *edit, gfxd_elf *elf, gfxd_piece_table *out) {
     gfxd_arena *arena = &elf->arena;
     if (elf->segment_count > GFXD_MAX_EDITED_SEGMENTS)
         return gfxd_fail(out->err, GFXD_NO_OFFSET, "a file with more than %d segments cannot be rewritten",
@@ -36,7 +36,7 @@ bool gfxd_edit_begin(gfxd_elf_edit *edit, gfxd_elf *elf, gfxd_patchwork *out) {
     return !gfxd_failed(out->err);
 }
 
-static void add_change(gfxd_elf_edit *edit, uint64_t offset, uint64_t size, gfxd_patchwork content) {
+static void add_change(gfxd_elf_edit *edit, uint64_t offset, uint64_t size, gfxd_piece_table content) {
     change *changes = gfxd_arena_grow(&edit->elf->arena, edit->changes, edit->change_count, sizeof *changes,
                                       edit->out->err);
     if (!changes)
@@ -45,13 +45,13 @@ static void add_change(gfxd_elf_edit *edit, uint64_t offset, uint64_t size, gfxd
     changes[edit->change_count++] = (change){offset, size, content};
 }
 
-void gfxd_edit_intend(gfxd_elf_edit *edit, gfxd_intent intent) {
-    gfxd_intent *intents = gfxd_arena_grow(&edit->elf->arena, edit->intents, edit->intent_count,
-                                           sizeof *intents, edit->out->err);
-    if (!intents)
+void gfxd_edit_expect(gfxd_elf_edit *edit, gfxd_expectation expectation) {
+    gfxd_expectation *expectations = gfxd_arena_grow(
+        &edit->elf->arena, edit->expectations, edit->expectation_count, sizeof *expectations, edit->out->err);
+    if (!expectations)
         return;
-    edit->intents = intents;
-    intents[edit->intent_count++] = intent;
+    edit->expectations = expectations;
+    expectations[edit->expectation_count++] = expectation;
 }
 
 static bool is_in_a_segment(const gfxd_elf *elf, uint64_t offset, uint64_t size) {
@@ -62,51 +62,51 @@ static bool is_in_a_segment(const gfxd_elf *elf, uint64_t offset, uint64_t size)
 }
 
 /* Bytes to be filled in, in place of `old_size` others, which are no fewer. */
-static uint8_t *add_room(gfxd_elf_edit *edit, uint64_t offset, uint64_t old_size, uint64_t size) {
-    gfxd_patchwork content = gfxd_patchwork_like(edit->out);
-    uint8_t *room = gfxd_add_room(&content, size);
+static uint8_t *add_buffer(gfxd_elf_edit *edit, uint64_t offset, uint64_t old_size, uint64_t size) {
+    gfxd_piece_table content = gfxd_piece_table_like(edit->out);
+    uint8_t *room = gfxd_add_buffer(&content, size);
     const uint64_t freed = old_size - size;
     if (freed)
         gfxd_add_zeros(&content, is_in_a_segment(edit->elf, offset, old_size)
                                      ? freed
-                                     : freed % gfxd_edit_step(edit, offset + old_size));
+                                     : freed % gfxd_edit_shift_unit(edit, offset + old_size));
     add_change(edit, offset, old_size, content);
     return room;
 }
 
 void gfxd_edit_set_word(gfxd_elf_edit *edit, uint64_t offset, uint64_t value) {
-    uint8_t *room = add_room(edit, offset, WORD_SIZE, WORD_SIZE);
+    uint8_t *room = add_buffer(edit, offset, WORD_SIZE, WORD_SIZE);
     if (room)
         gfxd_put_le(room, value, WORD_SIZE);
-    gfxd_edit_intend(edit, (gfxd_intent){GFXD_REPLACED, offset, WORD_SIZE});
+    gfxd_edit_expect(edit, (gfxd_expectation){GFXD_REPLACED, offset, WORD_SIZE});
 }
 
-void gfxd_edit_overwrite(gfxd_elf_edit *edit, uint64_t offset, gfxd_patchwork content) {
+void gfxd_edit_overwrite(gfxd_elf_edit *edit, uint64_t offset, gfxd_piece_table content) {
     add_change(edit, offset, content.size, content);
 }
 
-static uint64_t at_least(uint64_t step, uint64_t alignment) {
-    while (step < alignment && step << 1)
-        step <<= 1;
-    return step;
+static uint64_t at_least(uint64_t unit, uint64_t alignment) {
+    while (unit < alignment && unit << 1)
+        unit <<= 1;
+    return unit;
 }
 
-uint64_t gfxd_edit_step(const gfxd_elf_edit *edit, uint64_t offset) {
-    uint64_t step = WORD_SIZE;
+uint64_t gfxd_edit_shift_unit(const gfxd_elf_edit *edit, uint64_t offset) {
+    uint64_t unit = WORD_SIZE;
     for (size_t i = 0; i < edit->elf->section_count; i++) {
         const gfxd_section *s = &edit->sections[i];
-        if (s->offset >= offset) /* more than a page matters only in memory, which is the segments' affair */
-            step = at_least(step, s->alignment < GFXD_SMALLEST_PAGE ? s->alignment : GFXD_SMALLEST_PAGE);
+        if (s->offset >= offset) /* more than a page matters only in memory, and segments cover that */
+            unit = at_least(unit, s->alignment < GFXD_SMALLEST_PAGE ? s->alignment : GFXD_SMALLEST_PAGE);
     }
     for (size_t i = 0; i < edit->segment_count; i++) {
         const gfxd_segment *s = &edit->segments[i];
         if (s->offset >= offset && s->type == GFXD_PT_LOAD)
-            step = at_least(at_least(step, GFXD_SMALLEST_PAGE), s->alignment);
+            unit = at_least(at_least(unit, GFXD_SMALLEST_PAGE), s->alignment);
     }
-    return step;
+    return unit;
 }
 
-void gfxd_edit_replace(gfxd_elf_edit *edit, size_t section, uint64_t size, gfxd_patchwork content) {
+void gfxd_edit_replace(gfxd_elf_edit *edit, size_t section, uint64_t size, gfxd_piece_table content) {
     const gfxd_elf *elf = edit->elf;
     const uint64_t offset = elf->sections[section].offset;
     for (size_t i = 0; i < elf->section_count; i++)
@@ -114,11 +114,11 @@ void gfxd_edit_replace(gfxd_elf_edit *edit, size_t section, uint64_t size, gfxd_
                                          gfxd_elf_section_range(elf, &elf->sections[i]).size))
             gfxd_fail(content.err, elf->range.offset + offset, "sections %zu and %zu overlap (damaged file?)",
                       section, i);
-    gfxd_add_zeros(&content, gfxd_padding(content.size - size, gfxd_edit_step(edit, offset + size)));
+    gfxd_add_zeros(&content, gfxd_padding(content.size - size, gfxd_edit_shift_unit(edit, offset + size)));
     add_change(edit, offset, size, content);
 }
 
-void gfxd_edit_replace_section(gfxd_elf_edit *edit, size_t section, gfxd_patchwork content) {
+void gfxd_edit_replace_section(gfxd_elf_edit *edit, size_t section, gfxd_piece_table content) {
     const gfxd_elf *elf = edit->elf;
     const uint64_t offset = elf->sections[section].offset,
                    size = gfxd_elf_section_range(elf, &elf->sections[section]).size;
@@ -141,7 +141,7 @@ static void sort_changes(gfxd_elf_edit *edit) {
 
 /* Adds the input from `done` to `end`, with those changes, which are in order. */
 static void assemble(const gfxd_elf_edit *edit, change *changes, size_t count, uint64_t done, uint64_t end,
-                     gfxd_patchwork *to) {
+                     gfxd_piece_table *to) {
     const gfxd_range input = gfxd_range_clip(edit->elf->range, 0, end);
     for (size_t i = 0; i < count; i++) {
         change *c = &changes[i];
@@ -155,7 +155,7 @@ static void assemble(const gfxd_elf_edit *edit, change *changes, size_t count, u
     gfxd_add_range(to, gfxd_range_from(input, done));
 }
 
-void gfxd_edit_take(gfxd_elf_edit *edit, uint64_t offset, uint64_t size, gfxd_patchwork *to) {
+void gfxd_edit_take(gfxd_elf_edit *edit, uint64_t offset, uint64_t size, gfxd_piece_table *to) {
     sort_changes(edit);
     size_t first = 0;
     while (first < edit->change_count && edit->changes[first].offset < offset)
@@ -238,17 +238,17 @@ void gfxd_edit_finish(gfxd_elf_edit *edit) {
         return;
     const uint64_t section_count = numbers[elf->section_count],
                    segments_size = (uint64_t)edit->segment_count * GFXD_SEGMENT_ENTRY_SIZE;
-    uint8_t *offsets = add_room(edit, TABLES_AT, 16, 16),
-            *segment_count = add_room(edit, SEGMENT_COUNT_AT, 2, 2),
-            *counts = add_room(edit, SECTION_COUNT_AT, 4, 4),
+    uint8_t *offsets = add_buffer(edit, TABLES_AT, 16, 16),
+            *segment_count = add_buffer(edit, SEGMENT_COUNT_AT, 2, 2),
+            *counts = add_buffer(edit, SECTION_COUNT_AT, 4, 4),
             *sections =
-                add_room(edit, header->sections_offset, (uint64_t)elf->section_count * SECTION_ENTRY_SIZE,
-                         section_count * SECTION_ENTRY_SIZE);
+                add_buffer(edit, header->sections_offset, (uint64_t)elf->section_count * SECTION_ENTRY_SIZE,
+                           section_count * SECTION_ENTRY_SIZE);
     if (!edit->segment_table && segments_size)
-        edit->segment_table = add_room(edit, header->segments_offset, segments_size, segments_size);
+        edit->segment_table = add_buffer(edit, header->segments_offset, segments_size, segments_size);
     if (!offsets || !segment_count || !counts || !sections || gfxd_failed(edit->out->err))
         return;
-    gfxd_patchwork file = gfxd_patchwork_like(edit->out);
+    gfxd_piece_table file = gfxd_piece_table_like(edit->out);
     sort_changes(edit);
     assemble(edit, edit->changes, edit->change_count, 0, elf->range.size, &file);
     gfxd_put_le(gfxd_put_le(offsets, moved(edit, edit->segments_offset), 8),
@@ -261,6 +261,6 @@ void gfxd_edit_finish(gfxd_elf_edit *edit) {
     if (edit->segment_table)
         put_segments(edit, edit->segment_table);
     if (!gfxd_failed(file.err) &&
-        gfxd_compare_loaded(elf, &file, edit->intents, edit->intent_count, file.err))
+        gfxd_compare_loaded(elf, &file, edit->expectations, edit->expectation_count, file.err))
         gfxd_add_all(edit->out, &file);
 }

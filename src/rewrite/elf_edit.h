@@ -10,7 +10,7 @@ enum { GFXD_SMALLEST_PAGE = 4096, GFXD_SEGMENT_ENTRY_SIZE = 56 };
 /* Every offset in it is one of the input. */
 typedef struct {
     gfxd_elf *elf;
-    gfxd_patchwork *out;
+    gfxd_piece_table *out;
     gfxd_section *sections;
     bool *is_removed;       /* for each section; nothing but other headers may refer to it or a later one */
     gfxd_segment *segments; /* with room for one more */
@@ -18,34 +18,34 @@ typedef struct {
     uint64_t segments_offset;
     uint8_t *segment_table; /* where to write it, if the caller has made room for it elsewhere */
     struct gfxd_elf_change *changes;
-    gfxd_intent *intents;
-    size_t change_count, intent_count;
+    gfxd_expectation *expectations;
+    size_t change_count, expectation_count;
 } gfxd_elf_edit;
 
-static inline bool gfxd_edit_takes(const gfxd_elf_header *header) {
+static inline bool gfxd_edit_supports(const gfxd_elf_header *header) {
     return header->is_64_bit && !header->big_endian;
 }
 
 /* Errors go to that of `out`, which gfxd_edit_finish adds the file to. That fails if a loaded byte would
- * change and no intent says so. */
-bool gfxd_edit_begin(gfxd_elf_edit *edit, gfxd_elf *elf, gfxd_patchwork *out);
+ * change and no expectation says so. */
+bool gfxd_edit_begin(gfxd_elf_edit *edit, gfxd_elf *elf, gfxd_piece_table *out);
 void gfxd_edit_finish(gfxd_elf_edit *edit);
 
-void gfxd_edit_intend(gfxd_elf_edit *edit, gfxd_intent intent);
-/* It states its own intent. */
+void gfxd_edit_expect(gfxd_elf_edit *edit, gfxd_expectation expectation);
+/* Also records the expectation that the word changes. */
 void gfxd_edit_set_word(gfxd_elf_edit *edit, uint64_t offset, uint64_t value);
 /* Puts `content` in place of as many bytes. */
-void gfxd_edit_overwrite(gfxd_elf_edit *edit, uint64_t offset, gfxd_patchwork content);
+void gfxd_edit_overwrite(gfxd_elf_edit *edit, uint64_t offset, gfxd_piece_table content);
 /* Adds a part of the input to `to`, with the words that have been set in it. Those then no longer apply at
- * their old place. */
-void gfxd_edit_take(gfxd_elf_edit *edit, uint64_t offset, uint64_t size, gfxd_patchwork *to);
+ * their old offset. */
+void gfxd_edit_take(gfxd_elf_edit *edit, uint64_t offset, uint64_t size, gfxd_piece_table *to);
 /* What lies at `offset` and after it can move by multiples of this. */
-uint64_t gfxd_edit_step(const gfxd_elf_edit *edit, uint64_t offset);
-/* Replaces `size` bytes from the start of a section, and pads `content` so that the rest moves by whole
- * steps. The caller sees to the section's size. */
-void gfxd_edit_replace(gfxd_elf_edit *edit, size_t section, uint64_t size, gfxd_patchwork content);
+uint64_t gfxd_edit_shift_unit(const gfxd_elf_edit *edit, uint64_t offset);
+/* Replaces `size` bytes from the start of a section, and pads `content` so that the rest moves by whole shift
+ * units. The caller sets the section's size. */
+void gfxd_edit_replace(gfxd_elf_edit *edit, size_t section, uint64_t size, gfxd_piece_table content);
 /* For a section that is in no segment. */
-void gfxd_edit_replace_section(gfxd_elf_edit *edit, size_t section, gfxd_patchwork content);
+void gfxd_edit_replace_section(gfxd_elf_edit *edit, size_t section, gfxd_piece_table content);
 
 static inline bool gfxd_overlap(uint64_t a, uint64_t a_size, uint64_t b, uint64_t b_size) {
     return a_size && b_size && (a < b ? b - a < a_size : a - b < b_size);

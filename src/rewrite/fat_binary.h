@@ -1,8 +1,8 @@
-/* Pruning bundles that follow one another, and closing the gaps between them. */
+/* Rewriting a fat binary: bundles that follow one another, and move as those before them change size. */
 #ifndef GFXD_REWRITE_FAT_BINARY_H
 #define GFXD_REWRITE_FAT_BINARY_H
 
-#include "rewrite/pruner.h"
+#include "rewrite/rewriter.h"
 
 /* Where a bundle was in the fat binary, and where it is now. */
 typedef struct {
@@ -16,15 +16,13 @@ typedef struct {
     bool (*is_movable)(const void *context, uint64_t offset);
     const void *context;
 
-    gfxd_patchwork content;
+    gfxd_piece_table content;
     gfxd_move *moves; /* in order */
     size_t count;
     bool is_changed;
 } gfxd_fat_binary;
 
-/* Fills in the second part. */
-bool gfxd_prune_fat_binary(gfxd_pruner *p, gfxd_fat_binary *fat);
-/* The same for the offload binaries of an object, of which each stays or goes as a whole. */
-bool gfxd_prune_offload_binaries(gfxd_pruner *p, gfxd_fat_binary *fat);
+/* The caller sets the fields up to `context`, and this fills in the others. */
+bool gfxd_rewrite_fat_binary(gfxd_rewriter *rw, gfxd_fat_binary *fat);
 
 #endif

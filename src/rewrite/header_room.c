@@ -182,7 +182,7 @@ static void redirect(gfxd_elf_edit *edit, const gfxd_section_run *run, uint64_t 
             gfxd_edit_set_word(edit, dynamic.offset + i * DYNAMIC_ENTRY_SIZE + WORD,
                                dynamic.entries[i].value + in_memory);
     move_symbols(edit, run, in_memory);
-    gfxd_edit_intend(edit, (gfxd_intent){GFXD_MOVED, run->offset, run->size, address});
+    gfxd_edit_expect(edit, (gfxd_expectation){GFXD_MOVED, run->offset, run->size, address});
 }
 
 void gfxd_header_room_make(gfxd_elf_edit *edit, const gfxd_header_room *room, uint64_t offset,
@@ -191,8 +191,8 @@ void gfxd_header_room_make(gfxd_elf_edit *edit, const gfxd_header_room *room, ui
     redirect(edit, shifted, shifted->offset + room->distance, shifted->address + room->distance);
     redirect(edit, evicted, offset, address);
 
-    gfxd_patchwork start = gfxd_patchwork_like(edit->out);
-    edit->segment_table = gfxd_add_room(&start, room->table_size);
+    gfxd_piece_table start = gfxd_piece_table_like(edit->out);
+    edit->segment_table = gfxd_add_buffer(&start, room->table_size);
     edit->segments_offset = TABLE_AT;
     if (shifted->size) {
         gfxd_add_zeros(&start, shifted->offset + room->distance - TABLE_AT - start.size);
@@ -200,12 +200,12 @@ void gfxd_header_room_make(gfxd_elf_edit *edit, const gfxd_header_room *room, ui
     }
     gfxd_add_zeros(&start, room->end - TABLE_AT - start.size);
     if (evicted->size) {
-        gfxd_patchwork moved = gfxd_patchwork_like(edit->out);
+        gfxd_piece_table moved = gfxd_piece_table_like(edit->out);
         gfxd_edit_take(edit, evicted->offset, evicted->size, &moved);
         gfxd_edit_overwrite(edit, offset, moved);
     }
     gfxd_edit_overwrite(edit, TABLE_AT, start);
-    gfxd_edit_intend(edit, (gfxd_intent){GFXD_VACATED, TABLE_AT, start.size});
+    gfxd_edit_expect(edit, (gfxd_expectation){GFXD_VACATED, TABLE_AT, start.size});
 
     for (gfxd_segment *s = edit->segments; s < edit->segments + edit->segment_count; s++) {
         if (s->type != GFXD_PT_PHDR)

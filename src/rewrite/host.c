@@ -1,7 +1,8 @@
-/* Pruning an ELF object, program or library. */
-#include "container/host.h"
+#include "rewrite/host.h"
 
-#include "rewrite/entries.h"
+#include "container/host.h"
+#include "rewrite/input_check.h"
+#include "rewrite/offload_binaries.h"
 #include "rewrite/pointers.h"
 #include "rewrite/segments.h"
 
@@ -11,84 +12,89 @@ static gfxd_section_role role_of(const gfxd_elf *elf, size_t index) {
                                                      : GFXD_HOST_SECTION;
 }
 
-static const char *obstacle(const gfxd_elf *elf, const size_t counts[GFXD_HOST_SECTION + 1]) {
+static bool check_supported(const gfxd_rewriter *rw, const gfxd_elf *elf,
+                            const size_t counts[GFXD_HOST_SECTION + 1]) {
+    const gfxd_suggestions *suggestions = &rw->client->suggestions;
     const gfxd_elf_header *header = &elf->header;
     const bool is_linked = header->type != GFXD_ET_REL;
     if (counts[GFXD_KPACK_REFERENCE])
-        return "its GPU code is in kpack archives, one for each target; delete those that are not needed";
+        return gfxd_refuse(rw->err, "its GPU code is in kpack archives, one for each target",
+                           suggestions->kpack_host);
     if (is_linked && counts[GFXD_OFFLOAD_BINARIES])
-        return "it registers offload binaries, as OpenMP does, in a way that cannot be rewritten; prune its "
-               "objects before they are linked";
-    if (!gfxd_edit_takes(header))
-        return "only 64-bit little-endian ELF files can be rewritten";
+        return gfxd_refuse(rw->err,
+                           "it registers offload binaries, as OpenMP does, in a way that cannot be rewritten",
+                           suggestions->linked_offload_binaries);
+    if (!gfxd_edit_supports(header))
+        return gfxd_refuse(rw->err, "only 64-bit little-endian ELF files can be rewritten", NULL);
     if (!is_linked && elf->segment_count)
-        return "it is an object, but has segments (damaged file?)";
+        return gfxd_refuse(rw->err, "it is an object, but has segments (damaged file?)", NULL);
     if (is_linked && header->machine != GFXD_EM_X86_64 && header->machine != GFXD_EM_AARCH64)
-        return "a linked file can be rewritten only for x86-64 and AArch64";
+        return gfxd_refuse(rw->err, "a linked file can be rewritten only for x86-64 and AArch64", NULL);
     if (is_linked && counts[GFXD_FAT_BINARY] > 1)
-        return "a linked file with several .hip_fatbin sections cannot be rewritten";
-    return NULL;
+        return gfxd_refuse(rw->err, "a linked file with several .hip_fatbin sections cannot be rewritten",
+                           NULL);
+    return true;
 }
 
-static bool prune_fat_binary(gfxd_pruner *p, gfxd_elf_edit *edit, size_t index) {
+static bool rewrite_fat_binary(gfxd_rewriter *rw, gfxd_elf_edit *edit, size_t index) {
     gfxd_elf *elf = edit->elf;
     const gfxd_section *section = &elf->sections[index];
-    gfxd_pointers pointers = {p, elf, index};
+    gfxd_pointers pointers = {rw, elf, index};
     gfxd_fat_binary fat = {gfxd_elf_section_range(elf, section), section->address, section->alignment,
                            gfxd_is_registered, &pointers};
     const bool has_bundles = role_of(elf, index) == GFXD_FAT_BINARY;
     if (!gfxd_pointers_find(&pointers) ||
-        !(has_bundles ? gfxd_prune_fat_binary : gfxd_prune_offload_binaries)(p, &fat))
+        !(has_bundles ? gfxd_rewrite_fat_binary : gfxd_rewrite_offload_binaries)(rw, &fat))
         return false;
-    gfxd_pointers_follow(&pointers, &fat, edit);
-    gfxd_error why_not = {0};
+    gfxd_pointers_update(&pointers, &fat, edit);
+    gfxd_error why_not_smaller = {0};
     if (fat.is_changed && elf->header.type == GFXD_ET_REL)
         gfxd_edit_replace_section(edit, index, fat.content);
     else if (fat.is_changed)
-        gfxd_shrink_loaded(edit, index, fat.content, &why_not);
-    if (gfxd_failed(&why_not) && !gfxd_failed(p->err))
-        gfxd_pruner_warn(p, GFXD_NO_OFFSET, why_not.what);
+        gfxd_replace_loaded_section(edit, index, fat.content, &why_not_smaller);
+    if (rw->client->warns_of_unused_space && gfxd_failed(&why_not_smaller) && !gfxd_failed(rw->err))
+        gfxd_warn(&rw->reporter, GFXD_NO_OFFSET, why_not_smaller.what);
     return fat.is_changed;
 }
 
-/* To remove a section would renumber the symbols. So one that goes is emptied, and loses the start of its
- * name, by which the bundler finds it. */
-static bool prune_entry_sections(gfxd_pruner *p, gfxd_elf_edit *edit, size_t count) {
+/* To remove a section would renumber the symbols. So the section of a removed image is emptied instead, and
+ * loses the prefix of its name, by which the bundler finds it. */
+static bool rewrite_entry_sections(gfxd_rewriter *rw, gfxd_elf_edit *edit, size_t count) {
     enum { PREFIX = sizeof GFXD_BUNDLE_MAGIC - 1 };
     gfxd_elf *elf = edit->elf;
-    gfxd_bundle_table table = {gfxd_arena_alloc(&elf->arena, count, sizeof(gfxd_bundle_entry), p->err)};
+    gfxd_bundle_table table = {gfxd_arena_alloc(&elf->arena, count, sizeof(gfxd_bundle_entry), rw->err)};
     for (size_t i = 0; table.entries && i < elf->section_count; i++)
         if (role_of(elf, i) == GFXD_BUNDLE_ENTRY)
             table.entries[table.count++] = (gfxd_bundle_entry){
                 elf->sections[i].name.data + PREFIX, gfxd_elf_section_range(elf, &elf->sections[i])};
-    const gfxd_fate *fate = table.entries ? gfxd_decide_unlinked(p, &table) : NULL;
+    const gfxd_decision *decision = table.entries ? gfxd_ask_client(rw, &table, GFXD_FORM_SECTIONS) : NULL;
     bool is_changed = false;
-    for (size_t i = 0; fate && i < elf->section_count; i++) {
+    for (size_t i = 0; decision && i < elf->section_count; i++) {
         if (role_of(elf, i) != GFXD_BUNDLE_ENTRY)
             continue;
-        if (!fate->is_kept || fate->is_stripped) {
-            gfxd_edit_replace_section(edit, i, fate->content);
-            edit->sections[i].name_offset += fate->is_kept ? 0 : PREFIX;
+        if (decision->action != GFXD_KEEP_IMAGE) {
+            gfxd_edit_replace_section(edit, i, decision->content);
+            edit->sections[i].name_offset += decision->action == GFXD_REMOVE_IMAGE ? PREFIX : 0;
             is_changed = true;
         }
-        fate++;
+        decision++;
     }
     return is_changed;
 }
 
-static void prune_sections(gfxd_pruner *p, gfxd_elf *elf, size_t entry_count, gfxd_patchwork *out) {
+static void rewrite_sections(gfxd_rewriter *rw, gfxd_elf *elf, size_t entry_count, gfxd_piece_table *out) {
     gfxd_elf_edit edit;
     if (!gfxd_edit_begin(&edit, elf, out))
         return;
     bool is_changed = false;
-    for (size_t i = 0; i < elf->section_count && !gfxd_failed(p->err); i++)
+    for (size_t i = 0; i < elf->section_count && !gfxd_failed(rw->err); i++)
         if (role_of(elf, i) == GFXD_FAT_BINARY || role_of(elf, i) == GFXD_OFFLOAD_BINARIES)
-            is_changed |= prune_fat_binary(p, &edit, i);
-    if (entry_count && !gfxd_failed(p->err))
-        is_changed |= prune_entry_sections(p, &edit, entry_count);
+            is_changed |= rewrite_fat_binary(rw, &edit, i);
+    if (entry_count && !gfxd_failed(rw->err))
+        is_changed |= rewrite_entry_sections(rw, &edit, entry_count);
     if (is_changed && gfxd_elf_section_named(elf, ".llvm.lto"))
-        gfxd_pruner_warn(
-            p, GFXD_NO_OFFSET,
+        gfxd_warn(
+            &rw->reporter, GFXD_NO_OFFSET,
             "its bitcode for link-time optimisation keeps every target, and a link with -flto uses that");
     if (is_changed)
         gfxd_edit_finish(&edit);
@@ -96,18 +102,15 @@ static void prune_sections(gfxd_pruner *p, gfxd_elf *elf, size_t entry_count, gf
         gfxd_add_range(out, elf->range);
 }
 
-bool gfxd_prune_host(gfxd_pruner *p, gfxd_range range, gfxd_patchwork *out) {
+bool gfxd_rewrite_host(gfxd_rewriter *rw, gfxd_range range, gfxd_piece_table *out) {
     gfxd_elf elf;
-    gfxd_elf_open(&elf, range, p->err);
+    gfxd_elf_open(&elf, range, rw->err);
     size_t counts[GFXD_HOST_SECTION + 1] = {0};
     for (size_t i = 0; i < elf.section_count; i++)
         counts[role_of(&elf, i)]++;
     const bool has_code = counts[GFXD_HOST_SECTION] < elf.section_count;
-    const char *why = has_code ? obstacle(&elf, counts) : NULL;
-    if (why)
-        gfxd_fail(p->err, GFXD_NO_OFFSET, "%s", why);
-    if (has_code && gfxd_pruner_survey(p, range))
-        prune_sections(p, &elf, counts[GFXD_BUNDLE_ENTRY], out);
+    if (has_code && check_supported(rw, &elf, counts) && gfxd_check_for_damage(rw, range))
+        rewrite_sections(rw, &elf, counts[GFXD_BUNDLE_ENTRY], out);
     gfxd_elf_close(&elf);
     return has_code;
 }

@@ -11,10 +11,10 @@ enum { PROGRAM_HEADER_SIZE = 56, SECTION_HEADER_SIZE = 64, PAGE = 4096, CHUNK = 
 
 typedef struct {
     const gfxd_elf *old;
-    const gfxd_patchwork *copy;
-    const gfxd_intent *intents; /* by offset */
-    size_t intent_count;
-    size_t move_count; /* so many from the first hold all that do not replace, which are near the start */
+    const gfxd_piece_table *copy;
+    const gfxd_expectation *expectations; /* by offset */
+    size_t expectation_count;
+    size_t move_count;      /* all that move or vacate are among the first so many */
     gfxd_elf_header header; /* this and the segments are the copy's */
     gfxd_segment *segments;
     size_t segment_count;
@@ -22,7 +22,7 @@ typedef struct {
 } view;
 
 static gfxd_reader read_copy(const view *v, uint64_t offset, uint8_t *buffer, size_t size) {
-    const bool is_there = gfxd_patchwork_read(v->copy, offset, buffer, size, v->err);
+    const bool is_there = gfxd_piece_table_read(v->copy, offset, buffer, size, v->err);
     return (gfxd_reader){buffer, is_there ? size : 0, 0, offset, v->err};
 }
 
@@ -108,16 +108,16 @@ static void check_headers(const view *v) {
         gfxd_fail(v->err, GFXD_NO_OFFSET, WRONG "the kernel would not find its program headers");
 }
 
-/* The intent to move or to vacate that has the offset, or NULL. */
-static const gfxd_intent *intent_at(const view *v, gfxd_intent_kind kind, uint64_t offset) {
-    for (const gfxd_intent *i = v->intents; i < v->intents + v->move_count; i++)
+/* The expectation of that kind, moved or vacated, that covers the offset, or NULL. */
+static const gfxd_expectation *expectation_at(const view *v, gfxd_expectation_kind kind, uint64_t offset) {
+    for (const gfxd_expectation *i = v->expectations; i < v->expectations + v->move_count; i++)
         if (i->kind == kind && offset - i->offset < i->size)
             return i;
     return NULL;
 }
 
 static uint64_t new_address(const view *v, uint64_t offset, uint64_t address) {
-    const gfxd_intent *move = intent_at(v, GFXD_MOVED, offset);
+    const gfxd_expectation *move = expectation_at(v, GFXD_MOVED, offset);
     return move ? move->new_address + (offset - move->offset) : address;
 }
 
@@ -135,7 +135,7 @@ static bool is_layout(const gfxd_elf *elf, uint64_t offset) {
 }
 
 static bool is_overwritten(const view *v, uint64_t offset) {
-    return intent_at(v, GFXD_VACATED, offset) && !intent_at(v, GFXD_MOVED, offset) &&
+    return expectation_at(v, GFXD_VACATED, offset) && !expectation_at(v, GFXD_MOVED, offset) &&
            !is_layout(v->old, offset);
 }
 
@@ -215,11 +215,11 @@ static void compare_bytes(const view *v, uint64_t offset, uint64_t end, uint64_t
     }
 }
 
-/* The part of the original must be at `address`, but for what is replaced and, if it stays, what leaves it.
- */
+/* The part must be at `address`, except for replaced bytes and, if it `stays`, moved or vacated ones. */
 static void compare_part(const view *v, uint64_t offset, uint64_t size, uint64_t address, bool stays) {
     const uint64_t end = offset + size, distance = address - offset;
-    for (const gfxd_intent *i = v->intents; i < v->intents + v->intent_count && i->offset < end; i++) {
+    for (const gfxd_expectation *i = v->expectations;
+         i < v->expectations + v->expectation_count && i->offset < end; i++) {
         if (i->kind != GFXD_REPLACED && !stays)
             continue;
         compare_bytes(v, offset, i->offset, offset + distance);
@@ -261,18 +261,18 @@ static void check_dynamic_table(const view *v, const gfxd_segment *dynamic) {
     }
 }
 
-static int compare_intents(const void *a, const void *b) {
-    return gfxd_compare(((const gfxd_intent *)a)->offset, ((const gfxd_intent *)b)->offset);
+static int compare_expectations(const void *a, const void *b) {
+    return gfxd_compare(((const gfxd_expectation *)a)->offset, ((const gfxd_expectation *)b)->offset);
 }
 
-bool gfxd_compare_loaded(const gfxd_elf *original, const gfxd_patchwork *copy, gfxd_intent *intents,
-                         size_t intent_count, gfxd_error *err) {
-    static const gfxd_intent none;
-    if (intent_count)
-        qsort(intents, intent_count, sizeof *intents, compare_intents);
-    view v = {original, copy, intent_count ? intents : &none, intent_count, .err = err};
-    for (size_t i = 0; i < intent_count; i++)
-        v.move_count = intents[i].kind == GFXD_REPLACED ? v.move_count : i + 1;
+bool gfxd_compare_loaded(const gfxd_elf *original, const gfxd_piece_table *copy,
+                         gfxd_expectation *expectations, size_t expectation_count, gfxd_error *err) {
+    static const gfxd_expectation none;
+    if (expectation_count)
+        qsort(expectations, expectation_count, sizeof *expectations, compare_expectations);
+    view v = {original, copy, expectation_count ? expectations : &none, expectation_count, .err = err};
+    for (size_t i = 0; i < expectation_count; i++)
+        v.move_count = expectations[i].kind == GFXD_REPLACED ? v.move_count : i + 1;
     gfxd_arena arena = {0};
     if (original->segment_count && read_headers(&v, &arena)) {
         check_headers(&v);
@@ -285,9 +285,10 @@ bool gfxd_compare_loaded(const gfxd_elf *original, const gfxd_patchwork *copy, g
                 compare_segment(&v, s);
             else if (s->type == GFXD_PT_DYNAMIC)
                 check_dynamic_table(&v, s);
-        for (size_t i = 0; i < intent_count; i++)
-            if (intents[i].kind == GFXD_MOVED)
-                compare_part(&v, intents[i].offset, intents[i].size, intents[i].new_address, false);
+        for (size_t i = 0; i < expectation_count; i++)
+            if (expectations[i].kind == GFXD_MOVED)
+                compare_part(&v, expectations[i].offset, expectations[i].size, expectations[i].new_address,
+                             false);
     }
     gfxd_arena_free(&arena);
     return !gfxd_failed(err);

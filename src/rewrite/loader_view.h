@@ -4,23 +4,23 @@
 #define GFXD_REWRITE_LOADER_VIEW_H
 
 #include "elf/elf.h"
-#include "rewrite/patchwork.h"
+#include "rewrite/piece_table.h"
 
 typedef enum {
     GFXD_REPLACED, /* the bytes may be others, or gone */
     GFXD_MOVED,    /* they are at `new_address` */
     GFXD_VACATED,  /* they may be others, provided that each section among them has moved */
-} gfxd_intent_kind;
+} gfxd_expectation_kind;
 
-/* A change that was meant, to a part of the original. */
+/* An expected change to a part of the original, which the comparison therefore allows. */
 typedef struct {
-    gfxd_intent_kind kind;
+    gfxd_expectation_kind kind;
     uint64_t offset, size, new_address;
-} gfxd_intent;
+} gfxd_expectation;
 
 /* Fails unless the copy's segments are sound, and every other loaded byte is the same, at the same address
- * and with the rights that it needs. The headers' own tables may differ. It sorts the intents. */
-bool gfxd_compare_loaded(const gfxd_elf *original, const gfxd_patchwork *copy, gfxd_intent *intents,
-                         size_t intent_count, gfxd_error *err);
+ * and with the rights that it needs. The headers' own tables may differ. It sorts the expectations. */
+bool gfxd_compare_loaded(const gfxd_elf *original, const gfxd_piece_table *copy,
+                         gfxd_expectation *expectations, size_t expectation_count, gfxd_error *err);
 
 #endif

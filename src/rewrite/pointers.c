@@ -39,7 +39,7 @@ static bool is_inside(const gfxd_pointers *all, uint64_t value) {
 
 static void add(gfxd_pointers *all, pointer found) {
     gfxd_arena *arena = &all->elf->arena;
-    gfxd_error *err = all->pruner->err;
+    gfxd_error *err = all->rewriter->err;
     pointer *items = gfxd_arena_grow(arena, all->items, all->count, sizeof *items, err);
     if (!items)
         return;
@@ -56,7 +56,7 @@ static void add(gfxd_pointers *all, pointer found) {
 }
 
 static void find_in_symbols(gfxd_pointers *all, uint32_t table) {
-    const gfxd_symbols symbols = gfxd_elf_symbols_in(all->elf, table, all->pruner->err);
+    const gfxd_symbols symbols = gfxd_elf_symbols_in(all->elf, table, all->rewriter->err);
     for (size_t i = 0; i < symbols.count; i++) {
         const gfxd_symbol *s = &symbols.items[i];
         const uint64_t at = all->elf->sections[table].offset + i * SYMBOL_SIZE,
@@ -69,19 +69,19 @@ static void find_in_symbols(gfxd_pointers *all, uint32_t table) {
 }
 
 static bool is_in_wrapper(const gfxd_pointers *all, const wrappers *w, const gfxd_section *table,
-                          uint64_t place) {
+                          uint64_t address) {
     if (!is_linked(all))
         return table->info < all->elf->section_count &&
                gfxd_text_is(all->elf->sections[table->info].name, WRAPPER_SECTION);
     const bool is_in =
-        w->section && (table->flags & GFXD_SHF_ALLOC) && place - w->section->address < w->section->size;
+        w->section && (table->flags & GFXD_SHF_ALLOC) && address - w->section->address < w->section->size;
     if (is_in)
-        w->is_relocated[(place - w->section->address) / WORD] = true;
+        w->is_relocated[(address - w->section->address) / WORD] = true;
     return is_in;
 }
 
 static void find_in_relocations(gfxd_pointers *all, const wrappers *w, const gfxd_section *table) {
-    gfxd_error *err = all->pruner->err;
+    gfxd_error *err = all->rewriter->err;
     const uint32_t relative =
         all->elf->header.machine == GFXD_EM_X86_64 ? R_X86_64_RELATIVE : R_AARCH64_RELATIVE;
     const gfxd_symbols symbols = gfxd_elf_symbols_in(all->elf, table->link, err);
@@ -106,7 +106,7 @@ static void find_in_relocations(gfxd_pointers *all, const wrappers *w, const gfx
 
 /* The address is in the record unless a relocation has it, and GNU ld writes it in both. */
 static void find_in_wrappers(gfxd_pointers *all, const wrappers *w) {
-    gfxd_error *err = all->pruner->err;
+    gfxd_error *err = all->rewriter->err;
     gfxd_reader r = gfxd_range_load(gfxd_elf_section_range(all->elf, w->section), &all->elf->arena, err);
     while (gfxd_reader_left(&r) && !gfxd_failed(err)) {
         const uint64_t start = gfxd_reader_offset(&r), head = gfxd_read_le(&r, WORD);
@@ -130,7 +130,7 @@ static int compare_offsets(const void *a, const void *b) {
 
 bool gfxd_pointers_find(gfxd_pointers *pointers) {
     gfxd_elf *elf = pointers->elf;
-    gfxd_error *err = pointers->pruner->err;
+    gfxd_error *err = pointers->rewriter->err;
     wrappers w = {is_linked(pointers) ? gfxd_elf_section_named(elf, WRAPPER_SECTION) : NULL};
     if (w.section && !gfxd_elf_section_range(elf, w.section).size)
         w.section = NULL;
@@ -174,7 +174,7 @@ static const gfxd_move *move_at(const gfxd_fat_binary *fat, uint64_t offset) {
     return found;
 }
 
-/* A symbol may also mark the end of a bundle, or of its padding. GFXD_UNKNOWN for any other place. */
+/* A symbol may also mark the end of a bundle, or of its padding. GFXD_UNKNOWN for any other offset. */
 static uint64_t moved(const gfxd_fat_binary *fat, uint64_t offset, pointer_kind kind) {
     const gfxd_move *m = move_at(fat, offset);
     if (m && m->offset == offset)
@@ -184,7 +184,7 @@ static uint64_t moved(const gfxd_fat_binary *fat, uint64_t offset, pointer_kind 
     return m ? m->new_offset + m->new_size : offset;
 }
 
-void gfxd_pointers_follow(const gfxd_pointers *pointers, const gfxd_fat_binary *fat, gfxd_elf_edit *edit) {
+void gfxd_pointers_update(const gfxd_pointers *pointers, const gfxd_fat_binary *fat, gfxd_elf_edit *edit) {
     static const char *const faults[] = {
         [SYMBOL] = "a symbol points into the middle of a bundle, which therefore cannot be changed",
         [RELOCATION] = "a relocation points into the middle of a bundle, which therefore cannot be changed",
@@ -196,11 +196,12 @@ void gfxd_pointers_follow(const gfxd_pointers *pointers, const gfxd_fat_binary *
         if (!fat->is_changed && p->kind != WRAPPER)
             continue;
         if (target == GFXD_UNKNOWN || base == GFXD_UNKNOWN) {
-            gfxd_fail(pointers->pruner->err, pointers->elf->range.offset + p->field, "%s", faults[p->kind]);
+            gfxd_fail(pointers->rewriter->err, pointers->elf->range.offset + p->field, "%s", faults[p->kind]);
             return;
         }
         if (p->kind == WRAPPER)
-            gfxd_pruner_fingerprint(pointers->pruner, "", (uint64_t)(move_at(fat, p->target) - fat->moves));
+            gfxd_rewriter_fingerprint(pointers->rewriter, "",
+                                      (uint64_t)(move_at(fat, p->target) - fat->moves));
         if (fat->is_changed && value != p->value)
             gfxd_edit_set_word(edit, p->field, value);
     }

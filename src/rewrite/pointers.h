@@ -6,7 +6,7 @@
 #include "rewrite/fat_binary.h"
 
 typedef struct {
-    gfxd_pruner *pruner;
+    gfxd_rewriter *rewriter;
     gfxd_elf *elf;
     size_t section;
     struct gfxd_host_pointer *items;
@@ -19,7 +19,7 @@ typedef struct {
 bool gfxd_pointers_find(gfxd_pointers *pointers);
 /* Whether a wrapper record points there. Any other bundle is reached in a way that cannot be seen. */
 bool gfxd_is_registered(const void *pointers, uint64_t offset);
-/* Fails if one points at no bundle. */
-void gfxd_pointers_follow(const gfxd_pointers *pointers, const gfxd_fat_binary *fat, gfxd_elf_edit *edit);
+/* Makes each pointer follow its bundle. Fails if one points at no bundle. */
+void gfxd_pointers_update(const gfxd_pointers *pointers, const gfxd_fat_binary *fat, gfxd_elf_edit *edit);
 
 #endif

@@ -1,93 +1,162 @@
-#include "rewrite/entries.h"
-#include "rewrite/fat_binary.h"
+#include "rewrite/prune.h"
 
-#include <zlib.h>
+#include "kernel/kernel.h"
+#include "rewrite/strip.h"
 
-static void report(const gfxd_pruner *p, const gfxd_error *err, bool is_warning) {
-    if (p->options->problem)
-        p->options->problem(p->options->context, &(gfxd_problem){is_warning, p->member, p->place, err});
+/* Returns false, with no error, for bitcode and the like. Close it in any case. */
+static bool open_code_object(gfxd_range range, gfxd_elf *elf, gfxd_error *err) {
+    *elf = (gfxd_elf){0};
+    return gfxd_range_starts(range, GFXD_ELF_MAGIC, err) && gfxd_elf_open(elf, range, err) &&
+           elf->header.machine == GFXD_EM_AMDGPU;
 }
 
-void gfxd_pruner_warn(const gfxd_pruner *p, uint64_t offset, const char *what) {
-    gfxd_error warning = {0};
-    gfxd_fail(&warning, offset, "%s", what);
-    report(p, &warning, true);
+/* Each target has the same kernels, as a rule, so only the first code object is read. */
+static void name_kernels(gfxd_gap *gap, const gfxd_bundle_decisions *bundle, gfxd_arena *arena) {
+    gfxd_error *err = bundle->err;
+    for (size_t i = 0; i < bundle->count && !gap->kernel_count; i++) {
+        gfxd_elf elf;
+        const gfxd_kernel_list kernels = open_code_object(bundle->decisions[i].entry->range, &elf, err)
+                                             ? gfxd_kernels_load(&elf, GFXD_FROM_DESCRIPTORS, err)
+                                             : (gfxd_kernel_list){0};
+        gfxd_text *names = gfxd_arena_alloc(arena, kernels.count, sizeof *names, err);
+        gap->kernels = names;
+        for (size_t j = 0; names && j < kernels.count; j++)
+            names[gap->kernel_count++] = gfxd_text_copy(kernels.items[j].name, arena, err);
+        gfxd_elf_close(&elf);
+    }
 }
 
-void gfxd_pruner_fingerprint(gfxd_pruner *p, const char *text, uint64_t number) {
-    uint8_t bytes[sizeof number];
-    gfxd_put_le(bytes, number, sizeof bytes);
-    const uLong with_text = crc32_z(p->plan->fingerprint, (const Bytef *)text, strlen(text));
-    p->plan->fingerprint = (uint32_t)crc32_z(with_text, bytes, sizeof bytes);
+static void add_gap(gfxd_prune_plan *plan, const gfxd_bundle_decisions *bundle,
+                    const gfxd_requested_target *requested) {
+    gfxd_gap *gaps = gfxd_arena_grow(&plan->arena, plan->gaps, plan->gap_count, sizeof *gaps, bundle->err);
+    if (!gaps)
+        return;
+    plan->gaps = gaps;
+    gaps[plan->gap_count] = (gfxd_gap){requested, bundle->reporter->member, bundle->index};
+    name_kernels(&gaps[plan->gap_count++], bundle, &plan->arena);
 }
 
-static bool prune_bundles(gfxd_pruner *p, gfxd_range range, gfxd_patchwork *out) {
-    gfxd_fat_binary fat = {range};
-    if (gfxd_pruner_survey(p, range) && gfxd_prune_fat_binary(p, &fat) && fat.is_changed)
-        gfxd_add_all(out, &fat.content);
-    else
-        gfxd_add_range(out, range);
-    return true;
+static void add_saving(gfxd_prune_plan *plan, const gfxd_decision *d, gfxd_error *err) {
+    size_t at = 0;
+    while (at < plan->saving_count && gfxd_target_compare(&plan->savings[at].target, &d->target) < 0)
+        at++;
+    if (at == plan->saving_count || gfxd_target_compare(&plan->savings[at].target, &d->target) != 0) {
+        gfxd_target_saving *savings =
+            gfxd_arena_grow(&plan->arena, plan->savings, plan->saving_count, sizeof *savings, err);
+        if (!savings)
+            return;
+        plan->savings = savings;
+        memmove(&savings[at + 1], &savings[at], (plan->saving_count++ - at) * sizeof *savings);
+        savings[at] = (gfxd_target_saving){d->target};
+    }
+    gfxd_target_saving *saving = &plan->savings[at];
+    saving->images++;
+    saving->kept_images += d->action != GFXD_REMOVE_IMAGE;
+    saving->bytes += d->entry->range.size;
+    saving->kept_bytes += d->action == GFXD_KEEP_IMAGE ? d->entry->range.size : d->content.size;
 }
 
-bool gfxd_prune_file(gfxd_pruner *p, gfxd_range range, gfxd_patchwork *out) {
-    if (gfxd_range_starts(range, GFXD_ELF_MAGIC, p->err))
-        return gfxd_prune_host(p, range, out);
-    if (gfxd_range_starts(range, GFXD_BUNDLE_MAGIC, p->err) ||
-        gfxd_range_starts(range, GFXD_COMPRESSED_MAGIC, p->err))
-        return prune_bundles(p, range, out);
-    if (gfxd_range_starts(range, GFXD_THIN_MAGIC, p->err))
-        return gfxd_fail(p->err, GFXD_NO_OFFSET,
-                         "a thin archive only names its members; prune each of those");
-    return !p->member && gfxd_range_starts(range, GFXD_AR_MAGIC, p->err) && gfxd_prune_archive(p, range, out);
+static void warn_if_bitcode(gfxd_prune_plan *plan, const gfxd_bundle_decisions *bundle, gfxd_range image) {
+    if (plan->has_warned_of_bitcode || !gfxd_range_starts(image, GFXD_BITCODE_MAGIC, bundle->err))
+        return;
+    plan->has_warned_of_bitcode = true;
+    gfxd_warn(bundle->reporter, GFXD_NO_OFFSET, "bitcode keeps any debug information that it has");
+}
+
+/* A kept code object is opened even if it is not stripped, so that damage to its tables is found. */
+static void check_and_strip(gfxd_prune_plan *plan, const gfxd_bundle_decisions *bundle, gfxd_decision *d) {
+    const gfxd_range image = d->entry->range;
+    gfxd_elf elf = {0};
+    const bool is_code_object = gfxd_is_amd_target(&d->target) && open_code_object(image, &elf, bundle->err);
+    if (plan->options->strips_debug && !is_code_object)
+        warn_if_bitcode(plan, bundle, image);
+    else if (plan->options->strips_debug && gfxd_strip_debug(&elf, &d->content))
+        d->action = GFXD_REPLACE_IMAGE;
+    gfxd_elf_close(&elf);
+    if (d->action == GFXD_REPLACE_IMAGE && bundle->form == GFXD_FORM_OFFLOAD_BINARIES)
+        gfxd_fail(bundle->err, image.offset, "code in an offload binary cannot be stripped");
+}
+
+static void choose_images(gfxd_prune_plan *plan, const gfxd_bundle_decisions *bundle) {
+    bool has_amd_code = false;
+    for (size_t i = 0; i < bundle->count; i++) {
+        if (gfxd_is_amd_target(&bundle->decisions[i].target)) {
+            bundle->decisions[i].action = GFXD_REMOVE_IMAGE;
+            has_amd_code = true;
+        }
+    }
+    for (size_t i = 0; has_amd_code && i < plan->options->keep_count; i++) {
+        gfxd_requested_target *requested = &plan->requested[i];
+        if (!gfxd_keep_requested(requested, bundle)) {
+            add_gap(plan, bundle, requested);
+        } else if (!requested->is_served) {
+            requested->is_served = true;
+            gfxd_warn_of_unusual_settings(requested, bundle);
+        }
+    }
+}
+
+static void decide(void *context, const gfxd_bundle_decisions *bundle) {
+    gfxd_prune_plan *plan = context;
+    choose_images(plan, bundle);
+    for (size_t i = 0; i < bundle->count && !gfxd_failed(bundle->err); i++) {
+        gfxd_decision *d = &bundle->decisions[i];
+        gfxd_report_on_image(bundle, d);
+        if (d->action == GFXD_KEEP_IMAGE)
+            check_and_strip(plan, bundle, d);
+        if (!gfxd_is_host_id(d->entry->id))
+            add_saving(plan, d, bundle->err);
+    }
+}
+
+static bool start(gfxd_prune_plan *plan, const gfxd_prune_options *options, gfxd_error *err) {
+    *plan = (gfxd_prune_plan){options};
+    plan->requested = gfxd_arena_alloc(&plan->arena, options->keep_count, sizeof *plan->requested, err);
+    for (size_t i = 0; plan->requested && i < options->keep_count; i++)
+        plan->requested[i] = gfxd_requested_target_of(options->keep[i], &plan->arena, err);
+    return !gfxd_failed(err);
+}
+
+static gfxd_rewrite_client client_for(gfxd_prune_plan *plan) {
+    const gfxd_prune_options *options = plan->options;
+    return (gfxd_rewrite_client){
+        .decide = decide,
+        .context = plan,
+        .compresses = options->compresses,
+        .warns_of_unused_space = true,
+        .suggestions = {.thin_archive = "prune each of those",
+                        .package = "unpack it, and prune those that can",
+                        .linked_offload_binaries = "prune its objects before they are linked",
+                        .kpack_archive = "delete those of the targets that are not needed",
+                        .kpack_host = "delete those that are not needed"},
+        .limits = options->limits,
+        .problem = options->problem,
+        .problem_context = options->context,
+    };
 }
 
 bool gfxd_prune(gfxd_prune_plan *plan, gfxd_range input, const gfxd_prune_options *options) {
-    *plan = (gfxd_prune_plan){options, {&plan->arena, &plan->err}};
-    gfxd_pruner p = {plan, options, &plan->arena, &plan->err, gfxd_budget_start(options->limits, input.size)};
-    if (gfxd_wishes_prepare(&p) && !gfxd_prune_file(&p, input, &plan->output) && !gfxd_failed(p.err))
-        gfxd_explain_unpruned(&p, input, p.err);
-    if (gfxd_failed(p.err))
-        report(&p, p.err, false);
-    return !gfxd_failed(p.err);
-}
-
-typedef struct {
-    gfxd_range left;
-    gfxd_error *err;
-} comparison;
-
-static bool compare(void *context, const char *data, size_t size) {
-    comparison *c = context;
-    uint8_t buffer[64 << 10];
-    for (size_t done = 0; done < size;) {
-        const size_t part = size - done < sizeof buffer ? size - done : sizeof buffer;
-        const gfxd_reader r = gfxd_range_head(c->left, buffer, part, c->err);
-        if (r.size < part || memcmp(r.data, data + done, part) != 0)
-            return gfxd_fail(c->err, c->left.offset, "it does not hold what was written");
-        c->left = gfxd_range_from(c->left, part);
-        done += part;
+    gfxd_error err = {0};
+    if (!start(plan, options, &err)) {
+        gfxd_report_error(&(gfxd_reporter){options->problem, options->context}, &err);
+        return false;
     }
-    return true;
+    const gfxd_rewrite_client client = client_for(plan);
+    return gfxd_rewrite(&plan->rewrite, input, &client);
 }
 
-/* To prune the result again reads all its tables, pointers and hashes, and must find nothing more to do. */
+/* Pruning the result again must find nothing more to remove or to strip. */
 bool gfxd_prune_verify(const gfxd_prune_plan *plan, gfxd_range written, gfxd_error *err) {
-    comparison c = {written, err};
-    if (!gfxd_patchwork_emit(&plan->output, compare, &c, err) || c.left.size)
-        return gfxd_fail(err, c.left.offset, "it holds more than was written");
-    gfxd_prune_options options = *plan->options;
-    options.problem = NULL;
-    options.limits.expansion = UINT64_MAX; /* it has the input's code in fewer bytes */
     gfxd_prune_plan again;
-    if (!gfxd_prune(&again, written, &options))
-        gfxd_pass_on(err, &again.err);
-    else if (again.fingerprint != plan->fingerprint || again.output.size != written.size)
-        gfxd_fail(err, GFXD_NO_OFFSET, "it does not have the images that were to be kept");
+    if (start(&again, plan->options, err)) {
+        const gfxd_rewrite_client checker = client_for(&again);
+        gfxd_rewrite_verify(&plan->rewrite, written, &checker, err);
+    }
     gfxd_prune_free(&again);
     return !gfxd_failed(err);
 }
 
 void gfxd_prune_free(gfxd_prune_plan *plan) {
+    gfxd_rewrite_free(&plan->rewrite);
     gfxd_arena_free(&plan->arena);
 }

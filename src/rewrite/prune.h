@@ -1,32 +1,24 @@
-/* A copy of a file with only the GPU code that some devices need. It is planned first, which reads little and
- * writes nothing; the caller then emits the plan's output and has that verified. */
+/* The client of gfxd_rewrite that keeps only the GPU code that some devices need. The caller emits the plan's
+ * `rewrite.output`, and then has the written file verified. */
 #ifndef GFXD_REWRITE_PRUNE_H
 #define GFXD_REWRITE_PRUNE_H
 
-#include "container/walk.h"
-#include "rewrite/patchwork.h"
+#include "rewrite/requested_target.h"
+#include "rewrite/rewrite.h"
 
 typedef struct {
     const char *const *keep; /* as for gfxd_target_matches */
     size_t keep_count;
     bool strips_debug, compresses;
     gfxd_limits limits;
-    /* Is told of what is left as it was, and at most once of why the input is refused. It may be NULL. */
+    /* As in gfxd_rewrite_client. */
     void (*problem)(void *context, const gfxd_problem *problem);
     void *context;
 } gfxd_prune_options;
 
-/* One of the names to keep. */
+/* A bundle that has no code for a requested target. */
 typedef struct {
-    const char *name;
-    gfxd_target *devices; /* that it stands for, with each setting of their features */
-    size_t device_count;
-    bool is_served; /* by some bundle */
-} gfxd_wish;
-
-/* A bundle that has nothing for a wish. */
-typedef struct {
-    const gfxd_wish *wish;
+    const gfxd_requested_target *requested;
     const char *member; /* or NULL */
     uint64_t bundle;
     const gfxd_text *kernels;
@@ -42,14 +34,13 @@ typedef struct {
 /* It must stay where it is, and its input open. With no savings, the input has no GPU code. */
 typedef struct {
     const gfxd_prune_options *options;
-    gfxd_patchwork output;
-    gfxd_wish *wishes; /* one for each name */
+    gfxd_rewrite_plan rewrite;
+    gfxd_requested_target *requested; /* one for each name */
     gfxd_target_saving *savings;
     gfxd_gap *gaps;
     size_t saving_count, gap_count;
-    uint32_t fingerprint; /* of the kept images, and of which bundle each wrapper record points at */
+    bool has_warned_of_bitcode;
     gfxd_arena arena;
-    gfxd_error err;
 } gfxd_prune_plan;
 
 /* Fails if the input is damaged or cannot be rewritten safely. Free the plan in any case. */

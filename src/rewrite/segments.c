@@ -3,7 +3,7 @@
  *     before    | data, section ........................... data |
  *     after     | data, section |   (no bytes)   | evicted, data |
  *
- * "Evicted" is what makes way for the added program header. */
+ * "Evicted" are the sections that move here to make room for the added program header. */
 #include "rewrite/segments.h"
 
 #include "rewrite/header_room.h"
@@ -27,18 +27,18 @@ static bool holds(const gfxd_segment *s, const gfxd_section *section) {
 
 static bool find_load(layout *l) {
     const gfxd_elf *elf = l->edit->elf;
-    const uint64_t place = elf->range.offset + l->section->offset;
+    const uint64_t offset = elf->range.offset + l->section->offset;
     gfxd_error *err = l->edit->out->err;
     while (l->load < elf->segment_count && !holds(&elf->segments[l->load], l->section))
         l->load++;
     if (l->load == elf->segment_count)
-        return gfxd_fail(err, place, "no segment loads its bundles (damaged file?)");
+        return gfxd_fail(err, offset, "no segment loads its bundles (damaged file?)");
     for (size_t i = 0; i < elf->segment_count; i++) {
         const gfxd_segment *s = &elf->segments[i];
         if (s->type == GFXD_PT_LOAD)
             gfxd_range_slice(elf->range, s->offset, s->file_size, "a segment", err);
         if (i != l->load && gfxd_overlap(s->offset, s->file_size, l->section->offset, l->section->size))
-            gfxd_fail(err, place, "its bundles are also a part of segment %zu, which cannot be split", i);
+            gfxd_fail(err, offset, "its bundles are also a part of segment %zu, which cannot be split", i);
     }
     return !gfxd_failed(err);
 }
@@ -111,7 +111,7 @@ static gfxd_header_room plan_table(layout *l) {
 
 static bool would_shrink(const layout *l, uint64_t size) {
     const gfxd_segment *load = &l->edit->segments[l->load];
-    uint64_t step = gfxd_edit_step(l->edit, l->section->offset + l->freed);
+    uint64_t step = gfxd_edit_shift_unit(l->edit, l->section->offset + l->freed);
     while (l->rest.memory_size && step <= l->freed && (step < load->alignment || step < GFXD_SMALLEST_PAGE))
         step *= 2;
     return step <= l->freed && size <= l->freed - step;
@@ -126,7 +126,7 @@ static void split(layout *l) {
     load[1] = l->rest;
 }
 
-static void shrink(layout *l, size_t index, const gfxd_header_room *room, gfxd_patchwork content) {
+static void shrink(layout *l, size_t index, const gfxd_header_room *room, gfxd_piece_table content) {
     gfxd_elf_edit *edit = l->edit;
     gfxd_segment *load = &edit->segments[l->load];
     const uint64_t dropped = l->rest.offset - l->section->offset;
@@ -136,11 +136,12 @@ static void shrink(layout *l, size_t index, const gfxd_header_room *room, gfxd_p
     load->file_size = load->memory_size = l->section->address + content.size - load->address;
     if (l->rest.memory_size)
         split(l);
-    gfxd_edit_intend(edit, (gfxd_intent){GFXD_REPLACED, l->section->offset, dropped});
+    gfxd_edit_expect(edit, (gfxd_expectation){GFXD_REPLACED, l->section->offset, dropped});
     gfxd_edit_replace(edit, index, l->freed, content);
 }
 
-void gfxd_shrink_loaded(gfxd_elf_edit *edit, size_t section, gfxd_patchwork content, gfxd_error *why_not) {
+void gfxd_replace_loaded_section(gfxd_elf_edit *edit, size_t section, gfxd_piece_table content,
+                                 gfxd_error *why_not_smaller) {
     const gfxd_elf *elf = edit->elf;
     layout l = {edit, &elf->sections[section]};
     if (content.size > l.section->size)
@@ -150,15 +151,15 @@ void gfxd_shrink_loaded(gfxd_elf_edit *edit, size_t section, gfxd_patchwork cont
                   l.section->size, content.size);
     if (!find_load(&l))
         return;
-    gfxd_edit_intend(edit, (gfxd_intent){GFXD_REPLACED, l.section->offset, l.section->size});
+    gfxd_edit_expect(edit, (gfxd_expectation){GFXD_REPLACED, l.section->offset, l.section->size});
     const gfxd_header_room room = plan_table(&l);
     if (room.obstacle)
-        gfxd_fail(why_not, GFXD_NO_OFFSET,
+        gfxd_fail(why_not_smaller, GFXD_NO_OFFSET,
                   "the file keeps its size, since %.48s is in the way of its program headers", room.obstacle);
     else if (!would_shrink(&l, content.size))
-        gfxd_fail(why_not, GFXD_NO_OFFSET,
+        gfxd_fail(why_not_smaller, GFXD_NO_OFFSET,
                   "the file keeps its size, since less is freed than its segments' alignment takes");
-    if (!gfxd_failed(why_not)) {
+    if (!gfxd_failed(why_not_smaller)) {
         shrink(&l, section, &room, content);
         return;
     }

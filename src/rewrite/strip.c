@@ -22,12 +22,12 @@ static size_t last_fixed(gfxd_elf *elf, gfxd_error *err) {
     return last;
 }
 
-bool gfxd_strip_debug(gfxd_elf *elf, gfxd_patchwork *out) {
+bool gfxd_strip_debug(gfxd_elf *elf, gfxd_piece_table *out) {
     bool has_debug = false;
     for (size_t i = 0; i < elf->section_count; i++)
         has_debug |= is_unwanted(&elf->sections[i]) && elf->sections[i].size;
     gfxd_elf_edit edit;
-    if (has_debug && !gfxd_edit_takes(&elf->header))
+    if (has_debug && !gfxd_edit_supports(&elf->header))
         return gfxd_fail(out->err, elf->range.offset, "only a 64-bit code object can be stripped");
     if (!has_debug || !gfxd_edit_begin(&edit, elf, out))
         return false;
@@ -35,7 +35,7 @@ bool gfxd_strip_debug(gfxd_elf *elf, gfxd_patchwork *out) {
     for (size_t i = 0; i < elf->section_count; i++) {
         if (!is_unwanted(&elf->sections[i]))
             continue;
-        gfxd_edit_replace_section(&edit, i, gfxd_patchwork_like(out));
+        gfxd_edit_replace_section(&edit, i, gfxd_piece_table_like(out));
         edit.sections[i].flags &= ~(uint64_t)GFXD_SHF_COMPRESSED; /* which promises a header */
         edit.is_removed[i] = i > fixed;
     }

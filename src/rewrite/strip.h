@@ -3,9 +3,9 @@
 #define GFXD_REWRITE_STRIP_H
 
 #include "elf/elf.h"
-#include "rewrite/patchwork.h"
+#include "rewrite/piece_table.h"
 
 /* Adds it to `out`. Returns false, and adds nothing, if it has none. */
-bool gfxd_strip_debug(gfxd_elf *elf, gfxd_patchwork *out);
+bool gfxd_strip_debug(gfxd_elf *elf, gfxd_piece_table *out);
 
 #endif

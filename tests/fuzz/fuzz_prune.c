@@ -50,11 +50,11 @@ static bool append(void *context, const char *data, size_t size) {
 
 static gfxd_source *written(const gfxd_prune_plan *plan) {
     gfxd_error err = {0};
-    EXPECT(plan->output.size <= MOST_WRITTEN);
-    char *start = malloc((size_t)plan->output.size), *end = start;
-    EXPECT(start && gfxd_patchwork_emit(&plan->output, append, (void *)&end, &err));
-    EXPECT((uint64_t)(end - start) == plan->output.size);
-    return gfxd_source_adopt(start, (size_t)plan->output.size, &err);
+    EXPECT(plan->rewrite.output.size <= MOST_WRITTEN);
+    char *start = malloc((size_t)plan->rewrite.output.size), *end = start;
+    EXPECT(start && gfxd_piece_table_emit(&plan->rewrite.output, append, (void *)&end, &err));
+    EXPECT((uint64_t)(end - start) == plan->rewrite.output.size);
+    return gfxd_source_adopt(start, (size_t)plan->rewrite.output.size, &err);
 }
 
 static void check_copy(const gfxd_prune_plan *plan, gfxd_source *input) {

@@ -46,7 +46,7 @@ static bool write_part(void *context, const char *data, size_t size) {
 static int fill(const void *context, int fd, gfxd_error *err) {
     const gfxd_prune_plan *plan = context;
     destination to = {fd};
-    if (!gfxd_patchwork_emit(&plan->output, write_part, &to, err))
+    if (!gfxd_piece_table_emit(&plan->rewrite.output, write_part, &to, err))
         return to.failure ? to.failure : EIO;
     gfxd_error fault = {0};
     gfxd_source *written = gfxd_source_from_fd(dup(fd), &fault);

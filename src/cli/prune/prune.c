@@ -28,10 +28,10 @@ static bool names_are_known(cli_run *run, const gfxd_prune_plan *plan) {
     }
     bool are_known = true;
     for (size_t i = 0; i < run->options->targets.count; i++) {
-        const gfxd_wish *wish = &plan->wishes[i];
+        const gfxd_requested_target *requested = &plan->requested[i];
         run->selection.target_matched[i] =
-            wish->is_served || (wish->device_count && run->options->allows_missing);
-        are_known &= wish->is_served || wish->device_count;
+            requested->is_served || (requested->device_count && run->options->allows_missing);
+        are_known &= requested->is_served || requested->device_count;
     }
     return are_known;
 }

@@ -19,7 +19,7 @@ static size_t say_gap(const cli_run *run, const gfxd_gap *gap) {
     enum { MOST_NAMED = 10, LONGEST_NAME = 100 };
     cli_say("%s%s%s: bundle %" PRIu64 " has nothing for %s%s", run->file->path,
             gap->member ? GFXD_MEMBER_SEPARATOR : "", gap->member ? gap->member : "", gap->bundle,
-            gap->wish->name, gap->kernel_count ? ", so these kernels cannot run there:" : "");
+            gap->requested->name, gap->kernel_count ? ", so these kernels cannot run there:" : "");
     size_t named = 0;
     for (; named < gap->kernel_count && named < MOST_NAMED; named++) {
         char buffer[GFXD_DEMANGLED_MAX];
@@ -57,7 +57,7 @@ static void write_gaps(gfxd_out *out, const void *tree) {
     for (size_t i = 0; i < plan->gap_count; i++) {
         const gfxd_gap *gap = &plan->gaps[i];
         const cli_cell cells[] = {cli_string(gap->member), cli_number(gap->bundle),
-                                  cli_string(gap->wish->name), cli_tree(write_kernels, gap)};
+                                  cli_string(gap->requested->name), cli_tree(write_kernels, gap)};
         gfxd_out_string(out, i ? ",\n" : "\n");
         cli_write_object(out, keys, GFXD_COUNT(keys), cells);
     }
@@ -68,7 +68,7 @@ static void end_json(cli_run *run, const gfxd_prune_plan *plan, uint64_t input_s
     static const cli_column keys[] = {{"file"}, {"output"}, {"input_bytes"}, {"output_bytes"}, {"missing"}};
     const cli_cell cells[] = {cli_string(run->file->path),
                               cli_string(is_written ? run->options->output : NULL), cli_number(input_size),
-                              cli_number(plan->saving_count ? plan->output.size : GFXD_UNKNOWN),
+                              cli_number(plan->saving_count ? plan->rewrite.output.size : GFXD_UNKNOWN),
                               cli_tree(write_gaps, plan)};
     cli_run_rows_end(run);
     gfxd_out_string(cli_run_out(run), ", \"summary\": ");
@@ -120,5 +120,5 @@ void cli_prune_summary(cli_run *run, const gfxd_prune_plan *plan, uint64_t input
         cli_table_row(&table, cli_run_out(run), fill(cells, &total));
     cli_table_end(&table);
     if (table.format == CLI_TEXT)
-        end_text(run, input_size, plan->output.size, is_written);
+        end_text(run, input_size, plan->rewrite.output.size, is_written);
 }
