@@ -69,6 +69,7 @@ if(GFXDUMP_TESTS)
     target_link_libraries(${name} PRIVATE gfxdump)
   endforeach()
   target_include_directories(loader_view PRIVATE src)
+  target_include_directories(replace_image PRIVATE src)
 endif()
 
 include(cmake/isa.cmake)
