@@ -4,14 +4,24 @@
 file(GLOB isa_encodings CONFIGURE_DEPENDS isa/*-encodings.txt)
 file(GLOB isa_instructions CONFIGURE_DEPENDS isa/*-instructions.txt)
 set(isa_text ${PROJECT_SOURCE_DIR}/isa/targets.txt ${PROJECT_SOURCE_DIR}/isa/operands.txt
-             ${PROJECT_SOURCE_DIR}/isa/symbols.txt ${isa_encodings} ${isa_instructions})
+             ${PROJECT_SOURCE_DIR}/isa/symbols.txt ${PROJECT_SOURCE_DIR}/isa/semantics.txt ${isa_encodings}
+             ${isa_instructions})
 
 file(GLOB isagen_sources CONFIGURE_DEPENDS tools/isagen/*.c)
 add_executable(isagen ${isagen_sources} src/base/arena.c src/base/error.c)
 target_include_directories(isagen PRIVATE include src)
 
-add_custom_command(OUTPUT isa_tables.c COMMAND isagen isa_tables.c ${isa_text} DEPENDS isagen ${isa_text} VERBATIM)
+# The header is replaced only if it differs, so that most changes of the text compile only the tables again.
+set(generated_headers ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated_headers}/isa)
+add_custom_command(OUTPUT isa_tables.c BYPRODUCTS isa_operations.h ${generated_headers}/isa/operations.h
+                   COMMAND isagen isa_tables.c isa_operations.h ${isa_text}
+                   COMMAND ${CMAKE_COMMAND} -E copy_if_different isa_operations.h ${generated_headers}/isa/operations.h
+                   DEPENDS isagen ${isa_text} VERBATIM)
+add_custom_target(isa-tables DEPENDS isa_tables.c)
+add_dependencies(gfxdump isa-tables)
 target_sources(gfxdump PRIVATE ${PROJECT_BINARY_DIR}/isa_tables.c)
+target_include_directories(gfxdump PUBLIC $<BUILD_INTERFACE:${generated_headers}>)
 
 if(GFXDUMP_TESTS)
   add_library(isa-samples STATIC tests/isa/promises.c tests/isa/request.c tests/isa/words.c)

@@ -5,8 +5,8 @@ import re
 import support
 
 ISA = support.ROOT / "isa"
-TEXT = [ISA / "targets.txt", ISA / "operands.txt", ISA / "symbols.txt", *sorted(ISA.glob("*-encodings.txt")),
-        *sorted(ISA.glob("*-instructions.txt"))]
+TEXT = [ISA / "targets.txt", ISA / "operands.txt", ISA / "symbols.txt", ISA / "semantics.txt",
+        *sorted(ISA.glob("*-encodings.txt")), *sorted(ISA.glob("*-instructions.txt"))]
 
 
 def place_of(mnemonic):
@@ -19,7 +19,8 @@ def place_of(mnemonic):
 class Generator(support.TestCase):
     def generate(self, *lines, status):
         path = self.write("more.txt", "".join(f"{line}\n" for line in lines).encode())
-        return support.run(self.folder / "tables.c", *TEXT, path, name="isagen", status=status).stderr
+        return support.run(self.folder / "tables.c", self.folder / "operations.h", *TEXT, path, name="isagen",
+                           status=status).stderr
 
     def assert_refused(self, *lines, because):
         """The fault is on the last line."""

@@ -1,4 +1,5 @@
-/* Decoding machine code into a struct, and writing that struct as text. Neither allocates. */
+/* Decoding machine code into a struct, and writing that struct as text. Neither allocates.
+ * What the struct means is in isa/semantics.h, isa/registers.h and isa/counters.h. */
 #ifndef GFXD_ISA_INSTRUCTION_H
 #define GFXD_ISA_INSTRUCTION_H
 
@@ -35,15 +36,18 @@ typedef struct {
     uint8_t role;
     uint8_t style; /* gfxd_style */
     uint8_t decor;
-    uint8_t bank_field; /* 1 to 4: the field of s_set_vgpr_msb that extends it; 0 if none does */
-    uint8_t width;      /* of its field, in bits */
+    uint8_t bank_field : 3;     /* 1 to 4: the field of s_set_vgpr_msb that extends it; 0 if none does */
+    uint8_t purpose : 4;        /* gfxd_purpose */
+    uint8_t is_half_result : 1; /* a VALU result of 16 bits, which may keep the rest of its register */
+    uint8_t width;              /* of its field, in bits */
 } gfxd_operand_shape;
 
 /* What its field selects. */
 typedef struct {
     uint8_t kind;  /* gfxd_operand_kind */
     uint8_t count; /* of 32-bit registers */
-    int16_t index; /* the first register, an integer's value, a float's number or a gfxd_literal_style */
+    int16_t
+        index; /* the first register, an integer, a float's number, a gfxd_literal_style or a gfxd_special */
 } gfxd_referent;
 
 typedef struct {
@@ -71,9 +75,11 @@ typedef struct {
     uint8_t category;          /* gfxd_class */
     uint8_t reads, writes;     /* a bit for each gfxd_implicit */
     uint8_t sets_banks;
-    uint32_t image;                 /* a bit for each gfxd_image_trait */
+    uint16_t operation;             /* gfxd_operation; see isa/semantics.h */
+    uint16_t semantics;             /* in the tables */
+    uint16_t image;                 /* a bit for each gfxd_image_trait */
     uint16_t demands, demand_count; /* in the tables */
-    uint32_t limits;                /* a bit for each gfxd_limit */
+    uint16_t limits;                /* a bit for each gfxd_limit */
 } gfxd_opcode;
 
 enum {
@@ -104,7 +110,10 @@ bool gfxd_decode(const gfxd_isa *isa, gfxd_reader *code, gfxd_instruction *out);
 /* Adds to the numbers of its VGPRs what `banks`, the operand of the last s_set_vgpr_msb, selects. */
 void gfxd_apply_banks(gfxd_instruction *instruction, uint8_t banks);
 
+/* For showing to people; an analysis asks gfxd_operation_of. A NUL follows the text. */
 gfxd_text gfxd_mnemonic(const gfxd_instruction *instruction);
+/* That of the second half of a VOPD pair; else empty. */
+gfxd_text gfxd_second_mnemonic(const gfxd_instruction *instruction);
 
 /* Whether its text shows a setting such as "offset". */
 bool gfxd_has_modifier(const gfxd_instruction *instruction, const char *name);

@@ -19,6 +19,11 @@ gfxd_text gfxd_mnemonic(const gfxd_instruction *instruction) {
     return (gfxd_text){gfxd_isa_text + name.start, name.size};
 }
 
+gfxd_text gfxd_second_mnemonic(const gfxd_instruction *instruction) {
+    const gfxd_isa_name name = instruction->opcode->second_name;
+    return (gfxd_text){name.size ? gfxd_isa_text + name.start : "", name.size};
+}
+
 bool gfxd_has_modifier(const gfxd_instruction *instruction, const char *name) {
     for (unsigned i = 0; i < instruction->modifier_count; i++) {
         const gfxd_isa_name label = gfxd_isa_modifier_slots[instruction->modifiers[i].slot].label;

@@ -21,18 +21,14 @@ static char *put_numbers(char *at, uint32_t value, unsigned count, unsigned widt
     return at - 1;
 }
 
-static uint32_t counter_value(const gfxd_counter *counter, uint64_t bits) {
-    return gfxd_piece_value(counter->pieces[0], &bits) | gfxd_piece_value(counter->pieces[1], &bits);
-}
-
 /* A counter at its largest value asks for no wait. Those are written only if there are no others. */
 static char *put_counters(char *at, gfxd_isa_span span, uint32_t value) {
     const char *start = at;
     for (int all = 0; at == start; all = 1) {
         for (uint32_t i = 0; i < span.count; i++) {
             const gfxd_counter *counter = &gfxd_isa_counters[span.start + i];
-            const uint32_t count = counter_value(counter, value);
-            if (all || count != counter_value(counter, UINT64_MAX))
+            const uint32_t count = gfxd_counter_field(counter, value);
+            if (all || count != gfxd_counter_field(counter, UINT64_MAX))
                 at = PUT(gfxd_put_decimal(PUT(put_name(at, counter->name), "("), count), ") ");
         }
     }

@@ -42,7 +42,8 @@ typedef struct {
     gfxd_space space;
     gfxd_isa_name label; /* with the space before it and any colon after it */
     uint32_t usual;      /* the value at which it is left out */
-    uint8_t style, width, always, unused;
+    uint8_t id;          /* gfxd_modifier_id */
+    uint8_t style, width, always;
 } gfxd_modifier_slot;
 
 typedef struct {
@@ -94,7 +95,23 @@ typedef struct {
 typedef struct {
     gfxd_isa_name name;
     gfxd_piece pieces[2];
+    uint32_t id; /* gfxd_wait_counter */
 } gfxd_counter;
+
+/* What an opcode means. Decoding and formatting never read it. */
+typedef struct {
+    uint32_t properties;  /* a bit for each gfxd_property */
+    uint16_t counters[2]; /* a bit for each gfxd_wait_counter that it moves: without a result, and with one */
+    uint16_t second_operation;
+    uint8_t unit; /* gfxd_execution_unit */
+    uint8_t access_bytes;
+    uint8_t waits[2]; /* the counters in the low and the high byte of its immediate, or GFXD_COUNTER_COUNT */
+    uint8_t preset_modifier, preset_value; /* the one modifier, if any, whose default is not 0 */
+} gfxd_semantics;
+
+_Static_assert(GFXD_PROPERTY_COUNT <= 32 && GFXD_COUNTER_HOLD_CNT <= 16 && GFXD_PURPOSE_OTHER < 16 &&
+                   GFXD_IMAGE_TRAIT_COUNT <= 16 && GFXD_LIMIT_COUNT <= 16,
+               "a list in vocabulary.h has outgrown its field");
 
 struct gfxd_isa {
     uint32_t buckets;
@@ -133,6 +150,7 @@ enum { GFXD_NAME_BLOCK = 48 };
     X(gfxd_demand, demands)                                                                                  \
     X(gfxd_layout, layouts)                                                                                  \
     X(gfxd_opcode, opcodes)                                                                                  \
+    X(gfxd_semantics, semantics)                                                                             \
     X(gfxd_candidate, candidates)                                                                            \
     X(uint16_t, index)                                                                                       \
     X(gfxd_bucket, buckets)                                                                                  \
@@ -157,6 +175,14 @@ static GFXD_ALWAYS_INLINE uint32_t gfxd_piece_value(gfxd_piece piece, const uint
 static GFXD_ALWAYS_INLINE uint64_t gfxd_bits_differing(const uint64_t *quads, const uint64_t *mask,
                                                        const uint64_t *match) {
     return ((quads[0] & mask[0]) ^ match[0]) | ((quads[1] & mask[1]) ^ match[1]);
+}
+
+static inline const gfxd_semantics *gfxd_semantics_of(const gfxd_instruction *instruction) {
+    return &gfxd_isa_semantics[instruction->opcode->semantics];
+}
+
+static inline uint32_t gfxd_counter_field(const gfxd_counter *counter, uint64_t bits) {
+    return gfxd_piece_value(counter->pieces[0], &bits) | gfxd_piece_value(counter->pieces[1], &bits);
 }
 
 static inline bool gfxd_has_limit(const gfxd_instruction *instruction, gfxd_limit limit) {

@@ -165,6 +165,8 @@ static void parse_statement(line *l, statement *s) {
         break;
     }
     parse_items(l, s);
+    if (s->kind == DO_MODIFIER)
+        s->number = parse_choice(l, WORDS_OF(GFXD_MODIFIERS), s->label, "modifier");
 }
 
 void parse_block_line(line *l, block *into) {
@@ -179,6 +181,7 @@ void parse_block_line(line *l, block *into) {
         return;
     }
     s->name = take_word(l, "a counter");
+    s->number = parse_choice(l, WORDS_OF(GFXD_WAIT_COUNTERS), s->name, "counter");
     *APPEND(s->fields) = parse_field(l, take_word(l, "bits"));
 }
 

@@ -32,19 +32,26 @@ void apply(context *c, settings list) {
         const setting *s = &list.items[i];
         if (s->target != ALL_TARGETS && !descends(c, s->target))
             continue;
+        int *const numbers[] = {&c->category, &c->unit, &c->waits, &c->waits_high, &c->bytes};
+        unsigned *const sets[] = {&c->reads, &c->writes, &c->image, &c->counts};
         if (s->kind == SET_ON || s->kind == SET_OFF)
             set_tag(c, s->tag, s->kind == SET_ON ? ON : OFF);
-        else if (s->kind == SET_CLASS)
-            c->category = c->category == NO_CLASS ? (int)s->value : c->category;
-        else
-            *(s->kind == SET_READS    ? &c->reads
-              : s->kind == SET_WRITES ? &c->writes
-                                      : &c->image) |= 1U << s->value;
+        else if (s->kind >= SET_READS)
+            *sets[s->kind - SET_READS] |= 1U << s->value;
+        else if (*numbers[s->kind - SET_CLASS] == NOT_SET)
+            *numbers[s->kind - SET_CLASS] = (int)s->value;
     }
 }
 
 context target_context(const description *isa, int target_index, unsigned wave_size) {
-    context c = {isa, target_index, wave_size, .category = NO_CLASS};
+    context c = {isa,
+                 target_index,
+                 wave_size,
+                 .category = NOT_SET,
+                 .unit = NOT_SET,
+                 .waits = NOT_SET,
+                 .waits_high = NOT_SET,
+                 .bytes = NOT_SET};
     if (wave_size) {
         c.flags[built_in()->wave32] = wave_size == 32 ? ON : OFF;
         c.flags[built_in()->wave64] = wave_size == 64 ? ON : OFF;
@@ -109,8 +116,8 @@ context row_context(const context *of_target, const row *r) {
 }
 
 static bool is_on(const context *c, const typed_operand *own, tag t) {
-    if (t.is_target)
-        return descends(c, t.id);
+    if (t.kind != TAG_FLAG_OR_TRAIT)
+        return t.kind == TAG_TARGET ? descends(c, t.id) : c->category == t.id;
     if (t.operand == NO_OPERAND)
         return c->flags[t.id] == ON;
     const typed_operand *operand = t.operand == OWN_OPERAND ? own : find_operand(c, t.operand);

@@ -15,7 +15,7 @@ typedef struct {
     uint8_t traits[MAX_TRAITS]; /* tag_state */
 } typed_operand;
 
-enum { MAX_FORM_OPERANDS = 8, NO_CLASS = -1 };
+enum { MAX_FORM_OPERANDS = 8, NOT_SET = -1 };
 
 typedef struct {
     const description *isa;
@@ -24,8 +24,8 @@ typedef struct {
     uint8_t flags[MAX_FLAGS]; /* tag_state */
     typed_operand operands[MAX_FORM_OPERANDS];
     size_t operand_count;
-    int category;
-    unsigned reads, writes, image;
+    int category, unit, waits, waits_high, bytes; /* or NOT_SET */
+    unsigned reads, writes, image, counts;
 } context;
 
 /* A wave size of 0 leaves the target's own wave32 and wave64 flags as they are. */

@@ -86,6 +86,7 @@ static placement parse_placement(const line *l, const char *word) {
 static void read_row(description *isa, line *l, const block *family) {
     row *r = APPEND(isa->rows);
     *r = (row){l->at, take_word(l, "a mnemonic"), family};
+    r->operation_name = r->name;
     const char *form_name = take_word(l, "a form");
     r->form = find_form(isa, form_name);
     if (!r->form)
@@ -99,7 +100,9 @@ static void read_row(description *isa, line *l, const block *family) {
         die(l->at, "form '%s' takes %zu types", form_name, untyped);
     while (has_word(l)) {
         const char *word = take_word(l, "an opcode");
-        if (!parse_setting(l, word, &r->settings))
+        if (after(word, "op="))
+            r->operation_name = after(word, "op=");
+        else if (!parse_setting(l, word, &r->settings))
             *APPEND(r->placements) = parse_placement(l, word);
     }
     if (!r->placements.count)

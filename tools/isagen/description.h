@@ -27,11 +27,11 @@ typedef struct {
 } field;
 
 /* Tags are numbered in order of appearance: flags and operand names in one series, traits in another. */
-enum { MAX_FLAGS = 256, MAX_TRAITS = 96, NO_OPERAND = -1, OWN_OPERAND = -2 };
+enum { MAX_FLAGS = 320, MAX_TRAITS = 96, NO_OPERAND = -1, OWN_OPERAND = -2 };
 
-/* A flag, a trait of an operand, or a target. */
+/* What a condition can test. */
 typedef struct {
-    bool is_target;
+    enum { TAG_FLAG_OR_TRAIT, TAG_TARGET, TAG_CLASS } kind;
     int operand; /* the flag that is its name, NO_OPERAND or OWN_OPERAND */
     int id;
 } tag;
@@ -51,7 +51,19 @@ typedef struct {
 enum { ALL_TARGETS = -1 };
 
 typedef struct {
-    enum { SET_ON, SET_OFF, SET_CLASS, SET_READS, SET_WRITES, SET_IMAGE } kind;
+    enum {
+        SET_ON,
+        SET_OFF,
+        SET_CLASS,
+        SET_UNIT,
+        SET_WAITS,
+        SET_WAITS_HIGH,
+        SET_BYTES,
+        SET_READS,
+        SET_WRITES,
+        SET_IMAGE,
+        SET_COUNTS
+    } kind;
     tag tag;
     unsigned value;
     int target; /* with its descendants; or ALL_TARGETS */
@@ -140,7 +152,8 @@ typedef struct {
     LIST(unsigned) roles;
     gfxd_style style;
     const char *suffix, *label;
-    unsigned number; /* of words, a bank field, an opcode's base or the distance to shift by */
+    unsigned
+        number; /* of words; a bank field, an opcode's base, a shift, or the id of a modifier or counter */
     unsigned scale, flip, extra, count, usual;
     bool omit, continues, spaced, always, bare;
     condition when;
@@ -182,6 +195,8 @@ typedef struct {
     value_types types;
     LIST(placement) placements;
     settings settings;
+    const char *operation_name;
+    unsigned operation; /* its index in the description's list */
 } row;
 
 typedef struct {
@@ -205,6 +220,8 @@ typedef struct {
     LIST(block *) blocks;
     LIST(form *) forms;
     LIST(row) rows;
+    words operations;       /* the first stands for none */
+    const block *semantics; /* applies to each instruction last */
 } description;
 
 /* Reads the files in this order: a target, type, form or family comes before its uses. */

@@ -1,5 +1,7 @@
-/* isagen OUTPUT.c TEXT...: turns the ISA text into the decoder's tables. */
+/* isagen TABLES.c OPERATIONS.h TEXT...: turns the ISA text into the decoder's tables and the ids of
+ * operations. */
 #include "index.h"
+#include "operations.h"
 #include "output.h"
 #include "spaces.h"
 #include "syntax.h"
@@ -32,10 +34,12 @@ static void build_set(const description *isa, int target_index, unsigned wave_si
 }
 
 int main(int argc, char **argv) {
-    if (argc < 3)
-        die((place){0}, "usage: isagen OUTPUT.c TEXT...");
+    if (argc < 4)
+        die((place){0}, "usage: isagen TABLES.c OPERATIONS.h TEXT...");
     description isa = {0};
-    read_description(&isa, argv + 2, (size_t)argc - 2);
+    read_description(&isa, argv + 3, (size_t)argc - 3);
+    isa.semantics = needed(&isa, BLOCK_ENCODING, "semantics");
+    number_operations(&isa);
     start_spaces();
     build_constants(&isa);
     for (int i = 0; i < (int)isa.targets.count; i++) {
@@ -46,6 +50,7 @@ int main(int argc, char **argv) {
             build_set(&isa, i, 64);
     }
     write_tables(argv[1]);
+    write_operations(&isa, argv[2]);
     free_everything();
     return 0;
 }

@@ -38,7 +38,7 @@ uint16_t short_index(uint32_t index, const char *what) {
 gfxd_isa_name store_name(const char *name) {
     if (strlen(name) > GFXD_NAME_BLOCK)
         die((place){0}, "'%s' is longer than %d characters", name, GFXD_NAME_BLOCK);
-    return (gfxd_isa_name){store_text(name, strlen(name)), (uint32_t)strlen(name)};
+    return (gfxd_isa_name){store_text(name, strlen(name) + 1), (uint32_t)strlen(name)};
 }
 
 /* Items are written as initialisers, not as bytes, so that a cross build gets its own byte order. A failed
@@ -88,8 +88,8 @@ static void emit_gfxd_atom(const gfxd_atom *atom) {
 
 static void emit_gfxd_operand_slot(const gfxd_operand_slot *slot) {
     const gfxd_operand_shape *s = &slot->shape;
-    EMIT("{{{%u,%u,%u},%u,%u,%u,%u,%u},", s->type.kind, s->type.bytes, s->type.lanes, s->role, s->style,
-         s->decor, s->bank_field, s->width);
+    EMIT("{{{%u,%u,%u},%u,%u,%u,%u,%u,%u,%u},", s->type.kind, s->type.bytes, s->type.lanes, s->role, s->style,
+         s->decor, s->bank_field, s->purpose, s->is_half_result, s->width);
     emit_pieces(slot->pieces, GFXD_COUNT(slot->pieces));
     emit_pair(slot->space.start, slot->space.mask);
     EMIT("%" PRIu32 ",{%u,%u,%u}}", slot->flip, slot->decor_bits[0], slot->decor_bits[1],
@@ -101,7 +101,7 @@ static void emit_gfxd_modifier_slot(const gfxd_modifier_slot *slot) {
     emit_pieces(slot->pieces, GFXD_COUNT(slot->pieces));
     emit_pair(slot->space.start, slot->space.mask);
     emit_pair(slot->label.start, slot->label.size);
-    EMIT("%" PRIu32 ",%u,%u,%u}", slot->usual, slot->style, slot->width, slot->always);
+    EMIT("%" PRIu32 ",%u,%u,%u,%u}", slot->usual, slot->id, slot->style, slot->width, slot->always);
 }
 
 static void emit_gfxd_bit_rules(const gfxd_bit_rules *r) {
@@ -122,8 +122,14 @@ static void emit_gfxd_opcode(const gfxd_opcode *o) {
     EMIT("{");
     emit_pair(o->name.start, o->name.size);
     emit_pair(o->second_name.start, o->second_name.size);
-    EMIT("%u,%u,%u,%u,%" PRIu32 ",%u,%u,%" PRIu32 "}", o->category, o->reads, o->writes, o->sets_banks,
-         o->image, o->demands, o->demand_count, o->limits);
+    EMIT("%u,%u,%u,%u,%u,%u,%u,%u,%u,%u}", o->category, o->reads, o->writes, o->sets_banks, o->operation,
+         o->semantics, o->image, o->demands, o->demand_count, o->limits);
+}
+
+static void emit_gfxd_semantics(const gfxd_semantics *s) {
+    EMIT("{%" PRIu32 ",{%u,%u},%u,%u,%u,{%u,%u},%u,%u}", s->properties, s->counters[0], s->counters[1],
+         s->second_operation, s->unit, s->access_bytes, s->waits[0], s->waits[1], s->preset_modifier,
+         s->preset_value);
 }
 
 static void emit_gfxd_demand(const gfxd_demand *d) {
@@ -147,7 +153,7 @@ static void emit_gfxd_counter(const gfxd_counter *counter) {
     EMIT("{");
     emit_pair(counter->name.start, counter->name.size);
     emit_pieces(counter->pieces, GFXD_COUNT(counter->pieces));
-    EMIT("}");
+    EMIT("%" PRIu32 "}", counter->id);
 }
 
 static void emit_gfxd_float_constant(const gfxd_float_constant *c) {

@@ -2,44 +2,12 @@
 
 #include "bits.h"
 #include "output.h"
+#include "semantics.h"
 #include "spaces.h"
+#include "steps.h"
 #include "tags.h"
 
 #include <stdio.h>
-
-enum { MAX_STEPS = 256, MAX_DEPTH = 16 };
-
-/* A statement, and how far the `use` lines that led to it have shifted its bits. */
-typedef struct {
-    const statement *does;
-    unsigned shift;
-} step;
-
-typedef struct {
-    step items[MAX_STEPS];
-    size_t count;
-} steps;
-
-static void flatten(context *c, const block *b, unsigned shift, unsigned depth, steps *out) {
-    FOR_EACH(const statement, s, b->statements) {
-        if (depth > MAX_DEPTH || out->count == MAX_STEPS)
-            die(s->at, "too many statements; does an encoding use itself?");
-        if (s->kind != DO_SET && s->kind != DO_USE)
-            out->items[out->count++] = (step){s, shift};
-        else if (!holds(c, NULL, &s->when))
-            continue;
-        else if (s->kind == DO_SET)
-            apply(c, s->settings);
-        else
-            flatten(c, s->blocks[0], shift + s->number, depth + 1, out);
-    }
-}
-
-void apply_block(context *c, const block *b) {
-    steps unused;
-    unused.count = 0;
-    flatten(c, b, 0, 0, &unused);
-}
 
 static choice *choice_named(plan *p, int kind, const char *name) {
     for (size_t i = 0; i < p->count; i++) {
@@ -116,7 +84,7 @@ static gfxd_operand_slot common_slot(const context *c, const steps *all, const t
         add_bits(decor, field_bits(&f));
     }
     const step *bank = c->flags[built_in()->banks] == ON ? find_step(c, all, DO_BANK, operand) : NULL;
-    slot.shape.bank_field = bank ? (uint8_t)(bank->does->number + 1) : 0;
+    slot.shape.bank_field = (bank ? bank->does->number + 1 : 0) & 7;
     return slot;
 }
 
@@ -153,12 +121,15 @@ static void read_operand(const context *c, step st, typed_operand operand, gfxd_
     out->sets_banks = s->style == GFXD_STYLE_VGPR_BANKS;
 }
 
-static void plan_operand(const context *c, const steps *all, const typed_operand *operand, unsigned decor,
-                         plan *p) {
+/* `marks` has the parts of its shape that do not come from the encoding. */
+static void plan_operand(const context *c, const steps *all, const typed_operand *operand,
+                         gfxd_operand_shape marks, plan *p) {
     choice *ch = choice_named(p, CHOICE_OF_OPERAND, flag_name(operand->name));
     bits decor_bits = {{0}};
     gfxd_operand_slot common = common_slot(c, all, operand, &decor_bits);
-    common.shape.decor = (uint8_t)decor;
+    common.shape.decor = marks.decor;
+    common.shape.purpose = marks.purpose;
+    common.shape.is_half_result = marks.is_half_result;
     for (size_t i = 0; i < all->count; i++) {
         const statement *s = all->items[i].does;
         if (s->kind != DO_OPERAND || s->operand != operand->name || !holds(c, operand, &s->when))
@@ -193,11 +164,18 @@ static void plan_modifier(const context *c, step st, plan *p) {
     gfxd_modifier_slot slot = {.space = space.table,
                                .label = store_name(label),
                                .usual = s->usual,
+                               .id = (uint8_t)s->number,
                                .style = (uint8_t)s->style,
                                .width = (uint8_t)f.width,
                                .always = s->always};
     make_pieces(s->at, &f, 1, slot.pieces, GFXD_COUNT(slot.pieces));
     r->slots[r->slot_count++] = short_index(store_modifier_slots(&slot, 1), "modifiers");
+    if (s->usual) {
+        if (s->usual > UINT8_MAX || (p->semantics.preset_value && p->semantics.preset_modifier != s->number))
+            die(s->at, "only one modifier of an instruction can have a default, of up to 255");
+        p->semantics.preset_modifier = (uint8_t)s->number;
+        p->semantics.preset_value = (uint8_t)s->usual;
+    }
     r->used = field_bits(&f);
     r->usual = field_with(&f, s->usual);
     r->is_shown = s->blocks[0] ? !space.starts_blank : s->always;
@@ -262,8 +240,7 @@ static bool plan_step(const context *c, step st, plan *p) {
 
 bool make_plan(context c, const row *r, const block *encoding, unsigned opcode, unsigned decor, plan *out) {
     steps all;
-    all.count = 0;
-    flatten(&c, encoding, 0, 0, &all);
+    collect_steps(&c, encoding, &all);
     memset(out, 0, offsetof(plan, choices));
     out->at = r->at;
     out->count = 0;
@@ -275,19 +252,23 @@ bool make_plan(context c, const row *r, const block *encoding, unsigned opcode, 
     if (!size->count)
         size->readings[size->count++] = (reading){.size = 4};
     plan_opcode(&c, &all, opcode, out);
-    for (size_t i = 0; i < c.operand_count; i++)
-        plan_operand(&c, &all, &c.operands[i], i ? 0 : decor, out);
-    if (c.category == NO_CLASS)
+    if (c.category == NOT_SET)
         die(r->at, "%s has no class", r->name);
+    gfxd_operand_shape marks[MAX_FORM_OPERANDS] = {0};
+    derive_semantics(&c, &out->semantics, marks);
+    marks[0].decor = (uint8_t)decor;
+    for (size_t i = 0; i < c.operand_count; i++)
+        plan_operand(&c, &all, &c.operands[i], marks[i], out);
     out->facts = (gfxd_opcode){.category = (uint8_t)c.category,
                                .reads = (uint8_t)c.reads,
                                .writes = (uint8_t)c.writes,
                                .sets_banks = out->choices[out->count - 1].readings[0].sets_banks,
-                               .image = c.image,
+                               .operation = (uint16_t)r->operation,
+                               .image = (uint16_t)c.image,
                                .demands = stored_demands(out),
                                .demand_count = out->facts.demand_count};
     for (unsigned i = 0; i < GFXD_LIMIT_COUNT; i++)
-        out->facts.limits |= (uint32_t)(c.flags[built_in()->limits[i]] == ON) << i;
+        out->facts.limits |= (uint16_t)((c.flags[built_in()->limits[i]] == ON) << i);
     return true;
 }
 
@@ -296,6 +277,7 @@ void join_plans(plan *first, const plan *second) {
         first->count + second->count > MAX_CHOICES)
         die(second->at, "the two halves of a pair do not fit together");
     add_ignored(first, second->ignored);
+    first->semantics.second_operation = second->facts.operation;
     first->facts.limits &= second->facts.limits;
     for (size_t i = 0; i < second->facts.demand_count; i++)
         *new_demand(first) = second->demands[i];

@@ -30,15 +30,13 @@ typedef struct {
     place at;
     pattern fixed; /* all but the opcode */
     pattern opcode;
-    pattern ignored;                  /* with the values that an assembler gives them */
-    gfxd_opcode facts;                /* with no name yet */
+    pattern ignored;   /* with the values that an assembler gives them */
+    gfxd_opcode facts; /* with no name yet */
+    gfxd_semantics semantics;
     gfxd_demand demands[MAX_DEMANDS]; /* `facts` has their count */
     choice choices[MAX_CHOICES];
     size_t count;
 } plan;
-
-/* Follows `use` lines, and applies the `set` lines that hold. */
-void apply_block(context *c, const block *b);
 
 /* Returns false if the encoding has an `only` line that rules the row out. `decor` goes to its first operand.
  */

@@ -2,6 +2,7 @@
 
 #include "bits.h"
 #include "output.h"
+#include "syntax.h"
 
 #include <inttypes.h>
 
@@ -30,10 +31,21 @@ static meaning registers(const rule *r, const char *file, gfxd_operand_kind kind
                  kind, count, (int)first);
 }
 
+/* Special registers are told apart by their index. The other kinds are one register or one pair. */
+static int first_index(const rule *r, const char *suffix) {
+    if (r->operand_kind != GFXD_OPERAND_SPECIAL)
+        return 0;
+    const int index = position_in(WORDS_OF(GFXD_SPECIALS), formatted("%s%s", r->words.items[0], suffix));
+    if (index < 0)
+        die(r->at, "unknown special register '%s'", r->words.items[0]);
+    return index;
+}
+
 static meaning half_or_pair(const rule *r, unsigned n, unsigned count) {
+    const int index = first_index(r, "_lo") + (int)n;
     if (count == 1)
-        return meant(formatted("%s_%s", r->words.items[0], n ? "hi" : "lo"), r->operand_kind, 1, (int)n);
-    return count == 2 && n == 0 ? meant(r->words.items[0], r->operand_kind, 2, 0) : (meaning){0};
+        return meant(formatted("%s_%s", r->words.items[0], n ? "hi" : "lo"), r->operand_kind, 1, index);
+    return count == 2 && n == 0 ? meant(r->words.items[0], r->operand_kind, 2, index) : (meaning){0};
 }
 
 size_t count_constants(const context *c) {
@@ -70,7 +82,7 @@ static meaning meaning_by(const context *c, const typed_operand *own, const rule
         return meant(formatted("%s[%u,%u,%u,%u]", word, n & 3, n >> 2 & 3, n >> 4 & 3, n >> 6),
                      GFXD_OPERAND_WORD, 0, 0);
     case RULE_SINGLE:
-        return meant(word, r->operand_kind, count, 0);
+        return meant(word, r->operand_kind, count, first_index(r, ""));
     case RULE_PAIR:
         return half_or_pair(r, n, count);
     case RULE_SGPR:
@@ -199,6 +211,7 @@ gfxd_isa_span build_counters(const context *c, const block *counters) {
             continue;
         previous = s->name;
         gfxd_counter *counter = APPEND(list);
+        counter->id = s->number;
         counter->name = store_name(s->name);
         make_pieces(s->at, s->fields.items, 1, counter->pieces, GFXD_COUNT(counter->pieces));
     }

@@ -127,26 +127,40 @@ value_types parse_types(const line *l, const char *text) {
 
 static tag parse_tag(const line *l, const char *text, tag_use use) {
     if (*text == '@')
-        return (tag){true, NO_OPERAND, parse_target(l, text + 1)};
+        return (tag){TAG_TARGET, NO_OPERAND, parse_target(l, text + 1)};
+    if (after(text, "class="))
+        return (tag){TAG_CLASS, NO_OPERAND,
+                     (int)parse_choice(l, WORDS_OF(GFXD_CLASSES), after(text, "class="), "class")};
     const words parts = split(text, ":");
     if (parts.count == 1)
-        return (tag){false, NO_OPERAND, flag_named(l->at, text, use)};
+        return (tag){TAG_FLAG_OR_TRAIT, NO_OPERAND, flag_named(l->at, text, use)};
     const int operand = *parts.items[0] ? flag_named(l->at, parts.items[0], TAG_TESTED) : OWN_OPERAND;
-    return (tag){false, operand, trait_named(l->at, parts.items[1], use)};
+    return (tag){TAG_FLAG_OR_TRAIT, operand, trait_named(l->at, parts.items[1], use)};
 }
 
 static bool parse_named_setting(const line *l, const char *word, setting s, settings *list) {
-    const char *const keys[] = {"class", "reads", "writes", "image", NULL};
+    const char *const keys[] = {"class", "unit",   "waits", "waits_high", "bytes",
+                                "reads", "writes", "image", "counts",     NULL};
+    const char *const *const counters = WORDS_OF(GFXD_WAIT_COUNTERS), *const *const implicits =
+                                                                          WORDS_OF(GFXD_IMPLICITS);
+    const char *const *const values[] = {WORDS_OF(GFXD_CLASSES),
+                                         WORDS_OF(GFXD_UNITS),
+                                         counters,
+                                         counters,
+                                         NULL,
+                                         implicits,
+                                         implicits,
+                                         WORDS_OF(GFXD_IMAGE_TRAITS),
+                                         counters};
     const words parts = split(word, "=,");
     const int key = position_in(keys, parts.items[0]);
     if (key < 0 || parts.count < 2)
         return false;
     s.kind = SET_CLASS + (unsigned)key;
-    const char *const *choices = s.kind == SET_CLASS   ? WORDS_OF(GFXD_CLASSES)
-                                 : s.kind == SET_IMAGE ? WORDS_OF(GFXD_IMAGE_TRAITS)
-                                                       : WORDS_OF(GFXD_IMPLICITS);
     for (size_t i = 1; i < parts.count; i++) {
-        s.value = parse_choice(l, choices, parts.items[i], formatted("value of %s:", keys[key]));
+        s.value = values[key]
+                      ? parse_choice(l, values[key], parts.items[i], formatted("value of %s:", keys[key]))
+                      : parse_small(l, parts.items[i]);
         *APPEND(*list) = s;
     }
     return true;

@@ -62,6 +62,12 @@ const built_in_tags *built_in(void) {
     tags.banks = flag_named(nowhere, "vgpr_banks", TAG_BUILT_IN);
     for (size_t i = 0; i < GFXD_LIMIT_COUNT; i++)
         tags.limits[i] = flag_named(nowhere, WORDS_OF(GFXD_LIMITS)[i], TAG_BUILT_IN);
+    for (size_t i = 0; i < GFXD_PROPERTY_COUNT; i++)
+        tags.properties[i] = flag_named(nowhere, WORDS_OF(GFXD_PROPERTIES)[i], TAG_BUILT_IN);
+    tags.returns = flag_named(nowhere, "returns", TAG_BUILT_IN);
+    for (size_t i = 0; i < GFXD_PURPOSE_OTHER; i++)
+        tags.purposes[i] = trait_named(nowhere, WORDS_OF(GFXD_PURPOSES)[i], TAG_BUILT_IN);
+    tags.half_result = trait_named(nowhere, "half_result", TAG_BUILT_IN);
     tags.half = trait_named(nowhere, "half", TAG_BUILT_IN);
     tags.wide = trait_named(nowhere, "wide", TAG_BUILT_IN);
     tags.packed = trait_named(nowhere, "packed", TAG_BUILT_IN);

@@ -15,6 +15,8 @@ void check_tags(void);
 typedef struct {
     int wave32, wave64, banks;
     int limits[GFXD_LIMIT_COUNT];
+    int properties[GFXD_PROPERTY_COUNT], returns;
+    int purposes[GFXD_PURPOSE_OTHER], half_result;
     int half, wide, packed, floating, widened;
     int registers[33]; /* r1 to r32 */
 } built_in_tags;

@@ -1,6 +1,7 @@
 #include "variants.h"
 
 #include "output.h"
+#include "steps.h"
 
 /* A row as one target has it. */
 typedef struct {
@@ -41,6 +42,7 @@ static context family_context(const builder *b, const instance *i) {
 
 static void add_variant(builder *b, const instance *i, const instance *partner) {
     variant *v = APPEND(b->built);
+    b->first.facts.semantics = short_index(store_semantics(&b->first.semantics, 1), "meanings");
     *v = build_variant(&b->first);
     v->rows[0] = i->row;
     v->rows[1] = partner ? partner->row : NULL;

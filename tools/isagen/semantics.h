@@ -1,0 +1,10 @@
+/* What an instruction means, as the block `semantics` derives it from the instruction's class and flags. */
+#ifndef ISAGEN_SEMANTICS_H
+#define ISAGEN_SEMANTICS_H
+
+#include "context.h"
+
+/* `encoded` has the settings of the encoding too. Each operand's purpose goes to its item of `shapes`. */
+void derive_semantics(const context *encoded, gfxd_semantics *out, gfxd_operand_shape *shapes);
+
+#endif
