@@ -152,9 +152,40 @@ static void decode(char **words) {
     printf("\n");
 }
 
+static void print_registers(const char *kind, uint64_t count, const gfxd_register_name *names,
+                            size_t capacity) {
+    printf("%s\t%" PRId64, kind, (int64_t)count);
+    for (size_t i = 0; count != GFXD_UNKNOWN && i < count && i < capacity; i++)
+        printf("\t%s", names[i].text);
+    printf("\n");
+}
+
+/* The names are on the heap, where the sanitizers see a write past their capacity. */
+static void describe(char **words) {
+    uint8_t code[ROOM];
+    const size_t size = fread(code, 1, sizeof code, stdin), capacity = strtoul(words[3], NULL, 10);
+    const gfxd_isa *isa = gfxd_isa_for_target(words[0], strtoull(words[1], NULL, 10));
+    const unsigned banks = (unsigned)strtoul(words[2], NULL, 10);
+    gfxd_decoded decoded = {sizeof decoded};
+    gfxd_disassemble(isa, code, size, NULL, 0, &decoded);
+    if (decoded.mnemonic)
+        printf("is\t%s\t%s\t%s\n", decoded.mnemonic, decoded.second_mnemonic, decoded.class_name);
+    gfxd_register_name *names = capacity ? calloc(capacity, sizeof *names) : NULL;
+    if (capacity && !names)
+        abort();
+    print_registers("reads", gfxd_registers_read(isa, code, size, banks, names, capacity), names, capacity);
+    print_registers("writes", gfxd_registers_written(isa, code, size, banks, names, capacity), names,
+                    capacity);
+    free(names);
+}
+
 int main(int argc, char **argv) {
     if (argc == 6 && strcmp(argv[1], "decode") == 0) {
         decode(argv + 2);
+        return EXIT_SUCCESS;
+    }
+    if (argc == 6 && strcmp(argv[1], "describe") == 0) {
+        describe(argv + 2);
         return EXIT_SUCCESS;
     }
     gfxd_input *input = argc >= 3 ? gfxd_input_open(argv[2], NULL) : NULL;

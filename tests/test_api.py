@@ -1,6 +1,7 @@
 """The public C interface, through api_client.c and api_reader.c."""
 
 import re
+import struct
 
 import msgpack
 
@@ -209,6 +210,68 @@ class Decoder(support.TestCase):
 
     def test_a_struct_of_an_earlier_or_a_later_release(self):
         code, untouched = self.assembled("s_branch 3"), bytes([self.UNTOUCHED] * 8)
-        earlier, later = self.decode(code, growth=-8), self.decode(code, growth=8)
+        # The earlier one lacks the distance, and the three pointers after it.
+        earlier, later = self.decode(code, growth=-8 - 3 * struct.calcsize("P")), self.decode(code, growth=8)
         self.assertEqual((earlier["control"], earlier["distance"]), (JUMP, int.from_bytes(untouched, "big")))
         self.assertEqual((later["distance"], later["after"]), (16, "x" + (bytes(8) + untouched).hex()))
+
+    def describe(self, text, processor, wave_size=0, vgpr_msb=0, capacity=100):
+        flags = ["-mattr=+wavefrontsize64"] if wave_size == 64 else []
+        code = self.assembled(text, processor, *flags)
+        lines = read("describe", processor, wave_size, vgpr_msb, capacity, input=code)
+        return {kind: values for kind, (values,) in lines.items()}
+
+    def assert_registers(self, text, processor, reads, writes, **options):
+        found = self.describe(text, processor, **options)
+        self.assertEqual([found["reads"], found["writes"]],
+                         [[len(names.split()), *names.split()] for names in (reads, writes)], text)
+
+    def test_mnemonic_and_class(self):
+        for text, expected in {
+            "v_add_f32_e64 v0, v1, v2": ["v_add_f32_e64", "", "valu"],
+            "ds_load_b32 v0, v1": ["ds_load_b32", "", "lds"],
+            "scratch_store_b32 off, v1, s2": ["scratch_store_b32", "", "scratch"],
+            "v_dual_mov_b32 v0, v1 :: v_dual_mul_f32 v3, v2, v5":
+                ["v_dual_mov_b32", "v_dual_mul_f32", "valu"],
+        }.items():
+            self.assertEqual(self.describe(text, "gfx1100")["is"], expected)
+
+    def test_registers_are_single_and_come_once(self):
+        for text, reads, writes in [
+            ("v_add_f64 v[4:5], v[0:1], v[0:1]", "v0 v1 exec", "v4 v5"),
+            ("s_addc_u32 ttmp2, s1, 7", "s1 scc", "ttmp2 scc"),
+            ("global_load_dwordx2 a[2:3], v1, s[4:5]", "v1 s4 s5 exec", "a2 a3"),
+            ("s_mov_b64 flat_scratch, src_shared_base", "src_shared_base", "flat_scratch_lo flat_scratch_hi"),
+            ("s_mov_b32 m0, xnack_mask_hi", "xnack_mask_hi", "m0"),
+            ("s_getpc_b64 s[0:1]", "pc", "s0 s1"),
+            ("s_nop 0", "", ""),
+        ]:
+            self.assert_registers(text, "gfx90a", reads, writes)
+        self.assert_registers("v_mov_b32 v1, src_lds_direct", "gfx900", "src_lds_direct m0 exec", "v1")
+        self.assert_registers("v_add_co_u32 v0, null, v1, v2", "gfx1100", "v1 v2 exec", "v0")
+        self.assert_registers("v_mov_b16 v1.h, v2.l", "gfx1100", "v2 exec", "v1")
+
+    def test_masks_have_one_name_at_either_wave_size(self):
+        for wave_size, text, reads, writes in [
+            (32, "v_cmp_eq_u32 vcc_lo, v1, v2", "v1 v2 exec", "vcc"),
+            (64, "v_cmp_eq_u32 vcc, v1, v2", "v1 v2 exec", "vcc"),
+            (32, "s_mov_b32 exec_lo, vcc_hi", "vcc_hi", "exec"),
+            (64, "s_mov_b32 exec_lo, vcc_hi", "exec vcc", "exec"),
+            (32, "s_mov_b64 vcc, src_execz", "exec", "vcc vcc_hi"),
+            (64, "s_mov_b64 vcc, 0", "", "vcc"),
+        ]:
+            self.assert_registers(text, "gfx1030", reads, writes, wave_size=wave_size)
+
+    def test_registers_in_the_banks_of_gfx1250(self):
+        self.assert_registers("v_add_f32 v0, v1, v2", "gfx1250", "v257 v2 exec", "v512", vgpr_msb=0x81)
+        self.assert_registers("v_add_f32 v0, v1, v2", "gfx1200", "v1 v2 exec", "v0", vgpr_msb=0x81)
+
+    def test_registers_beyond_the_capacity_are_only_counted(self):
+        for capacity, reads in ((0, [3]), (2, [3, "v1", "v2"])):
+            found = self.describe("v_add_f32 v0, v1, v2", "gfx900", capacity=capacity)
+            self.assertEqual(found["reads"], reads)
+
+    def test_registers_of_no_instruction_are_unknown(self):
+        for target, code in (("gfx900", b""), ("gfx900", b"\xff" * 8), ("gfx9999", bytes(8))):
+            found = read("describe", target, 0, 0, 4, input=code)
+            self.assertEqual(found, {"reads": [[-1]], "writes": [[-1]]})

@@ -166,6 +166,10 @@ typedef struct gfxd_decoded {
     gfxd_control control;
     bool has_target;         /* it names the place that it goes to, rather than a register */
     int64_t target_distance; /* in bytes, from its own first one */
+    /* These last as long as the library, and are NULL if there is no valid instruction. */
+    const char *mnemonic;        /* as the text starts, with any suffix such as _e32 */
+    const char *second_mnemonic; /* of a pair of instructions in one (VOPD); else "" */
+    const char *class_name;      /* its kind of work, such as "valu", "lds" or "branch" */
 } gfxd_decoded;
 
 /* Decodes the instruction at the start of `code`, and returns its size in bytes, or 0 if no valid one lies
@@ -173,6 +177,22 @@ typedef struct gfxd_decoded {
  * nothing. `decoded` may be NULL, and so may `text` if its size is 0. */
 size_t gfxd_disassemble(const gfxd_isa *isa, const void *code, size_t code_size, char *text, size_t text_size,
                         gfxd_decoded *decoded);
+
+/* One register: "v0", "a3", "s4", "ttmp2", "vcc", "exec", "scc", "m0", "pc", "mode", or another name of
+ * LLVM's syntax such as "flat_scratch_lo". "vcc" and "exec" are the wave's lane masks at either wave size.
+ * Only in wave32 are "vcc_hi" and "exec_hi" registers of their own. */
+typedef struct gfxd_register_name {
+    char text[32];
+} gfxd_register_name;
+
+/* The registers that the instruction at the start of `code` reads or writes, those that it does not name
+ * included, each once. They return how many there are, and store the first `capacity`; `names` may be NULL if
+ * that is 0. Without a valid instruction they return GFXD_UNKNOWN. `vgpr_msb` is the operand of the
+ * s_set_vgpr_msb that is in force on gfx1250, or 0. */
+uint64_t gfxd_registers_read(const gfxd_isa *isa, const void *code, size_t code_size, unsigned vgpr_msb,
+                             gfxd_register_name *names, size_t capacity);
+uint64_t gfxd_registers_written(const gfxd_isa *isa, const void *code, size_t code_size, unsigned vgpr_msb,
+                                gfxd_register_name *names, size_t capacity);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop
