@@ -3,9 +3,9 @@
 # Definitions come before their uses.
 file(GLOB isa_encodings CONFIGURE_DEPENDS isa/*-encodings.txt)
 file(GLOB isa_instructions CONFIGURE_DEPENDS isa/*-instructions.txt)
-set(isa_text ${PROJECT_SOURCE_DIR}/isa/targets.txt ${PROJECT_SOURCE_DIR}/isa/operands.txt
-             ${PROJECT_SOURCE_DIR}/isa/symbols.txt ${PROJECT_SOURCE_DIR}/isa/semantics.txt ${isa_encodings}
-             ${isa_instructions})
+set(isa_text flags.txt targets.txt operands.txt symbols.txt semantics.txt)
+list(TRANSFORM isa_text PREPEND ${PROJECT_SOURCE_DIR}/isa/)
+list(APPEND isa_text ${isa_encodings} ${isa_instructions})
 
 file(GLOB isagen_sources CONFIGURE_DEPENDS tools/isagen/*.c)
 add_executable(isagen ${isagen_sources} src/base/arena.c src/base/error.c)
@@ -27,7 +27,7 @@ if(GFXDUMP_TESTS)
   add_library(isa-samples STATIC tests/isa/promises.c tests/isa/request.c tests/isa/words.c)
   target_include_directories(isa-samples PUBLIC src)
   target_link_libraries(isa-samples PUBLIC gfxdump)
-  foreach(name describe differential invariants random)
+  foreach(name describe differential invariants random semantics)
     add_executable(isa-${name} tests/isa/${name}.c)
     target_link_libraries(isa-${name} PRIVATE isa-samples)
   endforeach()

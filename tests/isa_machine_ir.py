@@ -15,19 +15,23 @@ class Operation(NamedTuple):
     """An instruction as LLVM holds it."""
     name: str
     operands: list  # register names such as vgpr2_vgpr3, and "" for all else
+    numbers: tuple = ()  # what stands for each of the others; 0 if this is empty
 
-    def as_ir(self, implicit):
-        """`implicit` holds operands such as "implicit-def $scc"."""
-        explicit = [f"${name}" if name else "0" for name in self.operands]
+    def as_ir(self, implicit, results=(), size=None):
+        """`implicit` holds operands such as "implicit-def $scc", and the others come from shapes()."""
+        numbers = self.numbers or ["0"] * len(self.operands)
+        explicit = ["def " * ((self.name, at) in results) + f"${name}" if name else numbers[at]
+                    for at, name in enumerate(self.operands)]
         # The assembler leaves out the old value that these keep half of, and the verifier needs one.
         explicit += ["0"] * ("_D16" in self.name)
-        return f"{self.name} {', '.join([*explicit, *sorted(implicit)])}"
+        return f"{self.name} {', '.join([*explicit[:size], *sorted(implicit)])}"
 
 
 def operations(target, texts):
     """The texts must all assemble."""
     listing = isa_tools.llvm_mc(target, "-show-inst", lines=texts).stdout
-    found = [Operation(part.split()[1].rstrip(">"), re.findall(r"<mcoperand (?:reg:(\w+))?", part.lower()))
+    found = [Operation(part.split()[1].rstrip(">"), re.findall(r"<mcoperand (?:reg:(\w+))?", part.lower()),
+                       tuple(n or "0" for n in re.findall(r"<MCOperand (?:Imm:(-?\d+))?", part)))
              for part in listing.split("<MCInst ")[1:]]
     assert len(found) == len(texts)
     return found
@@ -49,9 +53,16 @@ def first_missing(target, lines):
     return (index, missing[2]) if index < len(lines) else None
 
 
-def results(target, lines):
-    """(operation's name, position) for each operand that is a result."""
-    pattern = r"definition marked as use.*\n.*\n.*\n- instruction: (\w+).*\n- operand (\d+):"
+def shapes(target, lines):
+    """(operation's name, position) for each result, and the count of operands for each that has too many."""
+    where = r".*\n.*\n.*\n- instruction: (\w+).*\n- operand (\d+):"
     complaints = _complaints(target, lines)
     assert re.search(r"Found \d+ machine code errors", complaints), complaints[-3000:]
-    return {(name, int(position)) for name, position in re.findall(pattern, complaints)}
+    results, extras = ({(name, int(position)) for name, position in re.findall(what + where, complaints)}
+                       for what in ("definition marked as use", "Extra explicit operand"))
+    return results, dict(sorted(extras, reverse=True))
+
+
+def refused(target, lines):
+    """The names of the operations that the verifier objects to."""
+    return set(re.findall(r"- instruction: (?:.* = )?(\w+)", _complaints(target, lines)))

@@ -48,12 +48,12 @@ def implicit(instruction):
             for word in words.split() if word.split(":")[0] in TRACKED}
 
 
-def examples(target):
+def examples(target, keeps):
     """An instruction for each of LLVM's operations, in which no two operands share a register."""
     candidates = []
     for instruction in isa_tools.describe(target, (1, 1, "tame")):
         registers = numbered(" ".join({*instruction.reads.split(), *instruction.writes.split()}))
-        if len(registers) == len(set(registers)):
+        if len(registers) == len(set(registers)) and keeps(instruction):
             candidates.append(instruction)
     assembled = isa_tools.assemble(target, [i.text for i in candidates])
     valid = [i for i in candidates if assembled[i.text].code == i.code]
@@ -65,9 +65,9 @@ def examples(target):
 
 
 class Audit:
-    def __init__(self, target):
+    def __init__(self, target, keeps=lambda instruction: True):
         self.target = target
-        self.examples = examples(target)
+        self.examples = examples(target, keeps)
         self.faults = []
 
     def is_departure(self, instruction, charge):
@@ -90,7 +90,7 @@ class Audit:
         if missing := isa_machine_ir.first_missing(self.target, lines):
             self.blame(self.examples[missing[0]][0], f"lacks {missing[1]}")
             return
-        results = isa_machine_ir.results(self.target, lines)
+        results, _ = isa_machine_ir.shapes(self.target, lines)
         for instruction, operation in self.examples:
             theirs = {"reads": set(), "writes": set()}
             for position, name in enumerate(operation.operands):

@@ -5,7 +5,7 @@ import re
 import support
 
 ISA = support.ROOT / "isa"
-TEXT = [ISA / "targets.txt", ISA / "operands.txt", ISA / "symbols.txt", ISA / "semantics.txt",
+TEXT = [*(ISA / f"{name}.txt" for name in ("flags", "targets", "operands", "symbols", "semantics")),
         *sorted(ISA.glob("*-encodings.txt")), *sorted(ISA.glob("*-instructions.txt"))]
 
 
@@ -14,6 +14,18 @@ def place_of(mnemonic):
     return next(f"{path}:{number}" for path in TEXT
                 for number, line in enumerate(path.read_text().split("\n"), 1)
                 if line.startswith(f"{mnemonic} "))
+
+
+class Manual(support.TestCase):
+    builds = ["strict"]
+
+    def test_quoted_lines_are_in_the_text(self):
+        lines = {" ".join(line.split()) for path in TEXT for line in path.read_text().split("\n")}
+        pages = "".join(page.read_text() for page in support.ROOT.glob("docs/isa*.md"))
+        blocks = "".join(re.findall(r"^```isa\n(.*?)^```", pages, re.M | re.S))
+        quoted = {" ".join(line.split()) for line in blocks.split("\n")}
+        self.assertEqual(quoted - lines, set())
+        self.assertGreater(len(quoted), 30)
 
 
 class Generator(support.TestCase):
@@ -61,9 +73,14 @@ class Generator(support.TestCase):
             ("new s_binray b32 gfx6=0x50", "unknown form 's_binray'"),
             ("new s_binary b32,b32,b32,b32 gfx6=0x50", "takes 3 types"),
             ("new s_binary b32", "new has no opcode"),
-            ("new s_binary b32 gfx6=0x50 +clmap", "nothing tests 'clmap'"),
+            ("new s_binary b32 gfx6=0x50 +clmap", "'clmap' is not declared"),
+            ("new s_binary b32 gfx6=0x50 +has_dpp", "'has_dpp' is no flag"),
+            ("new s_binary b32 gfx6=0x50 unit=slau", "'slau'"),
+            ("new s_unary b32 gfx6=0x50 op=s_add_u32", f"has other operands at {place_of('s_add_u32')}"),
+            ("new s_binary b32 gfx6=0x50 gfx7=0x50:s_mov_b32", "'s_mov_b32' also names another operation"),
+            ("new s_binary b32 gfx6=0x50 op=a.b", "cannot name an operation"),
             ("new s_binary b32 gfx6=0x50 writes=sc", "'sc'"),
-            ("new binary b32 gfx6=0x50", "has no place for 'vdst'"),
+            ("new binary b32 gfx6=0x50", "has no field for 'vdst'"),
         ]:
             with self.subTest(row):
                 self.assert_refused("# A comment counts as a line.", "[sop2]", row, because=because)
@@ -76,12 +93,38 @@ class Generator(support.TestCase):
             (["encoding new", "    use sopq"], "unknown encoding 'sopq'"),
             (["encoding new", "    fixed 3:0=16"], "'3:0=16' cannot hold"),
             (["encoding new", "    opcode 0:7"], "'0:7' is not HIGH:LOW"),
-            (["encoding new", "    opcode 7:0 if clmap"], "nothing sets 'clmap'"),
+            (["encoding new", "    opcode 7:0 if clmap"], "'clmap' is not declared"),
+            (["encoding new", "    opcode 7:0 if @gfx11"], "only symbols may test a target"),
+            (["encoding new", "    modifier clmap 7 flag"], "unknown modifier 'clmap'"),
+            (["flag new"], "a sentence that says what it means"),
+            (["flag new  # Only a comment says what it means."], "a sentence that says what it means"),
+            (["flag clamp It is said twice."], "'clamp' is already declared"),
+            (["encoding new", "    set +store", "flag new It has no use."], "nothing sets 'new'"),
+            (["target next : gfx950 gfx999", "    +clamp"], "'clamp' is no feature"),
+            (["form new clamp:r"], "'clamp' is no operand"),
             (["space new", "    0-2 words a b"], "expected 3 words"),
             (["    opcode 7:0"], "an indented line outside a block"),
         ]:
             with self.subTest(lines):
                 self.assert_refused(*lines, because=because)
+
+    def test_a_flag_that_nothing_tests(self):
+        message = self.generate("flag new It is only set.", "encoding new", "    set +new", status=1)
+        self.assertIn("more.txt:1: error: nothing tests 'new'", message)
+
+    def test_meaning_cannot_depend_on_a_quirk(self):
+        semantics = ISA / "semantics.txt"
+        edited = self.write("semantics.txt", semantics.read_bytes() + b"    set counts=xcnt if llvm_19\n")
+        done = support.run(self.folder / "tables.c", self.folder / "operations.h",
+                           *(edited if path == semantics else path for path in TEXT), name="isagen", status=1)
+        self.assertIn("cannot depend on a quirk of LLVM", done.stderr)
+
+    def test_a_processor_can_mix_the_encodings_of_generations(self):
+        self.generate("target same : gfx115 same", "target mixed : gfx115 mixed", "    +wmma_gfx12",
+                      "target back : mixed back", "    -wmma_gfx12", status=0)
+        sets = dict(re.findall(r'^\{"(\w+)",(\d+)\}', (self.folder / "tables.c").read_text(), re.M))
+        self.assertEqual([sets["same"], sets["back"]], [sets["gfx1150"]] * 2)
+        self.assertNotIn(sets["mixed"], (sets["gfx1150"], sets["gfx1200"]))
 
     def test_a_new_processor_takes_only_rows(self):
         self.generate("target next : gfx950 gfx999", "[sop2]", "s_brand_new s_binary b32 next=0x50", status=0)
@@ -89,4 +132,5 @@ class Generator(support.TestCase):
         sets = dict(re.findall(r'^\{"(gfx9\w+)",(\d+)\}', tables, re.M))
         self.assertNotEqual(sets["gfx999"], sets["gfx950"])
         names = re.search(r"gfxd_isa_text\[\] = \{(.*?)\}", tables, re.S)[1]
+        self.assertIn("GFXD_OP_S_BRAND_NEW,", (self.folder / "operations.h").read_text())
         self.assertIn(b"s_brand_new", bytes(map(int, re.findall(r"\d+", names))))

@@ -9,12 +9,7 @@ const char *gfxd_counter_name(gfxd_wait_counter counter) {
 }
 
 unsigned gfxd_counter_limit(const gfxd_isa *isa, gfxd_wait_counter counter) {
-    const gfxd_isa_span span =
-        isa->counters[counter < GFXD_COUNTER_HOLD_CNT ? GFXD_COUNTERS_WIDTHS : GFXD_COUNTERS_DEPENDENCY];
-    for (uint32_t i = span.start; i < span.start + span.count; i++)
-        if (gfxd_isa_counters[i].id == counter)
-            return gfxd_counter_field(&gfxd_isa_counters[i], UINT64_MAX);
-    return 0;
+    return isa->counter_limits[counter];
 }
 
 uint32_t gfxd_counters_moved(const gfxd_instruction *instruction) {

@@ -1,5 +1,5 @@
 #include "isa/image.h"
-#include "isa/mend.h"
+#include "isa/substitute.h"
 
 #define KIND(name) (1U << GFXD_OPERAND_##name)
 
@@ -83,15 +83,15 @@ static GFXD_ALWAYS_INLINE bool read_modifiers(const uint16_t *slots, unsigned co
 }
 
 typedef struct {
-    gfxd_mender *mend;
+    gfxd_substitute *substitute;
     void *context;
-} mending;
+} substitution;
 
-static unsigned mend_operands(const mending *m, const uint16_t *slots, gfxd_instruction *out) {
+static unsigned substitute_operands(const substitution *hook, const uint16_t *slots, gfxd_instruction *out) {
     unsigned kinds = 0;
     for (unsigned i = 0; i < out->operand_count; i++) {
         if (out->operands[i].is.kind == GFXD_OPERAND_INVALID)
-            m->mend(m->context, &gfxd_isa_operand_slots[slots[i]], out, i);
+            hook->substitute(hook->context, &gfxd_isa_operand_slots[slots[i]], out, i);
         kinds |= 1U << out->operands[i].is.kind;
     }
     return kinds;
@@ -108,8 +108,8 @@ static GFXD_ALWAYS_INLINE bool read_literal(unsigned kinds, const window *w, gfx
     return !(kinds & KIND(LITERAL)) || out->literal >> 32 == 0;
 }
 
-static GFXD_ALWAYS_INLINE bool decode_as(const gfxd_candidate *candidate, const window *w, const mending *m,
-                                         gfxd_instruction *out) {
+static GFXD_ALWAYS_INLINE bool decode_as(const gfxd_candidate *candidate, const window *w,
+                                         const substitution *hook, gfxd_instruction *out) {
     const gfxd_layout *layout = &gfxd_isa_layouts[candidate->layouts];
     const gfxd_bit_rules *rules = &gfxd_isa_rules[layout->rules];
     while (gfxd_bits_differing(w->quads, rules->mask, rules->match)) {
@@ -130,8 +130,8 @@ static GFXD_ALWAYS_INLINE bool decode_as(const gfxd_candidate *candidate, const 
 
     const uint16_t *slots = &gfxd_isa_slot_lists[layout->slots];
     unsigned kinds = read_operands(slots, w->quads, out);
-    if (m)
-        kinds = mend_operands(m, slots, out);
+    if (hook)
+        kinds = substitute_operands(hook, slots, out);
     if (kinds & (KIND(INVALID) | KIND(LITERAL) | KIND(WIDE_LITERAL))) {
         if ((kinds & KIND(INVALID)) || !read_literal(kinds, w, out))
             return false;
@@ -146,8 +146,8 @@ static GFXD_ALWAYS_INLINE bool decode_as(const gfxd_candidate *candidate, const 
     return out->size <= w->available;
 }
 
-/* `m` is a constant NULL for the usual decoder, which so pays nothing for it. */
-static GFXD_ALWAYS_INLINE bool decode(const gfxd_isa *isa, gfxd_reader *code, const mending *m,
+/* `hook` is a constant NULL for the usual decoder, which so pays nothing for it. */
+static GFXD_ALWAYS_INLINE bool decode(const gfxd_isa *isa, gfxd_reader *code, const substitution *hook,
                                       gfxd_instruction *out) {
     window w;
     peek(code, &w);
@@ -159,7 +159,7 @@ static GFXD_ALWAYS_INLINE bool decode(const gfxd_isa *isa, gfxd_reader *code, co
     unsigned longest_tried = 0;
     for (;; candidate++) {
         if ((word & candidate->mask) == candidate->match) {
-            if (decode_as(candidate, &w, m, out))
+            if (decode_as(candidate, &w, hook, out))
                 break;
             const unsigned size = gfxd_isa_layouts[candidate->layouts].size;
             longest_tried = size > longest_tried ? size : longest_tried;
@@ -175,7 +175,7 @@ bool gfxd_decode(const gfxd_isa *isa, gfxd_reader *code, gfxd_instruction *out) 
     return decode(isa, code, NULL, out);
 }
 
-bool gfxd_decode_mending(const gfxd_isa *isa, gfxd_reader *code, gfxd_instruction *out, gfxd_mender *mend,
-                         void *context) {
-    return decode(isa, code, &(mending){mend, context}, out);
+bool gfxd_decode_substituting(const gfxd_isa *isa, gfxd_reader *code, gfxd_instruction *out,
+                              gfxd_substitute *substitute, void *context) {
+    return decode(isa, code, &(substitution){substitute, context}, out);
 }

@@ -1,7 +1,8 @@
 #include "isa/lenient.h"
 
 #include "base/text.h"
-#include "isa/mend.h"
+#include "isa/semantics.h"
+#include "isa/substitute.h"
 
 #include <stdio.h>
 
@@ -33,7 +34,7 @@ static bool is_vector(gfxd_referent registers) {
 }
 
 /* LLVM rounds the number down, and warns. */
-static bool mend_scalars(const gfxd_operand_slot *slot, gfxd_operand *operand, flaw *f) {
+static bool substitute_scalars(const gfxd_operand_slot *slot, gfxd_operand *operand, flaw *f) {
     for (uint32_t low_bits = 1; low_bits <= 3; low_bits += 2) {
         const gfxd_referent registers = clear_bits(slot, operand, low_bits);
         if (!is_scalar(registers) || registers.count <= low_bits / 2 + 1)
@@ -54,15 +55,14 @@ static void name_class(flaw *f, const char *file, unsigned count, const char *su
 
 /* LLVM has forgotten to demand an even register for these. */
 static bool is_unchecked(const gfxd_instruction *instruction, const gfxd_operand *operand) {
-    const gfxd_text mnemonic = gfxd_mnemonic(instruction);
     const ptrdiff_t index = operand - instruction->operands;
-    return (index == 1 && gfxd_text_starts(mnemonic, "tbuffer_")) ||
-           (index == 3 && gfxd_text_is(mnemonic, "v_fmamk_f64"));
+    return (index == 1 && gfxd_has_property(instruction, GFXD_PROPERTY_TYPED)) ||
+           (index == 3 && gfxd_operation_of(instruction) == GFXD_OP_V_FMAMK_F64);
 }
 
 /* LLVM shows the registers as they are encoded, and names the class that they should have been of. */
-static bool mend_vectors(const gfxd_operand_slot *slot, const gfxd_instruction *instruction,
-                         gfxd_operand *operand, flaw *f) {
+static bool substitute_vectors(const gfxd_operand_slot *slot, const gfxd_instruction *instruction,
+                               gfxd_operand *operand, flaw *f) {
     const bool is_half = operand->shape.type.bytes * operand->shape.type.lanes <= 2;
     const uint32_t bit = is_half ? FIRST_HIGH_HALF : 1;
     gfxd_referent registers = clear_bits(slot, operand, bit);
@@ -89,7 +89,8 @@ static bool mend_vectors(const gfxd_operand_slot *slot, const gfxd_instruction *
 }
 
 /* A field of one register that has the bits of a full source is read as one, which a move shows. */
-static bool mend_source(const gfxd_operand_slot *slot, const gfxd_isa *isa, gfxd_operand *operand, flaw *f) {
+static bool substitute_source(const gfxd_operand_slot *slot, const gfxd_isa *isa, gfxd_operand *operand,
+                              flaw *f) {
     enum { V_MOV_B32 = 0x7e000200, SOURCES = 256 };
     const bool takes_scalars = is_scalar(gfxd_isa_atoms[atom_at(slot, 0)].is);
     const gfxd_referent usual = gfxd_isa_atoms[atom_at(slot, takes_scalars ? 0 : SOURCES)].is;
@@ -115,7 +116,7 @@ static bool mend_source(const gfxd_operand_slot *slot, const gfxd_isa *isa, gfxd
 }
 
 /* The targets of exports and the parameters of interpolation, which are told by their first names. */
-static bool mend_word(const gfxd_operand_slot *slot, gfxd_operand *operand, flaw *f) {
+static bool substitute_word(const gfxd_operand_slot *slot, gfxd_operand *operand, flaw *f) {
     const gfxd_referent word = clear_bits(slot, operand, UINT32_MAX);
     const gfxd_text first = {gfxd_isa_atoms[operand->atom].text, gfxd_isa_atoms[operand->atom].size};
     const char *what = gfxd_text_is(first, "mrt0") ? "target" : gfxd_text_is(first, "p10") ? "param" : NULL;
@@ -126,13 +127,13 @@ static bool mend_word(const gfxd_operand_slot *slot, gfxd_operand *operand, flaw
     return what != NULL;
 }
 
-static void mend(void *context, const gfxd_operand_slot *slot, gfxd_instruction *instruction,
-                 unsigned index) {
+static void substitute(void *context, const gfxd_operand_slot *slot, gfxd_instruction *instruction,
+                       unsigned index) {
     flaw *f = (flaw *)context + index;
     gfxd_operand *operand = &instruction->operands[index];
     *f = (flaw){instruction->opcode};
-    (void)(mend_scalars(slot, operand, f) || mend_vectors(slot, instruction, operand, f) ||
-           mend_word(slot, operand, f) || mend_source(slot, instruction->isa, operand, f));
+    (void)(substitute_scalars(slot, operand, f) || substitute_vectors(slot, instruction, operand, f) ||
+           substitute_word(slot, operand, f) || substitute_source(slot, instruction->isa, operand, f));
 }
 
 /* Where the operand's text ends, inside any bars or brackets of its modifiers. */
@@ -156,7 +157,7 @@ static char *read_with_flaws(const gfxd_isa *isa, gfxd_reader code, gfxd_instruc
     flaw flaws[GFXD_MAX_OPERANDS];
     for (size_t i = 0; i < GFXD_MAX_OPERANDS; i++)
         flaws[i].opcode = NULL;
-    if (!gfxd_decode_mending(isa, &code, out, mend, flaws))
+    if (!gfxd_decode_substituting(isa, &code, out, substitute, flaws))
         return NULL;
     char *end = gfxd_format(out, text), *warnings_end = warnings->text;
     size_t moved = 0;

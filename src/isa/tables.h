@@ -14,10 +14,16 @@ typedef struct {
     uint16_t quad, rotation;
 } gfxd_piece;
 
+/* Who rules out what can be decoded all the same. */
+typedef enum {
+    GFXD_REFUSED_BY_HARDWARE = 1, /* the target lacks it */
+    GFXD_REFUSED_BY_LLVM = 2,     /* its assembler makes other bits of the text, or none */
+} gfxd_refuser;
+
 /* One thing that a field can select, with its text. The first two are for invalid and immediate values. */
 typedef struct {
     char text[26];
-    uint8_t is_refused; /* LLVM's assembler makes other bits of this text, or none */
+    uint8_t refusals; /* gfxd_refuser bits */
     uint8_t size;
     gfxd_referent is;
 } gfxd_atom;
@@ -56,10 +62,11 @@ typedef struct {
     uint64_t decor;
 } gfxd_bit_rules;
 
-/* Where the guard fits, LLVM's assembler gives back only an instruction whose bits fit the rest too. */
+/* Where the guard fits, an instruction is refused unless its bits fit the rest too. */
 typedef struct {
     uint64_t guard_mask[GFXD_RULED_QUADS], guard_match[GFXD_RULED_QUADS];
     uint64_t mask[GFXD_RULED_QUADS], match[GFXD_RULED_QUADS];
+    uint64_t refuser; /* gfxd_refuser */
 } gfxd_demand;
 
 /* One arrangement of operands and modifiers. An opcode has a list of them, and the first that fits decides.
@@ -120,7 +127,11 @@ struct gfxd_isa {
     uint8_t constant_count;
     gfxd_isa_span symbols[GFXD_SYMBOL_SET_COUNT];
     gfxd_isa_span counters[GFXD_COUNTER_SET_COUNT];
+    uint8_t
+        counter_limits[24]; /* by gfxd_wait_counter; the spare ones make the struct's size a power of two */
 };
+
+_Static_assert(GFXD_COUNTER_COUNT <= sizeof((gfxd_isa *)0)->counter_limits, "each counter needs its limit");
 
 /* A processor's usual wave size comes first. */
 typedef struct {

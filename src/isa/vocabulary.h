@@ -105,8 +105,7 @@
     X(SYSTEM_OPERATIONS, "system_operations") X(DELAY_CAUSES, "delay_causes") \
     X(DELAY_SKIPS, "delay_skips") X(VERSIONS, "versions")
 
-#define GFXD_COUNTER_SETS(X) \
-    X(WAIT, "wait_counters") X(DEPENDENCY, "dependency_counters") X(WIDTHS, "counter_widths")
+#define GFXD_COUNTER_SETS(X) X(WAIT, "wait_counters") X(DEPENDENCY, "dependency_counters")
 
 /* What an image instruction's address holds, and what else sizes its operands. */
 #define GFXD_IMAGE_TRAITS(X) \
@@ -115,11 +114,11 @@
     X(SWAP, "swap") X(DIMENSION, "dimension") X(TAIL, "tail") X(SCATTERED, "scattered") \
     X(SAMPLER, "sampler") X(SAMPLES, "samples") X(EVEN, "even")
 
-/* What LLVM's assembler demands of an instruction's operands taken together. These are flags in the text. */
+/* Rules about an instruction's operands taken together. These are flags and features in the text. */
 #define GFXD_LIMITS(X) \
     X(ONE_SCALAR, "one_scalar") X(TWO_SCALARS, "two_scalars") X(LANE_IN_M0, "lane_in_m0") \
     X(WHOLE_OVERLAP, "whole_overlap") X(OTHER_BANKS, "other_banks") X(SAME_SOURCE, "same_source") \
-    X(FOUR_BANKS, "four_banks") X(FREE_MOVES, "free_moves") X(SHORT_TOO, "short_too") \
+    X(FOUR_BANKS, "four_banks") X(FREE_MOVES, "free_moves") X(LLVM_PREFERS_SHORT, "llvm_prefers_short") \
     X(LONG_LITERALS, "long_literals")
 
 #define GFXD_AS_LIMIT(id, word) GFXD_LIMIT_##id,

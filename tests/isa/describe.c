@@ -28,30 +28,19 @@ static void print_registers(const gfxd_instruction *instruction, unsigned role, 
         (void)fputs("banks ", stdout);
 }
 
-static bool describe(void *context, const sample *s) {
-    const request *r = context;
-    gfxd_error err = {0};
-    gfxd_reader code = {s->bytes, SAMPLE_SIZE, 0, 0, &err};
-    gfxd_instruction instruction;
-    if (!gfxd_decode(r->isa, &code, &instruction))
-        return false;
+static void describe(const sample *s, const gfxd_instruction *instruction) {
     char text[GFXD_MAX_TEXT];
-    const int size = (int)(gfxd_format(&instruction, text) - text);
-    print_bytes(s, code.pos);
-    (void)printf("\t%.*s\t%d\t%s", size, text, instruction.is_plain, classes[instruction.opcode->category]);
-    print_registers(&instruction, GFXD_ROLE_READ, instruction.opcode->reads);
-    print_registers(&instruction, GFXD_ROLE_WRITE, instruction.opcode->writes);
+    const int size = (int)(gfxd_format(instruction, text) - text);
+    print_bytes(s, instruction->size);
+    (void)printf("\t%.*s\t%d\t%s", size, text, instruction->is_plain, classes[instruction->opcode->category]);
+    print_registers(instruction, GFXD_ROLE_READ, instruction->opcode->reads);
+    print_registers(instruction, GFXD_ROLE_WRITE, instruction->opcode->writes);
     (void)putchar('\t');
-    if (instruction.has_target)
-        (void)printf("%" PRId64, gfxd_branch_distance(&instruction));
+    if (instruction->has_target)
+        (void)printf("%" PRId64, gfxd_branch_distance(instruction));
     (void)putchar('\n');
-    return true;
 }
 
 int main(int argc, char **argv) {
-    request r;
-    if (!parse_request(argc - 1, argv + 1, &r))
-        return 2;
-    visit_requested(&r, describe, &r);
-    return fflush(stdout) != 0;
+    return describe_requested(argc, argv, describe);
 }

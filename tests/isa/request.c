@@ -40,3 +40,26 @@ void print_bytes(const sample *s, size_t size) {
         text[i] = "0123456789abcdef"[s->bytes[i / 2] >> (i % 2 ? 0 : 4) & 15];
     (void)fwrite(text, 2, size, stdout);
 }
+
+typedef struct {
+    request request;
+    describer *describe;
+} description;
+
+static bool describe_if_valid(void *context, const sample *s) {
+    const description *d = context;
+    gfxd_error err = {0};
+    gfxd_instruction instruction;
+    if (!gfxd_decode(d->request.isa, &(gfxd_reader){s->bytes, SAMPLE_SIZE, .err = &err}, &instruction))
+        return false;
+    d->describe(s, &instruction);
+    return true;
+}
+
+int describe_requested(int argc, char **argv, describer *describe) {
+    description d = {.describe = describe};
+    if (!parse_request(argc - 1, argv + 1, &d.request))
+        return 2;
+    visit_requested(&d.request, describe_if_valid, &d);
+    return fflush(stdout) != 0;
+}

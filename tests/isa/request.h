@@ -15,6 +15,11 @@ typedef struct {
 /* Says what is wrong if it returns false. */
 bool parse_request(int count, char **arguments, request *out);
 void visit_requested(const request *r, sample_visitor *visit, void *context);
+
+typedef void describer(const sample *s, const gfxd_instruction *instruction);
+/* The whole of a program that prints something for each sample that is an instruction. Returns its status. */
+int describe_requested(int argc, char **argv, describer *describe);
+
 void print_bytes(const sample *s, size_t size);
 
 #endif

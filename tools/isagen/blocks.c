@@ -18,6 +18,13 @@ static void parse_rule_option(const line *l, const char *word, rule *r) {
         *APPEND(r->words) = word;
 }
 
+/* llvm_demand and llvm_refuse are read as demand and refuse. */
+static const char *take_keyword(line *l, const char *expected, bool *only_llvm) {
+    const char *word = take_word(l, expected);
+    *only_llvm = equal(word, "llvm_demand") || equal(word, "llvm_refuse");
+    return *only_llvm ? after(word, "llvm_") : word;
+}
+
 static void parse_rule(line *l, rule *r) {
     static const char *const kinds[] = {"none",  "use",        "words",   "numbered",     "lanes",  "single",
                                         "pair",  "sgpr",       "ttmp",    "vgpr",         "agpr",   "integer",
@@ -33,7 +40,7 @@ static void parse_rule(line *l, rule *r) {
                 .alignment = 1,
                 .operand_kind = GFXD_OPERAND_SPECIAL,
                 .when = l->when};
-    r->kind = parse_choice(l, kinds, take_word(l, "a kind of value"), "kind of value");
+    r->kind = parse_choice(l, kinds, take_keyword(l, "a kind of value", &r->is_quirk), "kind of value");
     while (has_word(l))
         parse_rule_option(l, take_word(l, "an option"), r);
     const size_t wanted = r->kind == RULE_WORDS ? r->high - r->low + 1 : arguments[r->kind];
@@ -131,7 +138,7 @@ static void parse_statement(line *l, statement *s) {
     static const char *const kinds[] = {"set",   "use",    "as",     "pair",    "only",     "words",
                                         "fixed", "opcode", "ignore", "operand", "modifier", "neg",
                                         "abs",   "sext",   "bank",   "demand",  "refuse",   NULL};
-    s->kind = parse_choice(l, kinds, take_word(l, "a statement"), "statement");
+    s->kind = parse_choice(l, kinds, take_keyword(l, "a statement", &s->is_quirk), "statement");
     switch (s->kind) {
     case DO_USE:
     case DO_AS:

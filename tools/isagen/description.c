@@ -29,11 +29,33 @@ static void read_target(description *isa, line *l) {
         if (equal(word, ":")) {
             t.parent = parse_target(l, take_word(l, "a parent"));
             t.lineage |= isa->targets.items[t.parent].lineage;
-        } else if (!parse_setting(l, word, &t.features)) {
+        } else if (*word == '+' || *word == '-') {
+            die(l->at, "features go on indented lines below their target");
+        } else {
             *APPEND(t.processors) = word;
         }
     }
     *APPEND(isa->targets) = t;
+}
+
+static void read_features(line *l, target *t) {
+    while (has_word(l))
+        *APPEND(t->features) = parse_feature(l, take_word(l, "a feature"));
+}
+
+/* Its explanation is free text, so the line is not split as others are. Returns false if it is no
+ * declaration. */
+static bool read_declaration(place at, const char *text) {
+    enum { SHORTEST_EXPLANATION = 3 };
+    static const char *const keywords[] = {"feature", "flag", "operand", "trait", NULL};
+    const int kind = position_in(keywords, copy_text(text, strcspn(text, " \t\r\n")));
+    if (kind < 0)
+        return false;
+    const words all = split_words(text);
+    if (all.count < 2 + SHORTEST_EXPLANATION)
+        die(at, "expected a name, and a sentence that says what it means");
+    declare_tag(at, (declaration)kind, all.items[1]);
+    return true;
 }
 
 static void read_type(description *isa, line *l) {
@@ -41,6 +63,7 @@ static void read_type(description *isa, line *l) {
     type->name = take_word(l, "a name");
     type->bits = parse_small(l, take_word(l, "a size"));
     type->kind = parse_choice(l, WORDS_OF(GFXD_TYPE_KINDS), take_word(l, "a kind"), "kind of type");
+    declare_tag(l->at, DECLARED_TRAIT, type->name);
     type->trait = trait_named(l->at, type->name, TAG_BUILT_IN);
     *APPEND(isa->types) = type;
 }
@@ -67,6 +90,8 @@ static void read_form(description *isa, line *l) {
         const words parts = split(word, ":");
         form_operand *operand = APPEND(f->operands);
         operand->name = flag_named(l->at, parts.items[0], TAG_SET);
+        if (flag_declaration(operand->name) != DECLARED_OPERAND)
+            die(l->at, "'%s' is no operand", parts.items[0]);
         operand->role = parts.count > 1 ? parse_role(l, parts.items[1]) : 0;
         if (parts.count > 2)
             operand->type = parse_type(l, parts.items[2]);
@@ -112,6 +137,7 @@ static void read_row(description *isa, line *l, const block *family) {
 /* What the lines of a file belong to. */
 typedef struct {
     block *open;
+    bool is_in_target; /* the last one */
     const block *family;
 } position;
 
@@ -122,6 +148,7 @@ static void read_heading(description *isa, line *l, position *p) {
                                                              read_form};
     const char *word = l->words.items[0];
     p->open = NULL;
+    p->is_in_target = equal(word, "target");
     if (*word == '[') {
         p->family = find_block(isa, BLOCK_FAMILY, split(take_word(l, "a family"), "[]").items[1]);
         if (!p->family)
@@ -141,6 +168,14 @@ static void read_heading(description *isa, line *l, position *p) {
     }
 }
 
+/* A later processor may take one encoding from one generation and another from the next. */
+static void forbid_ancestry(const line *l) {
+    FOR_EACH(const term, t, l->when.terms) {
+        if (t->tag.kind == TAG_TARGET)
+            die(l->at, "only symbols may test a target; declare a feature, and test that");
+    }
+}
+
 static void read_file(description *isa, const char *path) {
     FILE *file = fopen(path, "r");
     if (!file)
@@ -150,15 +185,23 @@ static void read_file(description *isa, const char *path) {
     for (place at = {path, 1}; fgets(text, sizeof text, file); at.line++) {
         if (strlen(text) == sizeof text - 1)
             die(at, "the line is too long");
+        if (read_declaration(at, text)) {
+            p = (position){.family = p.family};
+            continue;
+        }
         line l = split_line(isa, at, text);
         if (!has_word(&l))
             continue;
         if (*text != ' ' && *text != '\t')
             read_heading(isa, &l, &p);
+        else if (p.is_in_target)
+            read_features(&l, &isa->targets.items[isa->targets.count - 1]);
         else if (p.open)
             parse_block_line(&l, p.open);
         else
             die(at, "an indented line outside a block");
+        if (!p.open || p.open->kind != BLOCK_SYMBOLS)
+            forbid_ancestry(&l);
         if (has_word(&l))
             die(at, "unexpected '%s'", take_word(&l, "a word"));
     }

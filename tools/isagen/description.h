@@ -116,6 +116,7 @@ typedef struct {
     unsigned alignment;
     gfxd_operand_kind operand_kind;
     const block *used;
+    bool is_quirk; /* only LLVM refuses it */
     condition when;
 } rule;
 
@@ -156,6 +157,7 @@ typedef struct {
         number; /* of words; a bank field, an opcode's base, a shift, or the id of a modifier or counter */
     unsigned scale, flip, extra, count, usual;
     bool omit, continues, spaced, always, bare;
+    bool is_quirk; /* only LLVM demands or refuses it */
     condition when;
 } statement;
 

@@ -3,6 +3,7 @@
 #include "index.h"
 #include "operations.h"
 #include "output.h"
+#include "semantics.h"
 #include "spaces.h"
 #include "syntax.h"
 #include "tags.h"
@@ -22,6 +23,8 @@ static void build_set(const description *isa, int target_index, unsigned wave_si
         set.symbols[i] = build_symbols(&c, needed(isa, BLOCK_SYMBOLS, WORDS_OF(GFXD_SYMBOL_SETS)[i]));
     for (size_t i = 0; i < GFXD_COUNTER_SET_COUNT; i++)
         set.counters[i] = build_counters(&c, needed(isa, BLOCK_COUNTERS, WORDS_OF(GFXD_COUNTER_SETS)[i]));
+    add_counter_limits(&c, needed(isa, BLOCK_COUNTERS, "counter_widths"), set.counter_limits);
+    add_counter_limits(&c, needed(isa, BLOCK_COUNTERS, "dependency_counters"), set.counter_limits);
 
     const uint32_t set_index = store_sets(&set, 1);
     FOR_EACH(const char *const, name, isa->targets.items[target_index].processors) {
@@ -49,6 +52,7 @@ int main(int argc, char **argv) {
         if (features.flags[built_in()->wave64] == ON)
             build_set(&isa, i, 64);
     }
+    check_semantics(isa.semantics); /* building has shown that it does not use itself */
     write_tables(argv[1]);
     write_operations(&isa, argv[2]);
     free_everything();

@@ -82,7 +82,7 @@ static void emit_spans(const gfxd_isa_span *spans, size_t count) {
 }
 
 static void emit_gfxd_atom(const gfxd_atom *atom) {
-    EMIT("{\"%s\",%u,%u,{%u,%u,%d}}", atom->text, atom->is_refused, atom->size, atom->is.kind, atom->is.count,
+    EMIT("{\"%s\",%u,%u,{%u,%u,%d}}", atom->text, atom->refusals, atom->size, atom->is.kind, atom->is.count,
          atom->is.index);
 }
 
@@ -138,7 +138,7 @@ static void emit_gfxd_demand(const gfxd_demand *d) {
     emit_quads(d->guard_match);
     emit_quads(d->mask);
     emit_quads(d->match);
-    EMIT("}");
+    EMIT("%" PRIu64 "}", d->refuser);
 }
 
 static void emit_gfxd_candidate(const gfxd_candidate *c) {
@@ -167,7 +167,10 @@ static void emit_gfxd_isa(const gfxd_isa *isa) {
     EMIT("{%" PRIu32 ",%u,%u,%u,", isa->buckets, isa->wave_size, isa->has_banks, isa->constant_count);
     emit_spans(isa->symbols, GFXD_COUNT(isa->symbols));
     emit_spans(isa->counters, GFXD_COUNT(isa->counters));
-    EMIT("}");
+    EMIT("{");
+    for (size_t i = 0; i < GFXD_COUNTER_COUNT; i++)
+        EMIT("%u,", isa->counter_limits[i]);
+    EMIT("}}");
 }
 
 static void emit_gfxd_isa_processor(const gfxd_isa_processor *processor) {

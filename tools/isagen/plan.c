@@ -142,7 +142,7 @@ static void plan_operand(const context *c, const steps *all, const typed_operand
             read_operand(c, all->items[i], *operand, common, r);
     }
     if (!ch->count)
-        die(p->at, "on %s, an encoding of this row has no place for '%s'",
+        die(p->at, "on %s, an encoding of this row has no field for '%s'",
             c->isa->targets.items[c->target].name, ch->name);
 }
 
@@ -211,6 +211,7 @@ static void add_demand(step st, plan *p) {
     const pattern wanted = st.does->kind == DO_REFUSE ? (pattern){.match = first_bits(1)}
                                                       : shifted_pattern(st.does->fixed, st.shift);
     gfxd_demand *demand = new_demand(p);
+    demand->refuser = st.does->is_quirk ? GFXD_REFUSED_BY_LLVM : GFXD_REFUSED_BY_HARDWARE;
     memcpy(demand->guard_mask, guard.mask.quads, sizeof demand->guard_mask);
     memcpy(demand->guard_match, guard.match.quads, sizeof demand->guard_match);
     memcpy(demand->mask, wanted.mask.quads, sizeof demand->mask);

@@ -3,6 +3,17 @@
 #include "steps.h"
 #include "tags.h"
 
+void check_semantics(const block *b) {
+    FOR_EACH(const statement, s, b->statements) {
+        FOR_EACH(const term, t, s->when.terms) {
+            if (is_quirk(t->tag))
+                die(s->at, "what an instruction means cannot depend on a quirk of LLVM");
+        }
+        if (s->kind == DO_USE)
+            check_semantics(s->blocks[0]);
+    }
+}
+
 static bool has(const context *c, gfxd_property property) {
     return c->flags[built_in()->properties[property]] == ON;
 }

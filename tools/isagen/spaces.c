@@ -12,7 +12,7 @@ enum { MAX_SPACE_WIDTH = 10, MAX_RULES = 255 };
 typedef struct {
     const char *text;
     gfxd_referent is;
-    bool is_refused;
+    uint8_t refusals;
 } meaning;
 
 static meaning meant(const char *text, gfxd_operand_kind kind, unsigned count, int index) {
@@ -114,16 +114,17 @@ static meaning meaning_by(const context *c, const typed_operand *own, const rule
  */
 static bool look_up(const context *c, const typed_operand *own, const block *space, unsigned value,
                     meaning *out) {
-    bool is_refused = false;
+    unsigned refusals = 0;
     FOR_EACH(const rule, r, space->rules) {
         if (value < r->low || value > r->high || !holds(c, own, &r->when))
             continue;
-        is_refused |= r->kind == RULE_REFUSE;
+        if (r->kind == RULE_REFUSE)
+            refusals |= r->is_quirk ? GFXD_REFUSED_BY_LLVM : GFXD_REFUSED_BY_HARDWARE;
         if (r->kind == RULE_REFUSE || (r->kind == RULE_USE && !look_up(c, own, r->used, value - r->low, out)))
             continue;
         if (r->kind != RULE_USE)
             *out = meaning_by(c, own, r, value - r->low);
-        out->is_refused |= is_refused;
+        out->refusals |= (uint8_t)refusals;
         return true;
     }
     return false;
@@ -132,7 +133,7 @@ static bool look_up(const context *c, const typed_operand *own, const block *spa
 static uint16_t store_atom(const block *space, meaning m) {
     if (!m.text)
         return GFXD_ATOM_INVALID;
-    gfxd_atom atom = {.size = (uint8_t)strlen(m.text), .is_refused = m.is_refused, .is = m.is};
+    gfxd_atom atom = {.size = (uint8_t)strlen(m.text), .refusals = m.refusals, .is = m.is};
     if (strlen(m.text) >= sizeof atom.text)
         die(space->at, "'%s' is too long for a space", m.text);
     memcpy(atom.text, m.text, atom.size);
@@ -216,6 +217,15 @@ gfxd_isa_span build_counters(const context *c, const block *counters) {
         make_pieces(s->at, s->fields.items, 1, counter->pieces, GFXD_COUNT(counter->pieces));
     }
     return (gfxd_isa_span){store_counters(list.items, list.count), (uint32_t)list.count};
+}
+
+void add_counter_limits(const context *c, const block *counters, uint8_t *limits) {
+    FOR_EACH(const statement, s, counters->statements) {
+        if (s->fields.items->width > 8)
+            die(s->at, "a counter has at most 8 bits");
+        if (!limits[s->number] && holds(c, NULL, &s->when))
+            limits[s->number] = (uint8_t)((1U << s->fields.items->width) - 1);
+    }
 }
 
 void build_constants(const description *isa) {

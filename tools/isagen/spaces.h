@@ -15,6 +15,8 @@ void start_spaces(void);
 built_space build_space(const context *c, const typed_operand *own, const block *space, unsigned width);
 gfxd_isa_span build_symbols(const context *c, const block *symbols);
 gfxd_isa_span build_counters(const context *c, const block *counters);
+/* Sets the largest value of each counter that the block gives the target, by its gfxd_wait_counter. */
+void add_counter_limits(const context *c, const block *counters, uint8_t *limits);
 /* A target has the constants up to the first whose condition fails. */
 size_t count_constants(const context *c);
 void build_constants(const description *isa);

@@ -18,6 +18,16 @@ words split(const char *text, const char *separators) {
     }
 }
 
+words split_words(const char *text) {
+    words found = {0};
+    const words parts = split(copy_text(text, strcspn(text, "#")), " \t\r\n");
+    FOR_EACH(const char *const, part, parts) {
+        if (**part)
+            *APPEND(found) = *part;
+    }
+    return found;
+}
+
 const char *take_word(line *l, const char *expected) {
     if (!has_word(l))
         die(l->at, "expected %s", expected);
@@ -173,8 +183,21 @@ bool parse_setting(const line *l, const char *word, settings *list) {
         return parse_named_setting(l, parts.items[0], s, list);
     s.kind = *word == '+' ? SET_ON : SET_OFF;
     s.tag = parse_tag(l, parts.items[0] + 1, TAG_SET);
+    if (s.tag.kind != TAG_FLAG_OR_TRAIT ||
+        (s.tag.operand == NO_OPERAND && flag_declaration(s.tag.id) != DECLARED_FLAG))
+        die(l->at, "'%s' is no flag or trait", parts.items[0] + 1);
     *APPEND(*list) = s;
     return true;
+}
+
+setting parse_feature(const line *l, const char *word) {
+    if (*word != '+' && *word != '-')
+        die(l->at, "expected +FEATURE or -FEATURE, not '%s'", word);
+    const int id = flag_named(l->at, word + 1, TAG_SET);
+    if (flag_declaration(id) != DECLARED_FEATURE)
+        die(l->at, "'%s' is no feature", word + 1);
+    return (setting){
+        *word == '+' ? SET_ON : SET_OFF, {TAG_FLAG_OR_TRAIT, NO_OPERAND, id}, .target = ALL_TARGETS};
 }
 
 static void parse_clause(line *l, const char *word) {
@@ -193,10 +216,8 @@ static void parse_clause(line *l, const char *word) {
 line split_line(const description *isa, place at, const char *text) {
     line l = {isa, at};
     bool in_condition = false;
-    const words all = split(copy_text(text, strcspn(text, "#")), " \t\r\n");
+    const words all = split_words(text);
     FOR_EACH(const char *const, word, all) {
-        if (!**word)
-            continue;
         if (in_condition)
             parse_clause(&l, *word);
         else if (equal(*word, "if"))

@@ -23,6 +23,9 @@ const char *take_word(line *l, const char *expected);
 /* The parts of `text` between separators, empty ones too. */
 words split(const char *text, const char *separators);
 
+/* Its words, less any comment. */
+words split_words(const char *text);
+
 uint64_t parse_number(const line *l, const char *text);
 unsigned parse_small(const line *l, const char *text);
 /* The position of `word` in a list that ends with NULL, or -1. */
@@ -37,6 +40,8 @@ field parse_field(const line *l, const char *text);
 void parse_bit_test(const line *l, const char *text, pattern *p);
 value_type parse_type(const line *l, const char *text);
 value_types parse_types(const line *l, const char *text);
+/* +FEATURE or -FEATURE. */
+setting parse_feature(const line *l, const char *word);
 /* Returns false if the word is no setting. */
 bool parse_setting(const line *l, const char *word, settings *list);
 

@@ -4,7 +4,8 @@
 
 typedef struct {
     const char *name;
-    place first;
+    place declared;
+    declaration kind;
     unsigned uses;
 } tag_record;
 
@@ -15,24 +16,51 @@ typedef struct {
 
 static series flags, traits;
 
-static int number_in(series *s, size_t limit, place at, const char *name, tag_use use) {
+static tag_record *record_of(series *s, place at, const char *name) {
+    const size_t limit = s == &flags ? MAX_FLAGS : MAX_TRAITS;
     int64_t *number = map_at(&s->numbers, name, strlen(name));
     if (*number == MAP_NEW) {
         if (s->records.count == limit)
             die(at, "more than %zu different tags", limit);
         *number = (int64_t)s->records.count;
-        *APPEND(s->records) = (tag_record){copy_text(name, strlen(name)), at, 0};
+        *APPEND(s->records) = (tag_record){copy_text(name, strlen(name)), .kind = UNDECLARED};
     }
-    s->records.items[*number].uses |= use;
-    return (int)*number;
+    return &s->records.items[*number];
+}
+
+void declare_tag(place at, declaration kind, const char *name) {
+    series *s = kind == DECLARED_TRAIT ? &traits : &flags;
+    tag_record *record = record_of(s, at, name);
+    if (record->kind != UNDECLARED)
+        die(at, "'%s' is already declared", name);
+    record->kind = kind;
+    record->declared = at;
+}
+
+/* The generator's own tags have no place, and are named before the text can declare them. */
+static int use_tag(series *s, place at, const char *name, tag_use use) {
+    tag_record *record = record_of(s, at, name);
+    if (at.file && record->kind == UNDECLARED)
+        die(at, "'%s' is not declared", name);
+    record->uses |= use;
+    return (int)(record - s->records.items);
 }
 
 int flag_named(place at, const char *name, tag_use use) {
-    return number_in(&flags, MAX_FLAGS, at, name, use);
+    return use_tag(&flags, at, name, use);
 }
 
 int trait_named(place at, const char *name, tag_use use) {
-    return number_in(&traits, MAX_TRAITS, at, name, use);
+    return use_tag(&traits, at, name, use);
+}
+
+declaration flag_declaration(int flag) {
+    return flags.records.items[flag].kind;
+}
+
+bool is_quirk(tag t) {
+    const series *s = t.operand == NO_OPERAND ? &flags : &traits;
+    return t.kind == TAG_FLAG_OR_TRAIT && after(s->records.items[t.id].name, "llvm_");
 }
 
 const char *flag_name(int flag) {
@@ -41,8 +69,10 @@ const char *flag_name(int flag) {
 
 static void check_series(const series *s) {
     FOR_EACH(const tag_record, record, s->records) {
+        if (record->kind == UNDECLARED)
+            die(record->declared, "the text does not declare '%s'", record->name);
         if (record->uses != TAG_BUILT_IN)
-            die(record->first, "nothing %s '%s'", record->uses & TAG_SET ? "tests" : "sets", record->name);
+            die(record->declared, "nothing %s '%s'", record->uses & TAG_SET ? "tests" : "sets", record->name);
     }
 }
 
@@ -73,8 +103,11 @@ const built_in_tags *built_in(void) {
     tags.packed = trait_named(nowhere, "packed", TAG_BUILT_IN);
     tags.floating = trait_named(nowhere, "float", TAG_BUILT_IN);
     tags.widened = trait_named(nowhere, "widened", TAG_BUILT_IN);
-    for (size_t count = 0; count < GFXD_COUNT(tags.registers); count++)
-        tags.registers[count] = trait_named(nowhere, formatted("r%zu", count), TAG_BUILT_IN);
+    for (size_t count = 0; count < GFXD_COUNT(tags.registers); count++) {
+        const char *name = formatted("r%zu", count);
+        declare_tag(nowhere, DECLARED_TRAIT, name);
+        tags.registers[count] = trait_named(nowhere, name, TAG_BUILT_IN);
+    }
     ready = true;
     return &tags;
 }

@@ -1,10 +1,18 @@
-/* Flags and traits by name. A misspelt one shows as a tag that is set but never tested, or the reverse. */
+/* Features, flags, operands and traits by name. Each must be declared, set somewhere and tested somewhere. */
 #ifndef ISAGEN_TAGS_H
 #define ISAGEN_TAGS_H
 
 #include "description.h"
 
 typedef enum { TAG_SET = 1, TAG_TESTED = 2, TAG_BUILT_IN = TAG_SET | TAG_TESTED } tag_use;
+
+/* In the order of the keywords that declare them. All but traits are numbered in one series, as flags. */
+typedef enum { DECLARED_FEATURE, DECLARED_FLAG, DECLARED_OPERAND, DECLARED_TRAIT, UNDECLARED } declaration;
+
+void declare_tag(place at, declaration kind, const char *name);
+declaration flag_declaration(int flag);
+/* Whether it describes LLVM and not the hardware. */
+bool is_quirk(tag t);
 
 int flag_named(place at, const char *name, tag_use use);
 int trait_named(place at, const char *name, tag_use use);
