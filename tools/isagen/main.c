@@ -1,6 +1,9 @@
-/* isagen OUTPUT.c TEXT...: turns the ISA text into the decoder's tables. */
+/* isagen TABLES.c OPERATIONS.h TEXT...: turns the ISA text into the decoder's tables and the ids of
+ * operations. */
 #include "index.h"
+#include "operations.h"
 #include "output.h"
+#include "semantics.h"
 #include "spaces.h"
 #include "syntax.h"
 #include "tags.h"
@@ -20,6 +23,8 @@ static void build_set(const description *isa, int target_index, unsigned wave_si
         set.symbols[i] = build_symbols(&c, needed(isa, BLOCK_SYMBOLS, WORDS_OF(GFXD_SYMBOL_SETS)[i]));
     for (size_t i = 0; i < GFXD_COUNTER_SET_COUNT; i++)
         set.counters[i] = build_counters(&c, needed(isa, BLOCK_COUNTERS, WORDS_OF(GFXD_COUNTER_SETS)[i]));
+    add_counter_limits(&c, needed(isa, BLOCK_COUNTERS, "counter_widths"), set.counter_limits);
+    add_counter_limits(&c, needed(isa, BLOCK_COUNTERS, "dependency_counters"), set.counter_limits);
 
     const uint32_t set_index = store_sets(&set, 1);
     FOR_EACH(const char *const, name, isa->targets.items[target_index].processors) {
@@ -32,10 +37,12 @@ static void build_set(const description *isa, int target_index, unsigned wave_si
 }
 
 int main(int argc, char **argv) {
-    if (argc < 3)
-        die((place){0}, "usage: isagen OUTPUT.c TEXT...");
+    if (argc < 4)
+        die((place){0}, "usage: isagen TABLES.c OPERATIONS.h TEXT...");
     description isa = {0};
-    read_description(&isa, argv + 2, (size_t)argc - 2);
+    read_description(&isa, argv + 3, (size_t)argc - 3);
+    isa.semantics = needed(&isa, BLOCK_ENCODING, "semantics");
+    number_operations(&isa);
     start_spaces();
     build_constants(&isa);
     for (int i = 0; i < (int)isa.targets.count; i++) {
@@ -45,7 +52,9 @@ int main(int argc, char **argv) {
         if (features.flags[built_in()->wave64] == ON)
             build_set(&isa, i, 64);
     }
+    check_semantics(isa.semantics); /* building has shown that it does not use itself */
     write_tables(argv[1]);
+    write_operations(&isa, argv[2]);
     free_everything();
     return 0;
 }

@@ -2,6 +2,7 @@
 
 #include "bits.h"
 #include "output.h"
+#include "syntax.h"
 
 #include <inttypes.h>
 
@@ -11,7 +12,7 @@ enum { MAX_SPACE_WIDTH = 10, MAX_RULES = 255 };
 typedef struct {
     const char *text;
     gfxd_referent is;
-    bool is_refused;
+    uint8_t refusals;
 } meaning;
 
 static meaning meant(const char *text, gfxd_operand_kind kind, unsigned count, int index) {
@@ -30,10 +31,21 @@ static meaning registers(const rule *r, const char *file, gfxd_operand_kind kind
                  kind, count, (int)first);
 }
 
+/* Special registers are told apart by their index. The other kinds are one register or one pair. */
+static int first_index(const rule *r, const char *suffix) {
+    if (r->operand_kind != GFXD_OPERAND_SPECIAL)
+        return 0;
+    const int index = position_in(WORDS_OF(GFXD_SPECIALS), formatted("%s%s", r->words.items[0], suffix));
+    if (index < 0)
+        die(r->at, "unknown special register '%s'", r->words.items[0]);
+    return index;
+}
+
 static meaning half_or_pair(const rule *r, unsigned n, unsigned count) {
+    const int index = first_index(r, "_lo") + (int)n;
     if (count == 1)
-        return meant(formatted("%s_%s", r->words.items[0], n ? "hi" : "lo"), r->operand_kind, 1, (int)n);
-    return count == 2 && n == 0 ? meant(r->words.items[0], r->operand_kind, 2, 0) : (meaning){0};
+        return meant(formatted("%s_%s", r->words.items[0], n ? "hi" : "lo"), r->operand_kind, 1, index);
+    return count == 2 && n == 0 ? meant(r->words.items[0], r->operand_kind, 2, index) : (meaning){0};
 }
 
 size_t count_constants(const context *c) {
@@ -70,7 +82,7 @@ static meaning meaning_by(const context *c, const typed_operand *own, const rule
         return meant(formatted("%s[%u,%u,%u,%u]", word, n & 3, n >> 2 & 3, n >> 4 & 3, n >> 6),
                      GFXD_OPERAND_WORD, 0, 0);
     case RULE_SINGLE:
-        return meant(word, r->operand_kind, count, 0);
+        return meant(word, r->operand_kind, count, first_index(r, ""));
     case RULE_PAIR:
         return half_or_pair(r, n, count);
     case RULE_SGPR:
@@ -102,16 +114,17 @@ static meaning meaning_by(const context *c, const typed_operand *own, const rule
  */
 static bool look_up(const context *c, const typed_operand *own, const block *space, unsigned value,
                     meaning *out) {
-    bool is_refused = false;
+    unsigned refusals = 0;
     FOR_EACH(const rule, r, space->rules) {
         if (value < r->low || value > r->high || !holds(c, own, &r->when))
             continue;
-        is_refused |= r->kind == RULE_REFUSE;
+        if (r->kind == RULE_REFUSE)
+            refusals |= r->is_quirk ? GFXD_REFUSED_BY_LLVM : GFXD_REFUSED_BY_HARDWARE;
         if (r->kind == RULE_REFUSE || (r->kind == RULE_USE && !look_up(c, own, r->used, value - r->low, out)))
             continue;
         if (r->kind != RULE_USE)
             *out = meaning_by(c, own, r, value - r->low);
-        out->is_refused |= is_refused;
+        out->refusals |= (uint8_t)refusals;
         return true;
     }
     return false;
@@ -120,7 +133,7 @@ static bool look_up(const context *c, const typed_operand *own, const block *spa
 static uint16_t store_atom(const block *space, meaning m) {
     if (!m.text)
         return GFXD_ATOM_INVALID;
-    gfxd_atom atom = {.size = (uint8_t)strlen(m.text), .is_refused = m.is_refused, .is = m.is};
+    gfxd_atom atom = {.size = (uint8_t)strlen(m.text), .refusals = m.refusals, .is = m.is};
     if (strlen(m.text) >= sizeof atom.text)
         die(space->at, "'%s' is too long for a space", m.text);
     memcpy(atom.text, m.text, atom.size);
@@ -199,10 +212,20 @@ gfxd_isa_span build_counters(const context *c, const block *counters) {
             continue;
         previous = s->name;
         gfxd_counter *counter = APPEND(list);
+        counter->id = s->number;
         counter->name = store_name(s->name);
         make_pieces(s->at, s->fields.items, 1, counter->pieces, GFXD_COUNT(counter->pieces));
     }
     return (gfxd_isa_span){store_counters(list.items, list.count), (uint32_t)list.count};
+}
+
+void add_counter_limits(const context *c, const block *counters, uint8_t *limits) {
+    FOR_EACH(const statement, s, counters->statements) {
+        if (s->fields.items->width > 8)
+            die(s->at, "a counter has at most 8 bits");
+        if (!limits[s->number] && holds(c, NULL, &s->when))
+            limits[s->number] = (uint8_t)((1U << s->fields.items->width) - 1);
+    }
 }
 
 void build_constants(const description *isa) {
