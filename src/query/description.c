@@ -29,7 +29,7 @@ static void describe_key(const void *source, gfxd_item_visitor *visitor) {
         [GFXD_KIND_TEXT] = "text",      [GFXD_KIND_DEMANGLED] = "text", [GFXD_KIND_WRITTEN] = "text",
         [GFXD_KIND_BYTES] = "binary",   [GFXD_KIND_TREE] = "any",       [GFXD_KIND_OBJECT] = "object",
         [GFXD_KIND_POINTER] = "object", [GFXD_KIND_ARRAY] = "list",     [GFXD_KIND_LIST] = "list",
-        [GFXD_KIND_MAP] = "map"};
+        [GFXD_KIND_MAP] = "map",        [GFXD_KIND_INTEGER] = "integer"};
     const gfxd_key *key = source;
     const bool is_object = key->kind == GFXD_KIND_OBJECT || key->kind == GFXD_KIND_POINTER;
     gfxd_visit_item(visitor, &(key_row){key->name,

@@ -59,6 +59,10 @@ static bool read_member(const gfxd_key *key, const char *record, gfxd_datum *dat
     case GFXD_KIND_SIGNED:
         datum->number = number_at(member, key->width);
         return datum->number != UINT64_MAX || key->kind == GFXD_KIND_SIGNED;
+    case GFXD_KIND_INTEGER:
+        datum->kind = ((const gfxd_integer *)member)->is_signed ? GFXD_KIND_SIGNED : GFXD_KIND_NUMBER;
+        datum->number = ((const gfxd_integer *)member)->bits;
+        return true;
     case GFXD_KIND_WORD:
         datum->number = number_at(member, key->width);
         return datum->number != UINT64_MAX && read_string(key->words[datum->number], datum);

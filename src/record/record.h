@@ -14,6 +14,7 @@ typedef enum {
     GFXD_KIND_BOOL,      /* a bool, or a wider number */
     GFXD_KIND_WORD,      /* an index into `words` */
     GFXD_KIND_SIGNED,    /* an int64_t */
+    GFXD_KIND_INTEGER,   /* a gfxd_integer */
     GFXD_KIND_STRING,    /* a const char *, or NULL */
     GFXD_KIND_TEXT,      /* a gfxd_text; here and for the next three, one with no data is null */
     GFXD_KIND_DEMANGLED, /* a mangled name with a NUL after it, which is demangled only if it is written */
@@ -76,6 +77,13 @@ typedef struct gfxd_key {
 #define GFXD_OBJECTS(table) (&(const gfxd_key){.kind = GFXD_KIND_OBJECT, .keys = (table)})
 #define GFXD_VALUES(type) (&(const gfxd_key){.kind = GFXD_KIND_OF(*(type *)0), .width = sizeof(type)})
 /* clang-format on */
+
+/* For values of which some are signed and others need all 64 bits. It is never null, and is read as a number
+ * or as a signed one. */
+typedef struct {
+    uint64_t bits;
+    bool is_signed;
+} gfxd_integer;
 
 /* Is given each item of a list. Only a map's have names. */
 typedef struct gfxd_item_visitor {
