@@ -3,17 +3,12 @@
 #include "base/colors.h"
 #include "base/escape.h"
 #include "record/json.h"
+#include "record/yaml_walk.h"
 
 #include <ctype.h>
 #include <math.h>
 
-enum { INDENT = 2, LONGEST_SIMPLE_KEY = 128 };
-
-typedef struct {
-    gfxd_out *out;
-    gfxd_reader reader;
-    bool color, for_llvm;
-} writer;
+enum { LONGEST_SIMPLE_KEY = 128 };
 
 /* Whether YAML 1.1 and 1.2 would both read it back as this same string without quotes. */
 static bool is_plain(gfxd_text text) {
@@ -48,11 +43,12 @@ static bool is_block(gfxd_text text) {
     return true;
 }
 
+/* Without its last line end. */
 static void write_block(gfxd_out *out, gfxd_text text, size_t indent) {
     gfxd_out_string(out, "|\n");
-    for (size_t i = 0; i < text.size; i++) {
+    for (size_t i = 0; i + 1 < text.size; i++) {
         if (text.data[i] != '\n' && (!i || text.data[i - 1] == '\n'))
-            gfxd_out_repeat(out, ' ', indent ? indent : INDENT);
+            gfxd_out_repeat(out, ' ', indent ? indent : GFXD_YAML_INDENT);
         gfxd_out_char(out, text.data[i]);
     }
 }
@@ -74,14 +70,9 @@ static void write_llvm_string(gfxd_out *out, gfxd_text text) {
     gfxd_out_json(out, text);
 }
 
-static void write_yaml_scalar(const writer *w, gfxd_msgpack item) {
-    gfxd_out *out = w->out;
-    if (item.type == GFXD_MSGPACK_STRING && w->for_llvm)
-        write_llvm_string(out, gfxd_msgpack_text(item));
-    else if (item.type == GFXD_MSGPACK_STRING && is_plain(gfxd_msgpack_text(item)))
+static void write_in_line(gfxd_out *out, gfxd_msgpack item) {
+    if (item.type == GFXD_MSGPACK_STRING && is_plain(gfxd_msgpack_text(item)))
         gfxd_out_write(out, item.bytes, (size_t)item.number);
-    else if (item.type >= GFXD_MSGPACK_ARRAY)
-        gfxd_out_string(out, item.type == GFXD_MSGPACK_MAP ? "{}" : "[]");
     else if (gfxd_msgpack_is_float(item) && isnan(gfxd_msgpack_float(item)))
         gfxd_out_string(out, ".nan");
     else if (gfxd_msgpack_is_float(item) && isinf(gfxd_msgpack_float(item)))
@@ -90,49 +81,46 @@ static void write_yaml_scalar(const writer *w, gfxd_msgpack item) {
         gfxd_write_json_scalar(out, item);
 }
 
-static void write_yaml_key(writer *w, size_t indent) {
-    const gfxd_msgpack key = gfxd_msgpack_read(&w->reader);
-    const bool is_long = gfxd_msgpack_text(key).size > LONGEST_SIMPLE_KEY; /* YAML stops at 1024, escaped */
-    gfxd_out_string(w->out, is_long ? "? " : "");
-    gfxd_out_string(w->out, w->color ? GFXD_CYAN : "");
-    write_yaml_scalar(w, key);
-    gfxd_out_string(w->out, w->color ? GFXD_PLAIN : "");
-    if (is_long) {
-        gfxd_out_char(w->out, '\n');
-        gfxd_out_repeat(w->out, ' ', indent);
-    }
-    gfxd_out_char(w->out, ':');
+static void write_scalar(const gfxd_yaml_style *style, gfxd_out *out, gfxd_msgpack item, size_t indent) {
+    (void)style;
+    if (item.type == GFXD_MSGPACK_STRING && is_block(gfxd_msgpack_text(item)))
+        write_block(out, gfxd_msgpack_text(item), indent);
+    else
+        write_in_line(out, item);
 }
 
-/* The line has been begun: with a key and its colon, or else up to `indent`. */
-static void write_yaml(writer *w, size_t indent, bool after_key) {
-    const gfxd_msgpack item = gfxd_msgpack_read(&w->reader);
-    const bool has_children = gfxd_msgpack_children(item) != 0;
-    if (after_key)
-        gfxd_out_char(w->out, has_children ? '\n' : ' ');
-    if (item.type == GFXD_MSGPACK_STRING && !w->for_llvm && is_block(gfxd_msgpack_text(item))) {
-        write_block(w->out, gfxd_msgpack_text(item), indent);
-    } else if (!has_children) {
-        write_yaml_scalar(w, item);
-        gfxd_out_char(w->out, '\n');
+static void write_llvm_scalar(const gfxd_yaml_style *style, gfxd_out *out, gfxd_msgpack item, size_t indent) {
+    (void)style, (void)indent;
+    if (item.type == GFXD_MSGPACK_STRING)
+        write_llvm_string(out, gfxd_msgpack_text(item));
+    else
+        write_in_line(out, item);
+}
+
+static size_t write_key(const gfxd_yaml_style *style, gfxd_out *out, gfxd_msgpack key, size_t indent) {
+    const bool is_long = gfxd_msgpack_text(key).size > LONGEST_SIMPLE_KEY; /* YAML stops at 1024, escaped */
+    if (is_long)
+        gfxd_out_string(out, "? ");
+    if (style->is_for_terminal)
+        gfxd_out_string(out, GFXD_CYAN);
+    if (style->write_scalar == write_scalar) /* a key cannot be a block */
+        write_in_line(out, key);
+    else
+        style->write_scalar(style, out, key, indent);
+    if (style->is_for_terminal)
+        gfxd_out_string(out, GFXD_PLAIN);
+    if (is_long) {
+        gfxd_out_char(out, '\n');
+        gfxd_out_repeat(out, ' ', indent);
     }
-    for (uint64_t i = 0; has_children && i < item.number; i++) {
-        if (i || after_key)
-            gfxd_out_repeat(w->out, ' ', indent);
-        if (item.type == GFXD_MSGPACK_MAP)
-            write_yaml_key(w, indent);
-        else
-            gfxd_out_string(w->out, "- ");
-        write_yaml(w, indent + INDENT, item.type == GFXD_MSGPACK_MAP);
-    }
+    gfxd_out_char(out, ':');
+    return 1;
 }
 
 void gfxd_write_yaml(gfxd_out *out, gfxd_text packed, bool color) {
-    gfxd_error none = {0};
-    write_yaml(&(writer){out, gfxd_text_reader(packed, 0, &none), color}, 0, false);
+    gfxd_yaml_write(out, packed, &(gfxd_yaml_style){write_key, write_scalar, color});
 }
 
 void gfxd_write_llvm_yaml(gfxd_out *out, gfxd_text packed) {
-    gfxd_error none = {0};
-    write_yaml(&(writer){out, gfxd_text_reader(packed, 0, &none), .for_llvm = true}, 0, false);
+    gfxd_yaml_write(out, packed, &(gfxd_yaml_style){write_key, write_llvm_scalar});
 }

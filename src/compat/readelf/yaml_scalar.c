@@ -1,10 +1,10 @@
-#include "compat/readelf/yaml_scalar.h"
+#include "compat/readelf/yaml.h"
 
 #include "base/escape.h"
 #include "base/hex.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "record/yaml.h"
+#include "record/yaml_walk.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -13,7 +13,7 @@
 
 typedef enum { PLAIN, SINGLE, DOUBLE } quotes;
 
-enum { LONGEST_NUMBER = 400, REPLACEMENT = 0xfffd };
+enum { KEY_WIDTH = 16, LONGEST_NUMBER = 400, REPLACEMENT = 0xfffd };
 
 /* The first loop has no exit and compiles to vector code, for the long names of kernels. */
 static quotes quotes_for_characters(gfxd_text text) {
@@ -131,8 +131,9 @@ static char *put_escape(char *at, uint32_t code) {
     return gfxd_put_hex_block(at + 1, code, 2U << size, GFXD_HEX_UPPER);
 }
 
-static char *put_escaped(char *at, gfxd_text text, bool is_terminal) {
+static void write_escaped(gfxd_out *out, gfxd_text text, bool is_terminal) {
     while (text.size) {
+        char *at = gfxd_out_reserve(out, GFXD_NUMBER_MAX);
         const char *start = text.data;
         uint32_t code = (uint8_t)*start;
         bool is_printable = code >= ' ' && code != '"' && code != '\\' && (code != 0x7f || !is_terminal);
@@ -141,80 +142,89 @@ static char *put_escaped(char *at, gfxd_text text, bool is_terminal) {
         else
             code = take_character(&text, &is_printable);
         if (code == REPLACEMENT)
-            at = stpcpy(at, "\xef\xbf\xbd");
+            out->pos = stpcpy(at, "\xef\xbf\xbd");
         else if (is_printable && code != 0xa0 && !is_invisible(code))
-            at = mempcpy(at, start, (size_t)(text.data - start));
+            out->pos = mempcpy(at, start, (size_t)(text.data - start));
         else
-            at = put_escape(at, code);
+            out->pos = put_escape(at, code);
     }
-    return at;
 }
 
-static char *put_quoted(char *at, gfxd_text text, quotes kind, bool is_terminal) {
-    if (kind == PLAIN)
-        return mempcpy(at, text.data, text.size);
+static void write_quoted(gfxd_out *out, gfxd_text text, quotes kind, bool is_terminal) {
+    if (kind == PLAIN) {
+        gfxd_out_write(out, text.data, text.size);
+        return;
+    }
+    const char quote = kind == DOUBLE ? '"' : '\'';
+    gfxd_out_char(out, quote);
     if (kind == DOUBLE)
-        return stpcpy(put_escaped(stpcpy(at, "\""), text, is_terminal), "\"");
-    *at++ = '\'';
-    for (size_t i = 0; i < text.size; i++) {
-        if (text.data[i] == '\'')
-            *at++ = '\'';
-        *at++ = text.data[i];
+        write_escaped(out, text, is_terminal);
+    for (size_t i = 0; kind == SINGLE && i < text.size; i++) {
+        if (text.data[i] == quote)
+            gfxd_out_char(out, quote);
+        gfxd_out_char(out, text.data[i]);
     }
-    return stpcpy(at, "'");
+    gfxd_out_char(out, quote);
 }
 
-static char *put_string(char *at, gfxd_text text, bool is_terminal) {
+static void write_string(gfxd_out *out, gfxd_text text, bool is_terminal) {
     quotes kind = quotes_for(text, is_terminal);
     if (could_be_typed(text)) {
         char word[LONGEST_NUMBER] = "";
         memcpy(word, text.data, text.size);
         if (needs_tag(word))
-            at = stpcpy(at, "!str ");
+            gfxd_out_string(out, "!str ");
         if (kind == PLAIN && is_reserved(word))
             kind = SINGLE;
     }
-    return put_quoted(at, text, kind, is_terminal);
+    write_quoted(out, text, kind, is_terminal);
 }
 
-/* Anything but a string. Nil is empty. */
+enum { LONGEST_OTHER = 2 * GFXD_NUMBER_MAX };
+
+/* A scalar that has no bytes. Nil is empty. */
 static char *put_other(char *at, gfxd_msgpack item) {
-    enum { LONGEST_FLOAT = 32 };
     if (item.type == GFXD_MSGPACK_UNSIGNED)
         return gfxd_put_decimal(at, item.number);
     if (item.type == GFXD_MSGPACK_NEGATIVE)
         return gfxd_put_signed(at, (int64_t)item.number);
     if (item.type == GFXD_MSGPACK_BOOL)
         return stpcpy(at, item.number ? "true" : "false");
-    if (item.type == GFXD_MSGPACK_FLOAT32 || item.type == GFXD_MSGPACK_FLOAT64) {
-        const double value = gfxd_msgpack_float(item);
-        if (isfinite(value))
-            return at + snprintf(at, LONGEST_FLOAT, "%e", value);
-        return stpcpy(at, isnan(value) ? "nan" : value < 0 ? "-INF" : "INF");
+    if (!gfxd_msgpack_is_float(item))
+        return at;
+    const double value = gfxd_msgpack_float(item);
+    if (isfinite(value))
+        return at + snprintf(at, LONGEST_OTHER, "%e", value);
+    return stpcpy(at, isnan(value) ? "nan" : value < 0 ? "-INF" : "INF");
+}
+
+static void write_scalar(const gfxd_yaml_style *style, gfxd_out *out, gfxd_msgpack value, size_t indent) {
+    (void)indent;
+    if (value.type == GFXD_MSGPACK_STRING) {
+        write_string(out, gfxd_msgpack_text(value), style->is_for_terminal);
+    } else if (value.type == GFXD_MSGPACK_NIL) {
+        gfxd_out_string(out, "!nil ''");
+    } else if (value.type == GFXD_MSGPACK_BINARY) {
+        gfxd_out_string(out, "!hex '");
+        gfxd_out_hex_bytes(out, gfxd_msgpack_text(value));
+        gfxd_out_char(out, '\'');
+    } else {
+        out->pos = put_other(gfxd_out_reserve(out, LONGEST_OTHER), value);
     }
-    const gfxd_text bytes = gfxd_msgpack_text(item);
-    for (size_t i = 0; i < bytes.size; i++)
-        at = gfxd_put_hex(at, (uint8_t)bytes.data[i], 2);
-    return at;
 }
 
-char *readelf_put_scalar(char *at, gfxd_msgpack value, bool is_terminal) {
-    if (value.type == GFXD_MSGPACK_STRING)
-        return put_string(at, gfxd_msgpack_text(value), is_terminal);
-    if (value.type == GFXD_MSGPACK_NIL)
-        return stpcpy(at, "!nil ''");
-    if (value.type == GFXD_MSGPACK_BINARY)
-        return stpcpy(put_other(stpcpy(at, "!hex '"), value), "'");
-    return put_other(at, value);
-}
-
-char *readelf_put_key(char *at, gfxd_msgpack key, bool is_terminal, size_t *size) {
-    char spelt[2 * GFXD_NUMBER_MAX];
+/* LLVM pads a key by its size without quotes. */
+static size_t write_key(const gfxd_yaml_style *style, gfxd_out *out, gfxd_msgpack key, size_t indent) {
+    (void)indent;
+    char spelt[LONGEST_OTHER];
     gfxd_text text = gfxd_msgpack_text(key);
     if (!key.bytes)
         text = (gfxd_text){spelt, (size_t)(put_other(spelt, key) - spelt)};
-    *size = text.size;
-    at = put_quoted(at, text, quotes_for(text, is_terminal), is_terminal);
-    *at = ':';
-    return at + 1;
+    write_quoted(out, text, quotes_for(text, style->is_for_terminal), style->is_for_terminal);
+    gfxd_out_char(out, ':');
+    return text.size < KEY_WIDTH ? KEY_WIDTH - text.size : 1;
+}
+
+char *readelf_yaml(gfxd_reader r, bool is_terminal, size_t *size) {
+    return gfxd_yaml_sorted(r, &(gfxd_yaml_style){write_key, write_scalar, is_terminal}, size);
 }

@@ -1,16 +1,12 @@
-/* The text is made in memory, in one pass that also checks the input: nothing of a malformed note is shown.
- */
-#include "compat/readelf/yaml.h"
+#include "record/yaml_walk.h"
 
+#include "base/memory_out.h"
 #include "base/number.h"
-#include "compat/readelf/yaml_scalar.h"
 #include "kernel/schema.h"
-#include "record/yaml.h"
 
 #include <stdlib.h>
 
-enum { INDENT = 2, KEY_WIDTH = 16, LINE_ROOM = INDENT * GFXD_MSGPACK_MAX_DEPTH + 64 };
-enum { REMEMBERED_DEPTHS = 6, REMEMBERED_PLACES = 32 };
+enum { REMEMBERED_DEPTHS = 6, REMEMBERED_CHILDREN = 32 };
 
 /* An element or a pair, and the text that it gave. */
 typedef struct {
@@ -19,15 +15,20 @@ typedef struct {
     bool is_pair;
 } written;
 
+/* What gfxd_yaml_sorted adds to the walk. */
 typedef struct {
-    gfxd_reader r;
-    bool is_terminal;
+    gfxd_memory_out text;
     bool sorts;    /* or else the keys are taken to be in order, as LLVM writes them */
     bool unsorted; /* they were not */
-    char *text;
-    size_t size, capacity;
-    /* Kernels in a row differ in little but their names, so most text is a copy of that at the same place. */
-    written last[REMEMBERED_DEPTHS][REMEMBERED_PLACES];
+    /* Kernels in a row differ in little but their names, so most text is a copy of that at the same index. */
+    written last[REMEMBERED_DEPTHS][REMEMBERED_CHILDREN];
+} document;
+
+typedef struct {
+    gfxd_reader r;
+    const gfxd_yaml_style *style;
+    gfxd_out *out;
+    document *document; /* NULL if the input has been checked, and is only streamed */
 } writer;
 
 typedef struct {
@@ -39,24 +40,16 @@ static bool refuse(const writer *w, size_t pos, const char *cause) {
     return gfxd_fail(w->r.err, w->r.origin + pos, "malformed metadata: %s", cause);
 }
 
-static bool grow(writer *w, uint64_t needed) {
-    char *larger = needed < SIZE_MAX / 2 ? realloc(w->text, 2 * (size_t)needed) : NULL;
-    if (!larger)
-        return gfxd_fail_no_memory(w->r.err);
-    w->text = larger;
-    w->capacity = 2 * (size_t)needed;
-    return true;
+static void write_spaces(const writer *w, size_t count) {
+    enum { USUAL = 16 }; /* a fill of a fixed size needs no call */
+    if (count <= USUAL)
+        w->out->pos = (char *)memset(gfxd_out_reserve(w->out, USUAL), ' ', USUAL) + count;
+    else
+        gfxd_out_repeat(w->out, ' ', count);
 }
 
-/* Room for that much and the start of the next line, or NULL. */
-static char *reserve(writer *w, uint64_t size) {
-    const uint64_t needed = w->size + size + LINE_ROOM;
-    return needed <= w->capacity || grow(w, needed) ? w->text + w->size : NULL;
-}
-
-static void indent(writer *w, unsigned depth) {
-    memset(w->text + w->size, ' ', (size_t)depth * INDENT);
-    w->size += (size_t)depth * INDENT;
+static size_t indent_of(unsigned depth) {
+    return (size_t)depth * GFXD_YAML_INDENT;
 }
 
 static int rank(gfxd_msgpack_type type) {
@@ -70,7 +63,7 @@ static int rank(gfxd_msgpack_type type) {
 static int compare_keys(gfxd_msgpack a, gfxd_msgpack b) {
     if (rank(a.type) != rank(b.type))
         return rank(a.type) - rank(b.type);
-    if (a.type == GFXD_MSGPACK_FLOAT32 || a.type == GFXD_MSGPACK_FLOAT64)
+    if (gfxd_msgpack_is_float(a))
         return (gfxd_msgpack_float(a) > gfxd_msgpack_float(b)) -
                (gfxd_msgpack_float(a) < gfxd_msgpack_float(b));
     const int order = a.bytes && b.bytes
@@ -89,65 +82,58 @@ static bool write_children(writer *w, gfxd_msgpack item, unsigned depth);
 static bool write_value(writer *w, unsigned depth, size_t padding) {
     const size_t start = w->r.pos;
     const gfxd_msgpack item = gfxd_msgpack_read(&w->r);
-    char *at = item.type == GFXD_MSGPACK_INVALID ? NULL : reserve(w, readelf_scalar_room(item));
-    if (!at)
+    if (item.type == GFXD_MSGPACK_INVALID || w->out->failed)
         return false;
-    if (item.type == GFXD_MSGPACK_EXTENSION)
+    if (w->document && item.type == GFXD_MSGPACK_EXTENSION)
         return refuse(w, start, "a value is of an extension type");
     if (gfxd_msgpack_children(item)) {
-        if (depth == GFXD_MSGPACK_MAX_DEPTH)
+        if (w->document && depth == GFXD_MSGPACK_MAX_DEPTH)
             return refuse(w, start, "values are nested too deeply");
         if (padding) {
-            w->text[w->size++] = '\n';
-            indent(w, depth);
+            gfxd_out_char(w->out, '\n');
+            write_spaces(w, indent_of(depth));
         }
         return write_children(w, item, depth);
     }
-    at = (char *)memset(at, ' ', KEY_WIDTH) + padding;
+    write_spaces(w, padding);
     if (item.type >= GFXD_MSGPACK_ARRAY)
-        at = stpcpy(at, item.type == GFXD_MSGPACK_MAP ? "{}" : "[]");
+        gfxd_out_string(w->out, item.type == GFXD_MSGPACK_MAP ? "{}" : "[]");
     else
-        at = readelf_put_scalar(at, item, w->is_terminal);
-    *at = '\n';
-    w->size = (size_t)(at + 1 - w->text);
+        w->style->write_scalar(w->style, w->out, item, indent_of(depth));
+    gfxd_out_char(w->out, '\n');
     return true;
 }
 
 static bool write_pair(writer *w, unsigned depth) {
     const size_t start = w->r.pos;
     const gfxd_msgpack key = gfxd_msgpack_read(&w->r);
-    if (!rank(key.type))
+    if (w->document && !rank(key.type))
         return refuse(w, start, "a key is not a scalar");
-    char *at = reserve(w, readelf_scalar_room(key));
-    if (!at)
-        return false;
-    size_t size = 0;
-    w->size = (size_t)(readelf_put_key(at, key, w->is_terminal, &size) - w->text);
-    return write_value(w, depth + 1, size < KEY_WIDTH ? KEY_WIDTH - size : 1);
+    return write_value(w, depth + 1, w->style->write_key(w->style, w->out, key, indent_of(depth)));
 }
 
 static bool write_element(writer *w, unsigned depth) {
-    w->size = (size_t)(stpcpy(w->text + w->size, "- ") - w->text);
+    gfxd_out_string(w->out, "- ");
     return write_value(w, depth + 1, 0);
 }
 
 /* The line of the first child has been begun. */
 static bool write_child(writer *w, unsigned depth, uint64_t index, bool is_pair) {
-    written *last = depth < REMEMBERED_DEPTHS ? &w->last[depth][index % REMEMBERED_PLACES] : &(written){0};
-    const bool is_same = last->size && last->is_pair == is_pair && gfxd_skip_repeat(&w->r, last->packed);
-    if (!reserve(w, is_same ? last->size : 0))
-        return false;
-    indent(w, index ? depth : 0);
-    const size_t start = w->size;
-    if (is_same) {
-        memcpy(w->text + start, w->text + last->start, last->size);
-        w->size += last->size;
+    write_spaces(w, index ? indent_of(depth) : 0);
+    if (!w->document || depth >= REMEMBERED_DEPTHS)
+        return is_pair ? write_pair(w, depth) : write_element(w, depth);
+    gfxd_memory_out *text = &w->document->text;
+    written *last = &w->document->last[depth][index % REMEMBERED_CHILDREN];
+    if (last->size && last->is_pair == is_pair && gfxd_skip_repeat(&w->r, last->packed)) {
+        gfxd_memory_out_repeat(text, last->start, last->size);
         return true;
     }
+    const size_t start = gfxd_memory_out_size(text);
     gfxd_reader before = w->r;
-    if (!(is_pair ? write_pair(w, depth) : write_element(w, depth)))
+    if (!(is_pair ? write_pair(w, depth) : write_element(w, depth)) || w->out->failed)
         return false;
-    *last = (written){gfxd_read_text(&before, w->r.pos - before.pos), start, w->size - start, is_pair};
+    *last = (written){gfxd_read_text(&before, w->r.pos - before.pos), start,
+                      gfxd_memory_out_size(text) - start, is_pair};
     return true;
 }
 
@@ -176,36 +162,55 @@ static bool write_sorted(writer *w, size_t count, unsigned depth) {
 
 static bool write_children(writer *w, gfxd_msgpack item, unsigned depth) {
     const bool is_map = item.type == GFXD_MSGPACK_MAP;
-    if (is_map && w->sorts)
+    document *d = w->document;
+    if (is_map && d && d->sorts)
         return write_sorted(w, (size_t)item.number, depth);
     gfxd_msgpack previous = {0};
     for (uint64_t i = 0; i < item.number; i++) {
-        if (is_map) {
+        if (is_map && d) {
             gfxd_reader ahead = w->r;
             const gfxd_msgpack key = gfxd_msgpack_read(&ahead);
-            w->unsorted = i && compare_keys(previous, key) >= 0;
+            d->unsorted = i && compare_keys(previous, key) >= 0;
+            if (d->unsorted)
+                return false;
             previous = key;
         }
-        if (w->unsorted || !write_child(w, depth, i, is_map))
+        if (!write_child(w, depth, i, is_map))
             return false;
     }
     return true;
 }
 
-char *readelf_yaml(gfxd_reader r, bool is_terminal, size_t *size) {
-    writer w = {r, is_terminal};
+void gfxd_yaml_write(gfxd_out *out, gfxd_text packed, const gfxd_yaml_style *style) {
+    gfxd_error none = {0};
+    write_value(&(writer){gfxd_text_reader(packed, 0, &none), style, out}, 0, 0);
+}
+
+static char *write_document(gfxd_reader r, const gfxd_yaml_style *style, document *d, size_t *size) {
+    writer w = {r, style, &d->text.out, d};
     gfxd_reader ahead = r;
-    bool is_sound = gfxd_msgpack_read(&ahead).type >= GFXD_MSGPACK_ARRAY || refuse(&w, 0, "it is not a map");
-    is_sound = is_sound && grow(&w, r.size) && write_value(&w, 0, 0);
-    if (w.unsorted) {
-        w = (writer){r, is_terminal, true, .text = w.text, .capacity = w.capacity};
-        is_sound = write_value(&w, 0, 0);
+    if (gfxd_msgpack_read(&ahead).type < GFXD_MSGPACK_ARRAY) {
+        refuse(&w, 0, "it is not a map");
+        return NULL;
     }
+    if (!gfxd_memory_out_open(&d->text, 2 * r.size, r.err))
+        return NULL;
+    const bool is_sound = write_value(&w, 0, 0);
+    *size = gfxd_memory_out_size(&d->text);
+    char *text = gfxd_memory_out_close(&d->text);
     if (!is_sound) {
-        free(w.text);
+        free(text);
         return NULL;
     }
     gfxd_msgpack_check_end(w.r);
-    *size = w.size;
-    return w.text;
+    return text;
+}
+
+char *gfxd_yaml_sorted(gfxd_reader r, const gfxd_yaml_style *style, size_t *size) {
+    document d = {.sorts = false};
+    char *text = write_document(r, style, &d, size);
+    if (!d.unsorted)
+        return text;
+    d = (document){.sorts = true};
+    return write_document(r, style, &d, size);
 }
