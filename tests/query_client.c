@@ -4,6 +4,7 @@
  *
  * A word is --OPTION or --OPTION=VALUE, a path, <PATH for a file that is given as memory, or one of
  *   !describe   prints the description first
+ *   !withdraw   cancels before the first row
  *   !cancel     cancels after the first row
  *   !close      closes after the first row
  *   !PATH       prints only the value at that path of each row */
@@ -83,7 +84,9 @@ static int ask(gfxd_query *query, const char *action, gfxd_error *err) {
     gfxd_value row = {sizeof row};
     if (strcmp(action, "describe") == 0 && gfxd_query_describe(query, &row, err))
         print_row("description", &row);
-    const bool is_path = *action && !strstr("describe cancel close", action);
+    if (strcmp(action, "withdraw") == 0)
+        gfxd_query_cancel(query);
+    const bool is_path = *action && !strstr("describe withdraw cancel close", action);
     while (gfxd_query_next(query, &table, &row)) {
         if (!is_path || gfxd_value_get(&row, action, &row))
             print_row(table, &row);
