@@ -93,6 +93,15 @@ class Choice(pruning.TestCase):
         self.assert_refused(bare(), "no target matches 'gfx1100'", keep="gfx1100", status=1)
         self.assert_refused(pruning.main_object(), "no GPU code found", status=1)
 
+    def test_a_cancelled_query_writes_nothing(self):
+        folder = self.folder / "out"
+        folder.mkdir()
+        words = ["prune", inputs.library(), "--keep=gfx1030", f"--output={folder}/small"]
+        self.assertIn("cancelled", run(*words, "!withdraw", name="query_client", status=2).stderr)
+        self.assertEqual(os.listdir(folder), [])
+        run(*words, name="query_client")
+        self.assertEqual(os.listdir(folder), ["small"])
+
 
 class Bundles(pruning.TestCase):
     def test_the_same_bytes_as_the_bundler_writes(self):
