@@ -43,7 +43,7 @@ typedef enum {
 typedef struct {
     const char *name;
     gfxd_severity severity;
-    const char *summary, *way_out;
+    const char *summary, *suggestion;
 } gfxd_rule;
 
 extern const gfxd_rule gfxd_rules[GFXD_RULE_COUNT];
@@ -56,11 +56,11 @@ typedef struct {
     gfxd_text kernel; /* with a NUL after it; empty for a whole object */
     uint64_t offset;  /* in the source, or GFXD_NO_OFFSET */
     const char *message;
-    const char *way_out; /* in place of its rule's; or NULL */
+    const char *suggestion; /* in place of its rule's; or NULL */
 } gfxd_finding;
 
-static inline const char *gfxd_way_out(const gfxd_finding *finding) {
-    return finding->way_out ? finding->way_out : gfxd_rules[finding->rule].way_out;
+static inline const char *gfxd_suggestion(const gfxd_finding *finding) {
+    return finding->suggestion ? finding->suggestion : gfxd_rules[finding->rule].suggestion;
 }
 
 typedef void gfxd_finding_visitor(void *context, const gfxd_finding *finding);

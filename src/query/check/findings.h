@@ -1,41 +1,33 @@
-/* Findings as text, JSON, CSV, GitHub annotations or SARIF. */
-#ifndef GFXD_CLI_CHECK_FINDINGS_H
-#define GFXD_CLI_CHECK_FINDINGS_H
+/* Findings as rows, for `check` and for any other query that shows them. */
+#ifndef GFXD_QUERY_CHECK_FINDINGS_H
+#define GFXD_QUERY_CHECK_FINDINGS_H
 
-#include "analysis/intern.h"
 #include "analysis/rules.h"
-#include "cli/origin.h"
-
-#include <stdatomic.h>
+#include "kernel/kernel.h"
+#include "run/job.h"
+#include "run/rows.h"
 
 typedef struct {
-    cli_table table;
-    bool is_ignored[GFXD_RULE_COUNT];
-    atomic_size_t counts[GFXD_SEVERITY_COUNT];
-    cli_strings failures;           /* why the check is incomplete */
-    gfxd_intern_table fingerprints; /* of SARIF's results, each with its count */
-    gfxd_arena arena;
-    gfxd_error err;
-} cli_findings;
-
-/* Where a finding is, and what a device's findings add. Each text may be NULL but the first. */
-typedef struct {
-    const char *file, *member, *target;
-    uint64_t bundle, embedded;
-    bool is_in_file;          /* so that the finding's offset is one of the file */
-    const gfxd_text *missing; /* kernels */
+    gfxd_origin origin; /* in a finding about a device, the target is that device */
+    uint64_t embedded;  /* as in a gfxd_image */
+    gfxd_text kernel;   /* with a NUL after it; empty if it is not about one kernel */
+    const gfxd_rule *rule;
+    const char *rule_name, *severity, *message, *suggestion;
+    uint64_t offset;          /* in the file, or GFXD_UNKNOWN */
+    const gfxd_text *missing; /* the kernels that a device would lack */
     size_t missing_count;
-} cli_finding_place;
+} gfxd_finding_row;
 
-/* Returns false, after a message, if --ignore names no rule. */
-bool cli_findings_choose(cli_findings *findings, const cli_options *options);
-void cli_findings_begin(cli_findings *findings, cli_run *run);
-/* From any thread; for SARIF, in turn. */
-void cli_findings_write(cli_findings *findings, gfxd_out *out, const cli_finding_place *place,
-                        const gfxd_finding *finding);
-/* In turn. */
-void cli_findings_add_damage(cli_findings *findings, const char *file, const gfxd_problem *problem);
-/* Ends their list. In JSON, the caller may add members and must close the document. */
-void cli_findings_end(cli_findings *findings);
+extern const gfxd_table gfxd_findings_table;
+
+/* It points into both. Its offset is unknown, and it is in no embedded image. */
+gfxd_finding_row gfxd_finding_row_of(gfxd_origin origin, const gfxd_finding *finding);
+
+/* From the `work` of a job over GFXD_ALL_IMAGES, in a run whose walk `leaves_ids_alone`. Visits a
+ * gfxd_finding_row, which lasts only for the call, for each finding about the image and its selected kernels.
+ * Returns all the kernels with their launches, so `finish` has to call gfxd_say_launch_fault. */
+gfxd_kernel_list gfxd_each_finding(gfxd_job *job, gfxd_item_visitor *visitor);
+/* Makes such a row last until the job has finished. */
+gfxd_finding_row gfxd_finding_row_keep(gfxd_job *job, const gfxd_finding_row *row);
 
 #endif

@@ -1,11 +1,39 @@
-/* Whether each library loads on each device, and the findings for those that do not. */
-#include "cli/check/devices.h"
-#include "kernel/demangle.h"
+#include "query/check/verdicts.h"
 
-#include <stdio.h>
+#include "base/memory_out.h"
+#include "kernel/demangle.h"
+#include "query/check/findings.h"
+
 #include <stdlib.h>
 
-static bool is_listed_before(cli_unit *const *units, const cli_unit *u,
+static const char *const load_words[] = {[GFXD_LOADS_EXACT] = "exact",
+                                         [GFXD_LOADS_GENERIC] = "generic",
+                                         [GFXD_LOADS_SPIRV] = "spirv",
+                                         [GFXD_LOADS_NOT] = NULL};
+
+static const gfxd_key keys[] = {
+    {GFXD_KEY(gfxd_device_row, file)},
+    {GFXD_KEY(gfxd_device_row, member)},
+    {GFXD_KEY(gfxd_device_row, device)},
+    {GFXD_KEY_AS(gfxd_device_row, loads, "loads", GFXD_KIND_BOOL)},
+    {GFXD_KEY_WORD(gfxd_device_row, by, "by", load_words)},
+    {GFXD_KEY(gfxd_device_row, bundles)},
+    {GFXD_KEY(gfxd_device_row, bundles_without)},
+    {GFXD_KEY(gfxd_device_row, linked)},
+    GFXD_END_OF_KEYS,
+};
+
+const gfxd_table gfxd_devices_table = {"devices", keys};
+
+/* One library on one device. */
+typedef struct {
+    gfxd_run *run;
+    gfxd_item_visitor *findings;
+    const gfxd_library *library;
+    const gfxd_target *device;
+} question;
+
+static bool is_listed_before(gfxd_load_unit *const *units, const gfxd_load_unit *u,
                              const gfxd_candidate_image *candidate) {
     for (;; units++)
         for (const gfxd_candidate_image *c = (*units)->candidates;
@@ -14,36 +42,36 @@ static bool is_listed_before(cli_unit *const *units, const cli_unit *u,
                 return *units != u || c != candidate;
 }
 
-static void print_present(FILE *text, cli_unit *const *units, size_t count) {
+static void write_present(gfxd_out *text, gfxd_load_unit *const *units, size_t count) {
     const char *separator = "";
     for (size_t i = 0; i < count; i++) {
         for (const gfxd_candidate_image *c = units[i]->candidates;
              c < units[i]->candidates + units[i]->candidate_count; c++) {
             if (!is_listed_before(units, units[i], c)) {
-                (void)fprintf(text, "%s%s", separator, gfxd_target_name(&c->listed));
+                gfxd_out_format(text, "%s%s", separator, gfxd_target_name(&c->listed));
                 separator = ", ";
             }
         }
     }
 }
 
-static void print_missing(FILE *text, const cli_finding_place *place) {
+static void write_missing(gfxd_out *text, const gfxd_finding_row *row) {
     enum { MOST_NAMED = 10, LONGEST_NAME = 100 };
-    if (place->missing_count)
-        (void)fprintf(text, ". %zu kernel%s would be missing", place->missing_count,
-                      place->missing_count == 1 ? "" : "s");
-    for (size_t i = 0; i < place->missing_count && i < MOST_NAMED; i++) {
+    if (row->missing_count)
+        gfxd_out_format(text, ". %zu kernel%s would be missing", row->missing_count,
+                        row->missing_count == 1 ? "" : "s");
+    for (size_t i = 0; i < row->missing_count && i < MOST_NAMED; i++) {
         char buffer[GFXD_DEMANGLED_MAX];
-        const gfxd_text name = gfxd_demangle(place->missing[i], buffer);
-        (void)fprintf(text, "%s%.*s%s", i ? "; " : ": ", LONGEST_NAME, name.data,
-                      name.size > LONGEST_NAME ? "..." : "");
+        const gfxd_text name = gfxd_demangle(row->missing[i], buffer);
+        gfxd_out_format(text, "%s%.*s%s", i ? "; " : ": ", LONGEST_NAME, name.data,
+                        name.size > LONGEST_NAME ? "..." : "");
     }
-    if (place->missing_count > MOST_NAMED)
-        (void)fprintf(text, "; and %zu more", place->missing_count - MOST_NAMED);
+    if (row->missing_count > MOST_NAMED)
+        gfxd_out_format(text, "; and %zu more", row->missing_count - MOST_NAMED);
 }
 
 /* The bundler refuses a processor's code with a feature left open beside code that states it. */
-static void print_remedy(FILE *text, const gfxd_target *device, const cli_unit *u) {
+static void write_suggested_flag(gfxd_out *text, const gfxd_target *device, const gfxd_load_unit *u) {
     bool states_xnack = false, states_sramecc = false;
     for (const gfxd_candidate_image *c = u->candidates; c < u->candidates + u->candidate_count; c++) {
         states_xnack |= c->listed.processor == device->processor && c->listed.xnack;
@@ -51,134 +79,150 @@ static void print_remedy(FILE *text, const gfxd_target *device, const cli_unit *
     }
     states_xnack &= device->xnack != GFXD_FEATURE_ANY;
     states_sramecc &= device->sramecc != GFXD_FEATURE_ANY;
-    (void)fprintf(text, ". --offload-arch=%s", device->processor->name);
+    gfxd_out_format(text, ". --offload-arch=%s", device->processor->name);
     if (states_sramecc)
-        (void)fprintf(text, ":sramecc%c", device->sramecc == GFXD_FEATURE_ON ? '+' : '-');
+        gfxd_out_format(text, ":sramecc%c", device->sramecc == GFXD_FEATURE_ON ? '+' : '-');
     if (states_xnack)
-        (void)fprintf(text, ":xnack%c", device->xnack == GFXD_FEATURE_ON ? '+' : '-');
-    (void)fputs(" would mend it", text);
+        gfxd_out_format(text, ":xnack%c", device->xnack == GFXD_FEATURE_ON ? '+' : '-');
+    gfxd_out_string(text, " would mend it");
     if (states_xnack || states_sramecc)
-        (void)fputs(", unless the device has other settings, which --device can state", text);
+        gfxd_out_string(text, ", unless the device has other settings, which --device can state");
 }
 
-static void print_cause(FILE *text, const gfxd_target *device, cli_unit *const *units, size_t count) {
+static void write_cause(gfxd_out *text, const gfxd_target *device, gfxd_load_unit *const *units,
+                        size_t count) {
     const gfxd_candidate_image *chosen =
         gfxd_device_choose(device, units[0]->candidates, units[0]->candidate_count).chosen;
-    (void)fprintf(text, "it will not load on %s: ", device->id);
+    gfxd_out_format(text, "it will not load on %s: ", device->id);
     if (chosen && chosen->is_for_other_system) {
-        (void)fprintf(text, "its %s code is for a graphics driver, and HIP loads only code for amdhsa",
-                      chosen->listed.id);
+        gfxd_out_format(text, "its %s code is for a graphics driver, and HIP loads only code for amdhsa",
+                        chosen->listed.id);
     } else if (chosen && strcmp(chosen->listed.id, chosen->own.id) == 0) {
-        (void)fprintf(text, "its %s code has generic version 0, and 1 is needed", chosen->listed.id);
+        gfxd_out_format(text, "its %s code has generic version 0, and 1 is needed", chosen->listed.id);
     } else if (chosen) {
-        (void)fprintf(text, "the image that is listed for %s is %s%s", chosen->listed.id,
-                      chosen->own.id[0] ? "code for " : "no code that we know", chosen->own.id);
+        gfxd_out_format(text, "the image that is listed for %s is %s%s", chosen->listed.id,
+                        chosen->own.id[0] ? "code for " : "no code that we know", chosen->own.id);
     } else {
         if (count > 1)
-            (void)fprintf(text, "its %zu bundles have only ", count);
+            gfxd_out_format(text, "its %zu bundles have only ", count);
         else
-            (void)fputs("it has only ", text);
-        print_present(text, units, count);
+            gfxd_out_string(text, "it has only ");
+        write_present(text, units, count);
     }
 }
 
-static void gather_missing(cli_finding_place *place, cli_unit *const *units, size_t count, gfxd_arena *arena,
-                           gfxd_error *err) {
+static void gather_missing(gfxd_finding_row *row, gfxd_load_unit *const *units, size_t count,
+                           gfxd_arena *arena, gfxd_error *err) {
     size_t total = 0;
     for (size_t i = 0; i < count; i++)
         total += units[i]->kernel_count;
     gfxd_text *names = gfxd_arena_alloc(arena, total, sizeof *names, err);
-    place->missing = names;
+    row->missing = names;
     for (size_t i = 0; names && i < count; i++)
         for (size_t j = 0; j < units[i]->kernel_count; j++)
-            names[place->missing_count++] = units[i]->kernels[j];
+            names[row->missing_count++] = units[i]->kernels[j];
+}
+
+static gfxd_finding_row finding_about(const question *q, gfxd_rule_id rule, const char *message) {
+    const gfxd_library *library = q->library;
+    return gfxd_finding_row_of(
+        (gfxd_origin){library->file, library->member, GFXD_UNKNOWN, q->device->id, library->name},
+        &(gfxd_finding){rule, GFXD_TEXT(""), GFXD_NO_OFFSET, message});
 }
 
 /* For one unit, or for all of a library's together. */
-static void report_failure(cli_findings *findings, const gfxd_target *device, cli_unit *const *units,
-                           size_t count) {
-    const cli_library *library = units[0]->library;
-    const bool is_one = count == 1;
-    cli_finding_place place = {library->file,
-                               is_one && units[0]->member[0] ? units[0]->member : library->member, device->id,
-                               is_one ? units[0]->bundle : GFXD_UNKNOWN, GFXD_UNKNOWN};
+static void report_failure(const question *q, gfxd_load_unit *const *units, size_t count) {
+    const gfxd_load_unit *first = units[0];
+    gfxd_finding_row row = finding_about(
+        q, first->bundle == GFXD_UNKNOWN ? GFXD_RULE_DEVICE_OBJECT : GFXD_RULE_DEVICE_BUNDLE, NULL);
+    if (count == 1) {
+        row.origin.member = first->member[0] ? first->member : row.origin.member;
+        row.origin.bundle = first->bundle;
+    }
     gfxd_error err = {0};
     gfxd_arena arena = {0};
-    gather_missing(&place, units, count, &arena, &err);
+    gather_missing(&row, units, count, &arena, &err);
+    if (row.missing_count == 1)
+        row.kernel = row.missing[0];
     char *message = NULL;
-    size_t size = 0;
-    FILE *text = open_memstream(&message, &size);
-    if (text) {
-        print_cause(text, device, units, count);
-        print_remedy(text, device, units[0]);
-        print_missing(text, &place);
+    gfxd_memory_out text;
+    if (gfxd_memory_out_open(&text, 0, &err)) {
+        write_cause(&text.out, q->device, units, count);
+        write_suggested_flag(&text.out, q->device, first);
+        write_missing(&text.out, &row);
+        row.message = message = gfxd_memory_out_close(&text);
     }
-    const gfxd_finding finding = {
-        units[0]->bundle == GFXD_UNKNOWN ? GFXD_RULE_DEVICE_OBJECT : GFXD_RULE_DEVICE_BUNDLE,
-        place.missing_count == 1 ? place.missing[0] : gfxd_text_of(""), GFXD_NO_OFFSET,
-        text && cli_close_memory_stream(text, &message) ? message : NULL};
-    if (finding.message && !gfxd_failed(&err))
-        cli_findings_write(findings, cli_run_out(findings->table.run), &place, &finding);
+    if (gfxd_failed(&err))
+        gfxd_run_fail(q->run, "%s", err.what);
     else
-        cli_run_fail(findings->table.run, "out of memory");
+        gfxd_visit_item(q->findings, &row);
     free(message);
     gfxd_arena_free(&arena);
 }
 
-static gfxd_load_kind load_of(const gfxd_target *device, const cli_unit *u) {
-    return gfxd_device_choose(device, u->candidates, u->candidate_count).kind;
+static gfxd_load load_of(const question *q, const gfxd_load_unit *u) {
+    return gfxd_device_choose(q->device, u->candidates, u->candidate_count);
 }
 
-static void remark(cli_findings *findings, const cli_library *library, const gfxd_target *device,
-                   gfxd_rule_id rule, const char *message) {
-    cli_findings_write(
-        findings, cli_run_out(findings->table.run),
-        &(cli_finding_place){library->file, library->member, device->id, GFXD_UNKNOWN, GFXD_UNKNOWN},
-        &(gfxd_finding){rule, GFXD_TEXT(""), GFXD_NO_OFFSET, message});
+static void remark(const question *q, gfxd_rule_id rule, const char *message) {
+    const gfxd_finding_row row = finding_about(q, rule, message);
+    gfxd_visit_item(q->findings, &row);
 }
 
-static void judge(cli_findings *findings, cli_library *library, const gfxd_target *device, size_t index) {
+static gfxd_device_row judge(const question *q) {
+    const gfxd_library *library = q->library;
     gfxd_load_kind worst = GFXD_LOADS_EXACT;
     size_t failed = 0;
     bool is_unlinked = false;
     for (size_t i = 0; i < library->unit_count; i++) {
-        const cli_unit *u = library->units[i];
-        const gfxd_load load = gfxd_device_choose(device, u->candidates, u->candidate_count);
-        const gfxd_load_kind kind = load.kind;
-        is_unlinked |= kind != GFXD_LOADS_NOT && load.chosen->is_unlinked;
-        if (kind > worst)
-            worst = kind;
-        failed += kind == GFXD_LOADS_NOT;
+        const gfxd_load load = load_of(q, library->units[i]);
+        is_unlinked |= load.kind != GFXD_LOADS_NOT && load.chosen->is_unlinked;
+        if (load.kind > worst)
+            worst = load.kind;
+        failed += load.kind == GFXD_LOADS_NOT;
     }
-    library->verdicts[index].worst = worst;
-    library->verdicts[index].failed = failed;
-    library->verdicts[index].is_unlinked = is_unlinked;
     if (failed && failed == library->unit_count)
-        report_failure(findings, device, library->units, failed);
+        report_failure(q, library->units, failed);
     for (size_t i = 0; failed && failed < library->unit_count && i < library->unit_count; i++)
-        if (load_of(device, library->units[i]) == GFXD_LOADS_NOT)
-            report_failure(findings, device, &library->units[i], 1);
+        if (load_of(q, library->units[i]).kind == GFXD_LOADS_NOT)
+            report_failure(q, &library->units[i], 1);
     if (worst == GFXD_LOADS_SPIRV)
-        remark(findings, library, device, GFXD_RULE_DEVICE_SPIRV,
+        remark(q, GFXD_RULE_DEVICE_SPIRV,
                "the runtime will compile SPIR-V for this device, if it is one that can");
     if (!failed && is_unlinked)
-        remark(findings, library, device, GFXD_RULE_DEVICE_UNLINKED,
+        remark(q, GFXD_RULE_DEVICE_UNLINKED,
                "it has code for this device, which will load only once it is linked");
+    return (gfxd_device_row){library->file,
+                             library->member,
+                             library->name,
+                             q->device->id,
+                             .loads = !failed,
+                             .by = worst,
+                             .bundles = library->unit_count,
+                             .bundles_without = failed,
+                             .linked = !is_unlinked};
 }
 
-void cli_devices_judge(cli_devices *devices, cli_findings *findings) {
-    for (size_t i = 0; i < devices->library_count; i++) {
-        cli_library *library = devices->libraries[i];
-        gfxd_error err = {0};
-        library->verdicts =
-            gfxd_arena_alloc(&devices->arena, devices->device_count, sizeof *library->verdicts, &err);
-        if (!library->verdicts) {
-            cli_run_fail(findings->table.run, "%s", err.what);
-            devices->library_count = i;
-            return;
-        }
-        library->is_damaged = cli_devices_saw_damage(devices, library);
-        for (size_t j = 0; j < devices->device_count; j++)
-            judge(findings, library, &devices->devices[j], j);
+gfxd_array gfxd_judge_libraries(gfxd_run *run, gfxd_libraries *libraries, gfxd_devices devices,
+                                gfxd_item_visitor *findings) {
+    gfxd_error err = {0};
+    gfxd_device_row *rows =
+        gfxd_arena_alloc(&libraries->arena, libraries->count * devices.count, sizeof *rows, &err);
+    if (!rows) {
+        gfxd_run_fail(run, "%s", err.what);
+        return (gfxd_array){0};
     }
+    size_t count = 0;
+    for (size_t i = 0; i < libraries->count; i++) {
+        const gfxd_library *library = libraries->items[i];
+        const bool is_damaged = gfxd_library_is_damaged(libraries, library);
+        for (size_t j = 0; j < devices.count; j++) {
+            gfxd_device_row *row = &rows[count++];
+            *row = judge(&(question){run, findings, library, &devices.items[j]});
+            row->device_index = j;
+            if (is_damaged && row->loads)
+                row->loads = row->by = GFXD_UNSETTLED;
+        }
+    }
+    return (gfxd_array){rows, count, sizeof *rows};
 }

@@ -1,90 +1,96 @@
-/* Which library loads on which device. */
-#include "base/escape.h"
-#include "cli/check/devices.h"
+#include "render/check/matrix.h"
 
+#include "base/escape.h"
+#include "query/check/verdicts.h"
+#include "render/words.h"
+
+#include <inttypes.h>
 #include <stdio.h>
 
 enum { GAP = 2, WIDEST_NAME = 100, NARROWEST_CELL = 16 };
 
+static const char title[] = "LOADS ON";
+
 static const struct {
-    const char *key, *word, *color;
+    const char *word, *color;
 } kinds[] = {
-    [GFXD_LOADS_EXACT] = {"exact", "yes"},
-    [GFXD_LOADS_GENERIC] = {"generic", "yes, generic"},
-    [GFXD_LOADS_SPIRV] = {"spirv", "yes, SPIR-V", CLI_YELLOW},
-    [GFXD_LOADS_NOT] = {NULL, "NO", CLI_RED},
+    [GFXD_LOADS_EXACT] = {"yes"},
+    [GFXD_LOADS_GENERIC] = {"yes, generic"},
+    [GFXD_LOADS_SPIRV] = {"yes, SPIR-V", GFXD_YELLOW},
+    [GFXD_LOADS_NOT] = {"NO", GFXD_RED},
 };
 
-static void write_json(const cli_devices *d, gfxd_out *out) {
-    static const cli_column columns[] = {{"file"}, {"member"},  {"device"},          {"loads"},
-                                         {"by"},   {"bundles"}, {"bundles_without"}, {"linked"}};
-    gfxd_out_string(out, ", \"devices\": [");
-    for (size_t i = 0; i < d->library_count; i++) {
-        const cli_library *library = d->libraries[i];
-        for (size_t j = 0; j < d->device_count; j++) {
-            const bool is_known = !library->is_damaged || library->verdicts[j].failed;
-            const cli_cell cells[GFXD_COUNT(columns)] = {
-                cli_string(library->file),
-                cli_string(library->member),
-                cli_string(d->devices[j].id),
-                is_known ? cli_bool(!library->verdicts[j].failed) : cli_string(NULL),
-                cli_string(is_known ? kinds[library->verdicts[j].worst].key : NULL),
-                cli_number(library->unit_count),
-                cli_number(library->verdicts[j].failed),
-                cli_bool(!library->verdicts[j].is_unlinked)};
-            gfxd_out_string(out, i || j ? ",\n" : "\n");
-            cli_write_object(out, columns, GFXD_COUNT(columns), cells);
-        }
-    }
-    gfxd_out_string(out, d->library_count ? "\n]" : "]");
+/* It visits the rows three times: to measure them, for the headings, and for the verdicts. */
+typedef struct {
+    gfxd_item_visitor visitor;
+    const gfxd_run *run;
+    gfxd_out *out;
+    size_t name_width, device_count, heading_count;
+    size_t padding; /* it comes before the next cell, so that no line ends in spaces */
+} matrix;
+
+static size_t cell_width(const gfxd_device_row *row) {
+    return strlen(row->device) > NARROWEST_CELL ? strlen(row->device) : NARROWEST_CELL;
 }
 
-static size_t cell_width(const gfxd_target *device) {
-    return strlen(device->id) > NARROWEST_CELL ? strlen(device->id) : NARROWEST_CELL;
-}
-
-/* Padding comes before a cell, so that no line ends in spaces. Returns what the next must be padded by. */
-static size_t write_cell(const cli_run *run, gfxd_out *out, size_t padding, const char *text,
-                         const char *color, size_t width) {
-    gfxd_out_repeat(out, ' ', padding);
-    cli_write_colored(run, out, color, gfxd_text_of(text));
+static void write_cell(matrix *m, const char *text, const char *color, size_t width) {
+    gfxd_out_repeat(m->out, ' ', m->padding);
+    gfxd_write_colored(m->run, m->out, color, gfxd_text_of(text));
     const size_t used = gfxd_printable_width(gfxd_text_of(text));
-    return GAP + (used < width ? width - used : 0);
+    m->padding = GAP + (used < width ? width - used : 0);
 }
 
-static void write_text(const cli_devices *d, const cli_run *run, gfxd_out *out) {
-    size_t width = strlen("LOADS ON");
-    for (size_t i = 0; i < d->library_count; i++) {
-        const size_t wanted = gfxd_printable_width(gfxd_text_of(d->libraries[i]->name));
-        width = wanted > width && wanted <= WIDEST_NAME ? wanted : width;
-    }
-    size_t padding = write_cell(run, out, 0, "LOADS ON", CLI_BOLD, width);
-    for (size_t j = 0; j < d->device_count; j++)
-        padding = write_cell(run, out, padding, d->devices[j].id, CLI_BOLD, cell_width(&d->devices[j]));
-    for (size_t i = 0; i < d->library_count; i++) {
-        const cli_library *library = d->libraries[i];
-        gfxd_out_char(out, '\n');
-        padding = write_cell(run, out, 0, library->name, NULL, width);
-        for (size_t j = 0; j < d->device_count; j++) {
-            const size_t failed = library->verdicts[j].failed;
-            const gfxd_load_kind worst = library->verdicts[j].worst;
-            char partly[64];
-            (void)snprintf(partly, sizeof partly, "NO: %zu of %zu fail", failed, library->unit_count);
-            const char *word = failed && failed < library->unit_count ? partly : kinds[worst].word;
-            const char *doubt = failed                             ? NULL
-                                : library->is_damaged              ? "unknown: damaged"
-                                : library->verdicts[j].is_unlinked ? "once linked"
-                                                                   : NULL;
-            padding = write_cell(run, out, padding, doubt ? doubt : word,
-                                 doubt ? CLI_YELLOW : kinds[worst].color, cell_width(&d->devices[j]));
-        }
-    }
-    gfxd_out_string(out, "\n\n");
+static void measure(gfxd_item_visitor *visitor, const char *name, const void *verdict) {
+    (void)name;
+    matrix *m = (matrix *)visitor;
+    const gfxd_device_row *row = verdict;
+    const size_t wanted = gfxd_printable_width(gfxd_text_of(row->name));
+    if (wanted > m->name_width && wanted <= WIDEST_NAME)
+        m->name_width = wanted;
+    m->device_count = row->device_index + 1;
 }
 
-void cli_devices_write_matrix(const cli_devices *devices, cli_run *run) {
-    if (run->options->format == CLI_JSON && devices->device_count)
-        write_json(devices, cli_run_out(run));
-    else if (run->options->format == CLI_TEXT && devices->library_count)
-        write_text(devices, run, cli_run_out(run));
+static void write_heading(gfxd_item_visitor *visitor, const char *name, const void *verdict) {
+    (void)name;
+    matrix *m = (matrix *)visitor;
+    const gfxd_device_row *row = verdict;
+    if (m->heading_count++ < m->device_count)
+        write_cell(m, row->device, GFXD_BOLD, cell_width(row));
+}
+
+static void write_verdict(gfxd_item_visitor *visitor, const char *name, const void *verdict) {
+    (void)name;
+    matrix *m = (matrix *)visitor;
+    const gfxd_device_row *row = verdict;
+    if (!row->device_index) {
+        gfxd_out_char(m->out, '\n');
+        m->padding = 0;
+        write_cell(m, row->name, NULL, m->name_width);
+    }
+    const size_t width = cell_width(row);
+    if (row->loads == GFXD_UNSETTLED) {
+        write_cell(m, "unknown: damaged", GFXD_YELLOW, width);
+    } else if (row->loads && !row->linked) {
+        write_cell(m, "once linked", GFXD_YELLOW, width);
+    } else if (!row->loads && row->bundles_without < row->bundles) {
+        char partly[64];
+        (void)snprintf(partly, sizeof partly, "NO: %" PRIu64 " of %" PRIu64 " fail", row->bundles_without,
+                       row->bundles);
+        write_cell(m, partly, kinds[row->by].color, width);
+    } else {
+        write_cell(m, kinds[row->by].word, kinds[row->by].color, width);
+    }
+}
+
+void gfxd_write_device_matrix(gfxd_run *run, const gfxd_list *verdicts) {
+    matrix m = {{measure}, run, gfxd_run_out(run), strlen(title)};
+    verdicts->each(verdicts->source, &m.visitor);
+    if (!m.device_count)
+        return;
+    write_cell(&m, title, GFXD_BOLD, m.name_width);
+    m.visitor.visit = write_heading;
+    verdicts->each(verdicts->source, &m.visitor);
+    m.visitor.visit = write_verdict;
+    verdicts->each(verdicts->source, &m.visitor);
+    gfxd_out_string(m.out, "\n\n");
 }

@@ -1,28 +1,20 @@
-/* A finding as all formats see it, and the wording and the escapes that they share. */
-#ifndef GFXD_CLI_CHECK_SUBJECT_H
-#define GFXD_CLI_CHECK_SUBJECT_H
+/* The wording and the escapes that the views of `check` share. */
+#ifndef GFXD_RENDER_CHECK_WORDING_H
+#define GFXD_RENDER_CHECK_WORDING_H
 
-#include "cli/check/findings.h"
-
-typedef struct {
-    const cli_finding_place *place;
-    const gfxd_finding *finding;
-    const gfxd_rule *rule;
-    gfxd_text demangled;
-    uint64_t offset;
-} cli_subject;
+#include "query/check/findings.h"
 
 /* As in "lib.a!a.o, bundle 0, gfx90a, kernel", printable. */
-void cli_subject_write_place(gfxd_out *out, const cli_subject *s);
-/* The place, the message and the way out, on one line. */
-void cli_subject_write_sentence(gfxd_out *out, const cli_subject *s);
+void gfxd_write_finding_place(gfxd_out *out, const gfxd_finding_row *row);
+/* The place, the message and the suggestion, on one line. */
+void gfxd_write_finding_sentence(gfxd_out *out, const gfxd_finding_row *row);
 
 typedef struct {
     gfxd_out *out;
     bool (*needs_escape)(char c);
-} cli_percent_escaper;
+} gfxd_percent_escaper;
 
 /* A sink whose context is one of those. It writes an escape as %XX. */
-gfxd_sink cli_write_percent_escaped;
+gfxd_sink gfxd_write_percent_escaped;
 
 #endif
