@@ -39,7 +39,7 @@ const gfxd_rule gfxd_rules[GFXD_RULE_COUNT] = {
                                       "write it again from an .amdgpu_metadata block"},
     [GFXD_RULE_ARGUMENT_RANGE] = {"argument-outside-kernarg", GFXD_ERROR,
                                   "An argument ends past the kernarg segment",
-                                  "raise .kernarg_segment_size, or mend the argument's offset and size"},
+                                  "raise .kernarg_segment_size, or fix the argument's offset and size"},
     [GFXD_RULE_DEVICE_BUNDLE] = {"device-unsupported", GFXD_ERROR,
                                  "A bundle has no code that the device would load",
                                  "build every source file with that --offload-arch"},

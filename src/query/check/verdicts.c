@@ -84,7 +84,7 @@ static void write_suggested_flag(gfxd_out *text, const gfxd_target *device, cons
         gfxd_out_format(text, ":sramecc%c", device->sramecc == GFXD_FEATURE_ON ? '+' : '-');
     if (states_xnack)
         gfxd_out_format(text, ":xnack%c", device->xnack == GFXD_FEATURE_ON ? '+' : '-');
-    gfxd_out_string(text, " would mend it");
+    gfxd_out_string(text, " would fix it");
     if (states_xnack || states_sramecc)
         gfxd_out_string(text, ", unless the device has other settings, which --device can state");
 }
