@@ -1,211 +1,230 @@
-/* The text is made in memory, in one pass that also checks the input: nothing of a malformed note is shown.
- */
 #include "compat/readelf/yaml.h"
 
+#include "base/escape.h"
+#include "base/hex.h"
 #include "base/number.h"
-#include "compat/readelf/yaml_scalar.h"
-#include "kernel/schema.h"
-#include "record/yaml.h"
+#include "base/text.h"
+#include "record/yaml_walk.h"
 
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-enum { INDENT = 2, KEY_WIDTH = 16, LINE_ROOM = INDENT * GFXD_MSGPACK_MAX_DEPTH + 64 };
-enum { REMEMBERED_DEPTHS = 6, REMEMBERED_PLACES = 32 };
+typedef enum { PLAIN, SINGLE, DOUBLE } quotes;
 
-/* An element or a pair, and the text that it gave. */
-typedef struct {
-    gfxd_text packed;
-    size_t start, size;
-    bool is_pair;
-} written;
+enum { KEY_WIDTH = 16, LONGEST_NUMBER = 400, REPLACEMENT = 0xfffd };
 
-typedef struct {
-    gfxd_reader r;
-    bool is_terminal;
-    bool sorts;    /* or else the keys are taken to be in order, as LLVM writes them */
-    bool unsorted; /* they were not */
-    char *text;
-    size_t size, capacity;
-    /* Kernels in a row differ in little but their names, so most text is a copy of that at the same place. */
-    written last[REMEMBERED_DEPTHS][REMEMBERED_PLACES];
-} writer;
-
-typedef struct {
-    gfxd_msgpack key;
-    size_t pos;
-} pair;
-
-static bool refuse(const writer *w, size_t pos, const char *cause) {
-    return gfxd_fail(w->r.err, w->r.origin + pos, "malformed metadata: %s", cause);
+/* The first loop has no exit and compiles to vector code, for the long names of kernels. */
+static quotes quotes_for_characters(gfxd_text text) {
+    uint8_t is_special = 0, needs_escape = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        const uint8_t c = (uint8_t)text.data[i];
+        const uint8_t is_plain = (uint8_t)(((uint8_t)((c | 0x20) - 'a') < 26) | ((uint8_t)(c - '0') < 10) |
+                                           ((uint8_t)(c - ',') < 3) | ((uint8_t)(c - '^') < 2) | (c == ' '));
+        is_special |= is_plain ^ 1;
+    }
+    if (!is_special)
+        return PLAIN;
+    is_special = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        const uint8_t c = (uint8_t)text.data[i];
+        needs_escape |= c != '\t' && (c < ' ' || c > '~');
+        is_special |= !isalnum(c) && !strchr(",-.^_ \t", c);
+    }
+    return needs_escape ? DOUBLE : is_special;
 }
 
-static bool grow(writer *w, uint64_t needed) {
-    char *larger = needed < SIZE_MAX / 2 ? realloc(w->text, 2 * (size_t)needed) : NULL;
-    if (!larger)
-        return gfxd_fail_no_memory(w->r.err);
-    w->text = larger;
-    w->capacity = 2 * (size_t)needed;
-    return true;
+static quotes quotes_for(gfxd_text text, bool is_terminal) {
+    if (!text.size)
+        return SINGLE;
+    const quotes needed = quotes_for_characters(text);
+    if (needed == DOUBLE || (is_terminal && memchr(text.data, '\t', text.size)))
+        return DOUBLE;
+    const char first = text.data[0], last = text.data[text.size - 1];
+    return first == '-' || first == ',' || isblank(first) || isblank(last) ? SINGLE : needed;
 }
 
-/* Room for that much and the start of the next line, or NULL. */
-static char *reserve(writer *w, uint64_t size) {
-    const uint64_t needed = w->size + size + LINE_ROOM;
-    return needed <= w->capacity || grow(w, needed) ? w->text + w->size : NULL;
+static bool is_one_of(const char *word, const char *const *words) {
+    while (*words && strcmp(word, *words) != 0)
+        words++;
+    return *words;
 }
 
-static void indent(writer *w, unsigned depth) {
-    memset(w->text + w->size, ' ', (size_t)depth * INDENT);
-    w->size += (size_t)depth * INDENT;
+/* Whether it is "0", the letter, and some of those digits. */
+static bool is_in_base(const char *word, char letter, const char *digits) {
+    return word[0] == '0' && word[1] == letter && word[2] && !word[2 + strspn(word + 2, digits)];
 }
 
-static int rank(gfxd_msgpack_type type) {
-    static const uint8_t ranks[GFXD_MSGPACK_MAP + 1] = {
-        [GFXD_MSGPACK_NEGATIVE] = 1, [GFXD_MSGPACK_UNSIGNED] = 2, [GFXD_MSGPACK_NIL] = 3,
-        [GFXD_MSGPACK_BOOL] = 4,     [GFXD_MSGPACK_FLOAT32] = 5,  [GFXD_MSGPACK_FLOAT64] = 5,
-        [GFXD_MSGPACK_STRING] = 6,   [GFXD_MSGPACK_BINARY] = 7};
-    return ranks[type];
+static bool is_whole_float(const char *word) {
+    char *end = NULL;
+    (void)strtod(word, &end);
+    return !*end;
 }
 
-static int compare_keys(gfxd_msgpack a, gfxd_msgpack b) {
-    if (rank(a.type) != rank(b.type))
-        return rank(a.type) - rank(b.type);
-    if (a.type == GFXD_MSGPACK_FLOAT32 || a.type == GFXD_MSGPACK_FLOAT64)
-        return (gfxd_msgpack_float(a) > gfxd_msgpack_float(b)) -
-               (gfxd_msgpack_float(a) < gfxd_msgpack_float(b));
-    const int order = a.bytes && b.bytes
-                          ? memcmp(a.bytes, b.bytes, (size_t)(a.number < b.number ? a.number : b.number))
-                          : 0;
-    return order ? order : gfxd_compare(a.number, b.number);
+/* Whether LLVM would read it back as another type, even in quotes. */
+static bool needs_tag(const char *word) {
+    const char *magnitude = word + (*word == '-');
+    return strcmp(word, "true") == 0 || strcmp(word, "false") == 0 || is_whole_float(word) ||
+           is_in_base(magnitude, 'b', "01") || is_in_base(magnitude, 'B', "01") ||
+           is_in_base(magnitude, 'o', "01234567");
 }
 
-static int compare_pairs(const void *a, const void *b) {
-    return compare_keys(((const pair *)a)->key, ((const pair *)b)->key);
+/* Whether YAML 1.2 would read it as another type without quotes. */
+static bool is_reserved(const char *word) {
+    static const char *const words[] = {"null",  "Null", "NULL", "true", "True", "TRUE", "false", "False",
+                                        "FALSE", ".nan", ".NaN", ".NAN", ".inf", ".Inf", ".INF",  NULL};
+    return is_one_of(word, words) || is_in_base(word, 'o', "01234567") ||
+           is_in_base(word, 'x', "0123456789abcdefABCDEF") ||
+           (!word[strspn(word, "0123456789.eE+-")] && is_whole_float(word));
 }
 
-static bool write_children(writer *w, gfxd_msgpack item, unsigned depth);
+static bool could_be_typed(gfxd_text text) {
+    enum { LONGEST_WORD = sizeof "infinity" - 1 };
+    if (!text.size || text.size >= LONGEST_NUMBER)
+        return !text.size;
+    const char first = (char)(text.data[0] | 0x20);
+    if (first >= 'a' && first <= 'z')
+        return text.size <= LONGEST_WORD && (first == 'n' || first == 't' || first == 'f' || first == 'i');
+    return text.data[0] != '_';
+}
 
-/* After a key, children start on a new line and anything else after `padding`. After a dash it is 0. */
-static bool write_value(writer *w, unsigned depth, size_t padding) {
-    const size_t start = w->r.pos;
-    const gfxd_msgpack item = gfxd_msgpack_read(&w->r);
-    char *at = item.type == GFXD_MSGPACK_INVALID ? NULL : reserve(w, readelf_scalar_room(item));
-    if (!at)
-        return false;
-    if (item.type == GFXD_MSGPACK_EXTENSION)
-        return refuse(w, start, "a value is of an extension type");
-    if (gfxd_msgpack_children(item)) {
-        if (depth == GFXD_MSGPACK_MAX_DEPTH)
-            return refuse(w, start, "values are nested too deeply");
-        if (padding) {
-            w->text[w->size++] = '\n';
-            indent(w, depth);
+/* Takes a character that is not ASCII from the front. A byte that starts none gives REPLACEMENT. */
+static uint32_t take_character(gfxd_text *text, bool *is_printable) {
+    const uint8_t lead = (uint8_t)text->data[0];
+    size_t size = 2U + (lead >= 0xe0) + (lead >= 0xf0);
+    *is_printable = gfxd_printable_prefix(*text, 1).size != 0;
+    /* Sound ones that are not printable have one of these three leads. */
+    bool is_sound = size <= text->size && (*is_printable || lead == 0xc2 || lead == 0xe2 || lead == 0xef);
+    uint32_t code = lead & (0x7fU >> size);
+    for (size_t i = 1; is_sound && i < size; i++) {
+        is_sound = ((uint8_t)text->data[i] & 0xc0) == 0x80;
+        code = code << 6 | ((uint8_t)text->data[i] & 0x3f);
+    }
+    size = is_sound ? size : 1;
+    *text = (gfxd_text){text->data + size, text->size - size};
+    return is_sound ? code : REPLACEMENT;
+}
+
+/* Those without width, and those for private use. */
+static bool is_invisible(uint32_t code) {
+    return (code >= 0x200b && code <= 0x200f) || (code >= 0x2060 && code <= 0x206f) || code == 0xfeff ||
+           (code >= 0xe000 && code <= 0xf8ff) || code >= 0xf0000;
+}
+
+static char *put_escape(char *at, uint32_t code) {
+    static const struct {
+        uint16_t code;
+        char letter;
+    } letters[] = {{0, '0'},     {'\a', 'a'}, {'\b', 'b'}, {'\t', 't'},   {'\n', 'n'},
+                   {'\v', 'v'},  {'\f', 'f'}, {'\r', 'r'}, {0x1b, 'e'},   {'"', '"'},
+                   {'\\', '\\'}, {0x85, 'N'}, {0xa0, '_'}, {0x2028, 'L'}, {0x2029, 'P'}};
+    *at++ = '\\';
+    for (size_t i = 0; i < GFXD_COUNT(letters); i++) {
+        if (letters[i].code == code) {
+            *at = letters[i].letter;
+            return at + 1;
         }
-        return write_children(w, item, depth);
     }
-    at = (char *)memset(at, ' ', KEY_WIDTH) + padding;
-    if (item.type >= GFXD_MSGPACK_ARRAY)
-        at = stpcpy(at, item.type == GFXD_MSGPACK_MAP ? "{}" : "[]");
-    else
-        at = readelf_put_scalar(at, item, w->is_terminal);
-    *at = '\n';
-    w->size = (size_t)(at + 1 - w->text);
-    return true;
+    const unsigned size = code > 0xffff ? 2U : code > 0xff;
+    *at = "xuU"[size];
+    return gfxd_put_hex_block(at + 1, code, 2U << size, GFXD_HEX_UPPER);
 }
 
-static bool write_pair(writer *w, unsigned depth) {
-    const size_t start = w->r.pos;
-    const gfxd_msgpack key = gfxd_msgpack_read(&w->r);
-    if (!rank(key.type))
-        return refuse(w, start, "a key is not a scalar");
-    char *at = reserve(w, readelf_scalar_room(key));
-    if (!at)
-        return false;
-    size_t size = 0;
-    w->size = (size_t)(readelf_put_key(at, key, w->is_terminal, &size) - w->text);
-    return write_value(w, depth + 1, size < KEY_WIDTH ? KEY_WIDTH - size : 1);
+static void write_escaped(gfxd_out *out, gfxd_text text, bool is_terminal) {
+    while (text.size) {
+        char *at = gfxd_out_reserve(out, GFXD_NUMBER_MAX);
+        const char *start = text.data;
+        uint32_t code = (uint8_t)*start;
+        bool is_printable = code >= ' ' && code != '"' && code != '\\' && (code != 0x7f || !is_terminal);
+        if (code < 0x80)
+            text = (gfxd_text){start + 1, text.size - 1};
+        else
+            code = take_character(&text, &is_printable);
+        if (code == REPLACEMENT)
+            out->pos = stpcpy(at, "\xef\xbf\xbd");
+        else if (is_printable && code != 0xa0 && !is_invisible(code))
+            out->pos = mempcpy(at, start, (size_t)(text.data - start));
+        else
+            out->pos = put_escape(at, code);
+    }
 }
 
-static bool write_element(writer *w, unsigned depth) {
-    w->size = (size_t)(stpcpy(w->text + w->size, "- ") - w->text);
-    return write_value(w, depth + 1, 0);
+static void write_quoted(gfxd_out *out, gfxd_text text, quotes kind, bool is_terminal) {
+    if (kind == PLAIN) {
+        gfxd_out_write(out, text.data, text.size);
+        return;
+    }
+    const char quote = kind == DOUBLE ? '"' : '\'';
+    gfxd_out_char(out, quote);
+    if (kind == DOUBLE)
+        write_escaped(out, text, is_terminal);
+    for (size_t i = 0; kind == SINGLE && i < text.size; i++) {
+        if (text.data[i] == quote)
+            gfxd_out_char(out, quote);
+        gfxd_out_char(out, text.data[i]);
+    }
+    gfxd_out_char(out, quote);
 }
 
-/* The line of the first child has been begun. */
-static bool write_child(writer *w, unsigned depth, uint64_t index, bool is_pair) {
-    written *last = depth < REMEMBERED_DEPTHS ? &w->last[depth][index % REMEMBERED_PLACES] : &(written){0};
-    const bool is_same = last->size && last->is_pair == is_pair && gfxd_skip_repeat(&w->r, last->packed);
-    if (!reserve(w, is_same ? last->size : 0))
-        return false;
-    indent(w, index ? depth : 0);
-    const size_t start = w->size;
-    if (is_same) {
-        memcpy(w->text + start, w->text + last->start, last->size);
-        w->size += last->size;
-        return true;
+static void write_string(gfxd_out *out, gfxd_text text, bool is_terminal) {
+    quotes kind = quotes_for(text, is_terminal);
+    if (could_be_typed(text)) {
+        char word[LONGEST_NUMBER] = "";
+        memcpy(word, text.data, text.size);
+        if (needs_tag(word))
+            gfxd_out_string(out, "!str ");
+        if (kind == PLAIN && is_reserved(word))
+            kind = SINGLE;
     }
-    gfxd_reader before = w->r;
-    if (!(is_pair ? write_pair(w, depth) : write_element(w, depth)))
-        return false;
-    *last = (written){gfxd_read_text(&before, w->r.pos - before.pos), start, w->size - start, is_pair};
-    return true;
+    write_quoted(out, text, kind, is_terminal);
 }
 
-static bool write_sorted(writer *w, size_t count, unsigned depth) {
-    pair *pairs = calloc(count, sizeof *pairs);
-    if (!pairs)
-        return gfxd_fail_no_memory(w->r.err);
-    bool is_sound = true;
-    for (size_t i = 0; i < count && is_sound; i++) {
-        pairs[i].pos = w->r.pos;
-        pairs[i].key = gfxd_msgpack_read_whole(&w->r);
-        is_sound = gfxd_msgpack_skip(&w->r, 1);
-    }
-    const size_t end = w->r.pos;
-    qsort(pairs, count, sizeof *pairs, compare_pairs);
-    for (size_t i = 0; i < count && is_sound; i++) {
-        w->r.pos = pairs[i].pos;
-        is_sound = i && compare_pairs(&pairs[i - 1], &pairs[i]) == 0
-                       ? refuse(w, w->r.pos, "a map has a key twice")
-                       : write_child(w, depth, i, true);
-    }
-    w->r.pos = end;
-    free(pairs);
-    return is_sound;
+enum { LONGEST_OTHER = 2 * GFXD_NUMBER_MAX };
+
+/* A scalar that has no bytes. Nil is empty. */
+static char *put_other(char *at, gfxd_msgpack item) {
+    if (item.type == GFXD_MSGPACK_UNSIGNED)
+        return gfxd_put_decimal(at, item.number);
+    if (item.type == GFXD_MSGPACK_NEGATIVE)
+        return gfxd_put_signed(at, (int64_t)item.number);
+    if (item.type == GFXD_MSGPACK_BOOL)
+        return stpcpy(at, item.number ? "true" : "false");
+    if (!gfxd_msgpack_is_float(item))
+        return at;
+    const double value = gfxd_msgpack_float(item);
+    if (isfinite(value))
+        return at + snprintf(at, LONGEST_OTHER, "%e", value);
+    return stpcpy(at, isnan(value) ? "nan" : value < 0 ? "-INF" : "INF");
 }
 
-static bool write_children(writer *w, gfxd_msgpack item, unsigned depth) {
-    const bool is_map = item.type == GFXD_MSGPACK_MAP;
-    if (is_map && w->sorts)
-        return write_sorted(w, (size_t)item.number, depth);
-    gfxd_msgpack previous = {0};
-    for (uint64_t i = 0; i < item.number; i++) {
-        if (is_map) {
-            gfxd_reader ahead = w->r;
-            const gfxd_msgpack key = gfxd_msgpack_read(&ahead);
-            w->unsorted = i && compare_keys(previous, key) >= 0;
-            previous = key;
-        }
-        if (w->unsorted || !write_child(w, depth, i, is_map))
-            return false;
+static void write_scalar(const gfxd_yaml_style *style, gfxd_out *out, gfxd_msgpack value, size_t indent) {
+    (void)indent;
+    if (value.type == GFXD_MSGPACK_STRING) {
+        write_string(out, gfxd_msgpack_text(value), style->is_for_terminal);
+    } else if (value.type == GFXD_MSGPACK_NIL) {
+        gfxd_out_string(out, "!nil ''");
+    } else if (value.type == GFXD_MSGPACK_BINARY) {
+        gfxd_out_string(out, "!hex '");
+        gfxd_out_hex_bytes(out, gfxd_msgpack_text(value));
+        gfxd_out_char(out, '\'');
+    } else {
+        out->pos = put_other(gfxd_out_reserve(out, LONGEST_OTHER), value);
     }
-    return true;
+}
+
+/* LLVM pads a key by its size without quotes. */
+static size_t write_key(const gfxd_yaml_style *style, gfxd_out *out, gfxd_msgpack key, size_t indent) {
+    (void)indent;
+    char spelt[LONGEST_OTHER];
+    gfxd_text text = gfxd_msgpack_text(key);
+    if (!key.bytes)
+        text = (gfxd_text){spelt, (size_t)(put_other(spelt, key) - spelt)};
+    write_quoted(out, text, quotes_for(text, style->is_for_terminal), style->is_for_terminal);
+    gfxd_out_char(out, ':');
+    return text.size < KEY_WIDTH ? KEY_WIDTH - text.size : 1;
 }
 
 char *readelf_yaml(gfxd_reader r, bool is_terminal, size_t *size) {
-    writer w = {r, is_terminal};
-    gfxd_reader ahead = r;
-    bool is_sound = gfxd_msgpack_read(&ahead).type >= GFXD_MSGPACK_ARRAY || refuse(&w, 0, "it is not a map");
-    is_sound = is_sound && grow(&w, r.size) && write_value(&w, 0, 0);
-    if (w.unsorted) {
-        w = (writer){r, is_terminal, true, .text = w.text, .capacity = w.capacity};
-        is_sound = write_value(&w, 0, 0);
-    }
-    if (!is_sound) {
-        free(w.text);
-        return NULL;
-    }
-    gfxd_msgpack_check_end(w.r);
-    *size = w.size;
-    return w.text;
+    return gfxd_yaml_sorted(r, &(gfxd_yaml_style){write_key, write_scalar, is_terminal}, size);
 }

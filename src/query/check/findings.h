@@ -1,0 +1,33 @@
+/* Findings as rows, for `check` and for any other query that shows them. */
+#ifndef GFXD_QUERY_CHECK_FINDINGS_H
+#define GFXD_QUERY_CHECK_FINDINGS_H
+
+#include "analysis/rules.h"
+#include "kernel/kernel.h"
+#include "run/job.h"
+#include "run/rows.h"
+
+typedef struct {
+    gfxd_origin origin; /* in a finding about a device, the target is that device */
+    uint64_t embedded;  /* as in a gfxd_image */
+    gfxd_text kernel;   /* with a NUL after it; empty if it is not about one kernel */
+    const gfxd_rule *rule;
+    const char *rule_name, *severity, *message, *suggestion;
+    uint64_t offset;          /* in the file, or GFXD_UNKNOWN */
+    const gfxd_text *missing; /* the kernels that a device would lack */
+    size_t missing_count;
+} gfxd_finding_row;
+
+extern const gfxd_table gfxd_findings_table;
+
+/* It points into both. Its offset is unknown, and it is in no embedded image. */
+gfxd_finding_row gfxd_finding_row_of(gfxd_origin origin, const gfxd_finding *finding);
+
+/* From the `work` of a job over GFXD_ALL_IMAGES, in a run whose walk `leaves_ids_alone`. Visits a
+ * gfxd_finding_row, which lasts only for the call, for each finding about the image and its selected kernels.
+ * Returns all the kernels with their launches, so `finish` has to call gfxd_say_launch_fault. */
+gfxd_kernel_list gfxd_each_finding(gfxd_job *job, gfxd_item_visitor *visitor);
+/* Makes such a row last until the job has finished. */
+gfxd_finding_row gfxd_finding_row_keep(gfxd_job *job, const gfxd_finding_row *row);
+
+#endif
