@@ -17,7 +17,9 @@ EXPORTS = {"GFXDUMP_0.1": """version input_open input_open_memory input_close in
     image_release image_get_kind image_target image_member image_entry_id image_bundle image_offset image_size
     image_is_compressed image_is_truncated image_read kernels_open kernels_close kernels_count kernels_at
     kernels_metadata kernel_name kernel_get kernel_demangle kernel_code_offset kernel_descriptor
-    kernel_field_name kernel_field kernel_metadata isa_for_target disassemble"""}
+    kernel_field_name kernel_field kernel_metadata isa_for_target disassemble""",
+           "GFXDUMP_0.2": """registers_read registers_written query_name query_open query_close query_describe
+    query_set query_add_path query_add_memory query_next query_cancel query_outcome value_get value_next"""}
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror"]
 
 
@@ -50,7 +52,7 @@ class Installed(support.TestCase):
         self.assertEqual({name for name in listed if not name.startswith("GFXDUMP_")},
                          {f"gfxd_{name}@@{node}" for node in EXPORTS for name in EXPORTS[node].split()})
         self.assertEqual(installation.dynamic(self.library, "SONAME"), ["libgfxdump.so.0"])
-        header = (self.prefix / "include/gfxdump/gfxdump.h").read_text()
+        header = "".join(path.read_text() for path in (self.prefix / "include/gfxdump").iterdir())
         manual = (support.ROOT / "docs/api.md").read_text()
         for names in (re.findall(r"^(?!typedef)\w.*?\bgfxd_(\w+)\(", header, re.M),
                       re.findall(r"`gfxd_(\w+)\(", manual)):

@@ -9,6 +9,7 @@
 #define GFXDUMP_GFXDUMP_H
 
 #include <gfxdump/error.h>
+#include <gfxdump/query.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

@@ -1,10 +1,16 @@
 #include "query/registry.h"
 
+#include "query/check/check.h"
+#include "query/descriptors.h"
 #include "query/extract.h"
 #include "query/info.h"
 #include "query/kernels/kernels.h"
 #include "query/list.h"
+#include "query/notes.h"
+#include "query/prune/prune.h"
 
 const gfxd_query_type *const gfxd_query_types[] = {
-    &gfxd_info_query, &gfxd_list_query, &gfxd_extract_query, &gfxd_kernels_query, NULL,
+    &gfxd_info_query,    &gfxd_list_query,  &gfxd_extract_query,
+    &gfxd_kernels_query, &gfxd_notes_query, &gfxd_descriptors_query,
+    &gfxd_check_query,   &gfxd_prune_query, NULL,
 };

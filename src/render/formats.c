@@ -1,13 +1,23 @@
 #include "render/formats.h"
 
+#include "query/check/check.h"
+#include "query/descriptors.h"
 #include "query/extract.h"
 #include "query/info.h"
 #include "query/kernels/kernels.h"
 #include "query/list.h"
+#include "query/notes.h"
+#include "query/prune/prune.h"
+#include "render/check/github.h"
+#include "render/check/sarif.h"
+#include "render/check/text.h"
+#include "render/descriptors.h"
 #include "render/documents.h"
 #include "render/info.h"
 #include "render/kernels.h"
+#include "render/notes.h"
 #include "render/objects.h"
+#include "render/prune.h"
 
 /* The first that fits counts, and no query stands for any. */
 static const struct {
@@ -19,6 +29,12 @@ static const struct {
     {&gfxd_list_query, "text", &gfxd_list_text},
     {&gfxd_extract_query, "text", &gfxd_extract_text},
     {&gfxd_kernels_query, "text", &gfxd_kernels_text},
+    {&gfxd_notes_query, "text", &gfxd_notes_text},
+    {&gfxd_descriptors_query, "text", &gfxd_descriptors_text},
+    {&gfxd_check_query, "text", &gfxd_check_text},
+    {&gfxd_check_query, "github", &gfxd_check_github},
+    {&gfxd_check_query, "sarif", &gfxd_check_sarif},
+    {&gfxd_prune_query, "text", &gfxd_prune_text},
     {NULL, "text", &gfxd_json_view},
     {NULL, "json", &gfxd_json_view},
     {NULL, "csv", &gfxd_csv_view},
