@@ -1,8 +1,6 @@
-/* ar archives: static libraries (GNU, BSD, thin and Windows) and Debian packages. */
 #include "container/ar.h"
 
 #include "base/text.h"
-#include "container/format.h"
 #include "container/scan.h"
 
 #include <ctype.h>

@@ -1,8 +1,12 @@
-/* The layout of an ar archive, for code that needs more than its members' content. */
+/* ar archives: static libraries (GNU, BSD, thin and Windows) and Debian packages. */
 #ifndef GFXD_CONTAINER_AR_H
 #define GFXD_CONTAINER_AR_H
 
-#include "base/source.h"
+#include "container/format.h"
+
+gfxd_format_walker gfxd_walk_ar;
+
+/* The rest is the layout, for code that needs more than the members' content. */
 
 enum { GFXD_AR_HEADER_SIZE = 60, GFXD_AR_SIZE_AT = 48, GFXD_AR_SIZE_DIGITS = 10 };
 

@@ -1,5 +1,5 @@
-/* An AMDGPU ELF file, where the descent ends. */
-#include "container/format.h"
+#include "container/code_object.h"
+
 #include "container/scan.h"
 
 /* Returns where it ends, if nothing has vouched for that yet. */

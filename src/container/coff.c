@@ -1,4 +1,5 @@
-/* Windows files: COFF objects, their form with more sections (bigobj), and PE programs and DLLs. */
+#include "container/coff.h"
+
 #include "container/host.h"
 #include "container/window.h"
 

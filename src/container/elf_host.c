@@ -1,4 +1,6 @@
-/* ELF files for any machine but the GPU. */
+#include "container/elf_host.h"
+
+#include "container/code_object.h"
 #include "container/host.h"
 
 /* The machines of AMD's OpenCL driver: those of its CAL targets, and HSAIL. */

@@ -1,5 +1,5 @@
-/* Bundles that follow one another, plain or compressed, with zeros between them: a .hip_fatbin section, or a
- * file of its own. Their sizes lead from one to the next, since a payload can hold a magic too. */
+#include "container/fat_binary.h"
+
 #include "container/compressed.h"
 #include "container/scan.h"
 #include "container/window.h"

@@ -1,7 +1,9 @@
 #include "container/host.h"
 
 #include "base/number.h"
-#include "container/kpack.h"
+#include "container/fat_binary.h"
+#include "container/kpack_host.h"
+#include "container/offload.h"
 #include "container/scan.h"
 
 #include <stdlib.h>

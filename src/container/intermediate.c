@@ -1,5 +1,5 @@
-/* LLVM bitcode and SPIR-V, which are not machine code yet. */
-#include "container/format.h"
+#include "container/intermediate.h"
+
 #include "container/scan.h"
 #include "container/window.h"
 

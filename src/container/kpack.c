@@ -155,7 +155,7 @@ bool gfxd_walk_kpack_for(gfxd_walker *walker, const gfxd_member *member, gfxd_te
         found = true;
         if (!only.data) {
             gfxd_member_name(&binary, path, true, &a.arena, &err);
-            gfxd_kpack_note_binary(walker, path, &err);
+            gfxd_string_set_add(&walker->packed_binaries, path, &walker->arena, &err);
         }
         if (gfxd_packed_item(targets).type != GFXD_MSGPACK_MAP)
             gfxd_fail(&err, member->range.offset,

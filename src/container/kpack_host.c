@@ -1,10 +1,10 @@
-/* From a split host file to the kpack archives that hold its code, by the runtime's rules of search. */
+#include "container/kpack_host.h"
+
 #include "base/packed.h"
 #include "container/kpack.h"
 
 #include <errno.h>
 #include <glob.h>
-#include <search.h>
 #include <stdlib.h>
 
 #define ANY_TARGET "@GFXARCH@"
@@ -27,26 +27,15 @@ typedef struct {
     gfxd_walker *walker;
     const gfxd_member *host;
     gfxd_text binary;
-    void *tried; /* a search tree of real paths */
+    gfxd_string_set tried; /* real paths */
     path_list *failed, **failed_end;
     bool found;
     gfxd_arena arena;
     gfxd_error err;
 } search;
 
-static int compare_strings(const void *a, const void *b) {
-    return strcmp(a, b);
-}
-
 static const char *copy(gfxd_text text, gfxd_arena *arena, gfxd_error *err) {
     return gfxd_text_copy(text, arena, err).data;
-}
-
-/* Returns whether it was not there yet. */
-static bool add_to_set(void **set, gfxd_text text, gfxd_arena *arena, gfxd_error *err) {
-    const char *item = copy(text, arena, err);
-    const char *const *kept = (const char *const *)tsearch(item, set, compare_strings);
-    return kept ? *kept == item : gfxd_fail_no_memory(err);
 }
 
 static void note_failed(search *s, const char *path) {
@@ -93,7 +82,7 @@ static void try_file(search *s, const char *path, bool may_be_manifest) {
     char *real = real_path(path, &s->err);
     if (!real && !gfxd_failed(&s->err))
         note_failed(s, path);
-    const bool is_new = real && add_to_set(&s->tried, gfxd_text_of(real), &s->arena, &s->err);
+    const bool is_new = real && gfxd_string_set_add(&s->tried, gfxd_text_of(real), &s->arena, &s->err);
     free(real);
     if (!is_new || s->walker->stopped)
         return;
@@ -217,23 +206,19 @@ void gfxd_walk_kpack_reference(gfxd_walker *walker, const gfxd_member *host, gfx
         free(real);
     }
     gfxd_walker_check(walker, host, &s.err);
-    tdestroy(s.tried, gfxd_arena_keep);
+    gfxd_string_set_free(&s.tried);
     gfxd_arena_free(&s.arena);
-}
-
-void gfxd_kpack_note_binary(gfxd_walker *walker, gfxd_text binary, gfxd_error *err) {
-    add_to_set(&walker->packed_binaries, binary, &walker->arena, err);
 }
 
 void gfxd_kpack_settle(gfxd_walker *walker) {
     for (const split_host *host = walker->split_hosts; host && !walker->stopped; host = host->next) {
         gfxd_error err = {0};
-        if (!tfind(host->binary, &walker->packed_binaries, compare_strings))
+        if (!gfxd_string_set_has(&walker->packed_binaries, host->binary))
             gfxd_fail(&err, GFXD_NO_OFFSET,
                       "its GPU code is in the kpack archive %.120s, which is not in this input; "
                       "ROCM_KPACK_PATH names another place",
                       host->first_path);
         gfxd_walker_check(walker, &host->member, &err);
     }
-    tdestroy(walker->packed_binaries, gfxd_arena_keep);
+    gfxd_string_set_free(&walker->packed_binaries);
 }

@@ -1,5 +1,5 @@
-/* What every format does with the members that it finds: naming them, yielding them and reporting on them. */
-#include "container/format.h"
+#include "container/member.h"
+
 #include "elf/identity.h"
 
 static const char *join(gfxd_text first, gfxd_text second, gfxd_text third, gfxd_arena *arena,
@@ -53,6 +53,16 @@ bool gfxd_member_enter(const gfxd_walker *walker, gfxd_member *member, const cha
     if (gfxd_is_host_id(id))
         return walker->options->yields_hosts && !walker->options->only_image;
     return !member->target.id[0] || gfxd_walker_wants(walker, &member->target);
+}
+
+void gfxd_walk_named(gfxd_walker *walker, const gfxd_member *member) {
+    const uint64_t bundles = walker->bundle_count, embedded = walker->embedded_count;
+    walker->bundle_count = walker->embedded_count = 0;
+    if (walker->visitor->member && member->name)
+        walker->visitor->member(walker->visitor->context, member->name, member->range);
+    gfxd_walk_member(walker, member);
+    walker->bundle_count = bundles;
+    walker->embedded_count = embedded;
 }
 
 static void report(const gfxd_walker *walker, const gfxd_member *member, const gfxd_error *err,

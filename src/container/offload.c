@@ -1,6 +1,5 @@
 #include "container/offload.h"
 
-#include "container/scan.h"
 #include "container/window.h"
 
 #include <inttypes.h>
@@ -33,12 +32,18 @@ static bool read_header(gfxd_reader r, header *h) {
     return !gfxd_failed(r.err);
 }
 
-bool gfxd_is_offload_binary(gfxd_range range, gfxd_reader head) {
+static bool is_offload_binary(gfxd_range range, gfxd_reader head) {
     (void)range;
     gfxd_error unsound = {0};
     head.err = &unsound;
     header h = {0};
     return read_header(head, &h) && h.entries_offset == HEADER_SIZE;
+}
+
+const gfxd_signature gfxd_offload_signature = {GFXD_TEXT(GFXD_OFFLOAD_MAGIC), 3, is_offload_binary};
+
+static uint64_t find_next(gfxd_range range, uint64_t from) {
+    return gfxd_search_quietly(range, from, &(const gfxd_signature *){&gfxd_offload_signature}, 1);
 }
 
 /* It lasts until the window's next use. */
@@ -199,6 +204,6 @@ void gfxd_walk_offload_binaries(gfxd_walker *walker, const gfxd_member *member) 
             bundle = gfxd_member_bundle(walker, member, member->range);
         bundle.range = gfxd_range_from(member->range, at);
         const gfxd_extent extent = gfxd_walk_offload_binary(walker, &bundle);
-        at += extent.is_sure ? extent.size : gfxd_find_offload_binary(bundle.range, extent.size);
+        at += extent.is_sure ? extent.size : find_next(bundle.range, extent.size);
     }
 }

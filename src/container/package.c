@@ -1,6 +1,7 @@
-/* What libarchive reads for us: zip (wheels, .conda), tar, cpio, RPM and single compressed files. */
+#include "container/package.h"
+
 #include "base/spool.h"
-#include "container/scan.h"
+#include "container/search.h"
 #include "container/stream.h"
 
 #include <locale.h>
@@ -190,6 +191,11 @@ static bool walk_archive(package *p, reading how, const char *failure) {
     return has_ended;
 }
 
+static uint64_t find_zip_member(gfxd_range range, uint64_t from) {
+    static const gfxd_signature local_header = {GFXD_TEXT(GFXD_ZIP_MAGIC), 1};
+    return gfxd_search_quietly(range, from, &(const gfxd_signature *){&local_header}, 1);
+}
+
 /* libarchive gives up at a damaged member, so it is started again at the next one. */
 static void walk_zip(package *p) {
     const gfxd_range whole = p->member->range;
@@ -199,7 +205,7 @@ static void walk_zip(package *p) {
         return;
     for (uint64_t from = 0; !p->walker->stopped && !gfxd_failed(&p->stream.err); from++) {
         const uint64_t passed = p->passed - whole.offset;
-        from = gfxd_find_zip_member(whole, passed > from ? passed : from);
+        from = find_zip_member(whole, passed > from ? passed : from);
         p->stream.range = gfxd_range_from(whole, from);
         p->stream.position = 0;
         if (!p->stream.range.size ||
@@ -225,7 +231,7 @@ static void walk_cpio(package *p) {
 
 static void walk_compressed(package *p) {
     const gfxd_text head = gfxd_stream_unwrap(&p->stream);
-    gfxd_format_walker *const inner = gfxd_walker_for(gfxd_text_reader(head, 0, &p->stream.err));
+    gfxd_format_walker *const inner = p->walker->format_of(gfxd_text_reader(head, 0, &p->stream.err));
     if (inner == gfxd_walk_tar || inner == gfxd_walk_cpio) {
         walk_in_order(p, inner == gfxd_walk_tar ? TAR : CPIO);
         return;

@@ -1,5 +1,4 @@
-/* Tests for formats whose magic is missing, or is one that text could start with. */
-#include "container/format.h"
+#include "container/signatures.h"
 
 static gfxd_text at_most(gfxd_reader r, size_t size) {
     return gfxd_read_text(&r, size < gfxd_reader_left(&r) ? size : gfxd_reader_left(&r));

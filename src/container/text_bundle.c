@@ -1,5 +1,4 @@
-/* Bundles of preprocessed source, assembly or LLVM IR, whose entries stand between two comment lines. */
-#include "container/format.h"
+#include "container/text_bundle.h"
 
 #define START GFXD_BUNDLE_MAGIC "__START__ "
 #define END GFXD_BUNDLE_MAGIC "__END__ "

@@ -2,48 +2,7 @@
 #ifndef GFXD_CONTAINER_WALK_H
 #define GFXD_CONTAINER_WALK_H
 
-#include "container/budget.h"
-#include "container/image.h"
-
-typedef enum {
-    GFXD_READ_IMAGES,
-    GFXD_READ_NAMES,  /* no image's bytes will be read, so they may be left packed */
-    GFXD_READ_TABLES, /* a quick look: nor are packages opened, or data scanned */
-} gfxd_reading;
-
-/* Zero is the default for each. */
-typedef struct {
-    gfxd_limits limits;
-    gfxd_reading reading;
-    unsigned threads;      /* to unpack bundles with */
-    bool scans_all;        /* also the rest of a file that has a known container */
-    bool verifies_hashes;  /* of all bundles that are unpacked and all zip members, however long that takes */
-    bool verifies_all;     /* the same, and all are unpacked */
-    bool is_searched;      /* nobody has named it, so a few bytes are not taken for a truncated file */
-    bool leaves_ids_alone; /* the visitor itself reports an id that an ELF header contradicts */
-    bool yields_hosts;     /* a bundle's placeholder for the host too */
-    uint64_t only_image;   /* counted from 1, without those placeholders */
-} gfxd_walk_options;
-
-typedef struct {
-    bool is_warning;    /* nothing is lost by it */
-    const char *member; /* or NULL */
-    gfxd_place place;
-    const gfxd_error *err;
-} gfxd_problem;
-
-typedef struct {
-    /* Asked for each image, where possible before any of its bytes is read. NULL takes all. */
-    bool (*wants)(void *context, const gfxd_target *target);
-    gfxd_image_visitor *image;
-    /* The walk goes on with whatever is still readable. */
-    void (*problem)(void *context, const gfxd_problem *problem);
-    void *context;
-    /* Whether to read another file that this one points to. NULL reads all. */
-    bool (*follows)(void *context, const char *path);
-    /* Is shown each file in an archive, whatever it holds. May be NULL. */
-    void (*member)(void *context, const char *name, gfxd_range range);
-} gfxd_visitor;
+#include "container/visitor.h"
 
 /* `file` is the name that the images carry. If it `is_path`, other files can be found from it. */
 void gfxd_walk(gfxd_range range, const char *file, bool is_path, const gfxd_walk_options *options,

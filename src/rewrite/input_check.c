@@ -1,5 +1,7 @@
 #include "rewrite/input_check.h"
 
+#include "container/coff.h"
+
 typedef struct {
     gfxd_rewriter *rewriter;
     gfxd_image *first;

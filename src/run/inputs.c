@@ -1,7 +1,7 @@
 #include "run/inputs.h"
 
 #include "base/text.h"
-#include "container/kpack.h"
+#include "container/kpack_host.h"
 #include "run/uri.h"
 
 #include <dirent.h>

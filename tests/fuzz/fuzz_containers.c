@@ -1,6 +1,7 @@
 /* Any container, and a byte that chooses a command for it. It is walked in several ways, which must agree. */
 #include "commands.h"
 #include "container/format.h"
+#include "container/walk.h"
 
 enum { MOST_UNPACKED = 1 << 20, MOST_IMAGES = 300 };
 

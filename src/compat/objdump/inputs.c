@@ -3,6 +3,7 @@
 #include "compat/objdump/code.h"
 #include "compat/objdump/offloading.h"
 #include "compat/objdump/words.h"
+#include "container/coff.h"
 #include "container/format.h"
 #include "container/library.h"
 
