@@ -2,6 +2,7 @@
 #include "analysis/check.h"
 #include "analysis/register_set.h"
 #include "isa/instruction.h"
+#include "kernel/kernel.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #define GFXD_KERNEL_ARGUMENT_H
 
 #include "base/msgpack.h"
-#include "kernel/kernel.h"
+#include "kernel/record.h"
 
 typedef enum {
     GFXD_ARGUMENT_OFFSET,

@@ -1,7 +1,9 @@
-/* Kernels outside PAL and before code object v3: known by a header, or by the values of their registers. */
+#include "kernel/config.h"
+
 #include "base/number.h"
 #include "base/text.h"
-#include "kernel/entries.h"
+#include "kernel/recover.h"
+#include "kernel/symbol.h"
 
 #include <stdlib.h>
 

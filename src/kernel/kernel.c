@@ -3,11 +3,12 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "elf/identity.h"
-#include "kernel/entries.h"
+#include "kernel/config.h"
+#include "kernel/metadata.h"
+#include "kernel/pal.h"
+#include "kernel/recover.h"
 
 #include <stdlib.h>
-
-enum { SUFFIX_SIZE = sizeof GFXD_DESCRIPTOR_SUFFIX - 1 };
 
 /* Kernels are joined by name, and linking can leave several with one name: each is claimed once, in order. */
 typedef struct {
@@ -26,13 +27,6 @@ typedef struct {
     claimable **by_name;
     bool sorted; /* `by_name`, which is seldom needed: names mostly come in the order of the descriptors */
 } loader;
-
-gfxd_text gfxd_descriptor_owner(const gfxd_symbol *symbol) {
-    if (symbol->type != GFXD_STT_OBJECT || !symbol->section ||
-        !gfxd_text_ends(symbol->name, GFXD_DESCRIPTOR_SUFFIX))
-        return (gfxd_text){"", 0};
-    return (gfxd_text){symbol->name.data, symbol->name.size - SUFFIX_SIZE};
-}
 
 /* By size first, which spares most looks at long common prefixes. */
 static int compare_names(gfxd_text a, gfxd_text b) {
@@ -111,21 +105,10 @@ static void find_described(loader *l, gfxd_symbols symbols) {
         *describe(l, older.items[i].name) = older.items[i];
 }
 
-/* Hand-written kernels may leave their symbol's type unstated. */
-static bool is_code(const gfxd_elf *elf, const gfxd_symbol *symbol) {
-    if (symbol->section && symbol->type == GFXD_STT_NOTYPE)
-        return elf->sections[symbol->section].flags & GFXD_SHF_EXECINSTR;
-    return symbol->section && (symbol->type == GFXD_STT_FUNC || symbol->type == GFXD_STT_AMDGPU_HSA_KERNEL);
-}
-
-bool gfxd_is_function(const gfxd_elf *elf, const gfxd_symbol *symbol) {
-    return is_code(elf, symbol) && (symbol->type != GFXD_STT_NOTYPE || symbol->binding != GFXD_STB_LOCAL);
-}
-
 static void join_functions(loader *l, gfxd_symbols symbols) {
     for (size_t i = 0; i < symbols.count; i++) {
         const gfxd_symbol *symbol = &symbols.items[i];
-        gfxd_kernel *kernel = is_code(l->elf, symbol) ? claim(l, symbol->name) : NULL;
+        gfxd_kernel *kernel = gfxd_is_code_symbol(l->elf, symbol) ? claim(l, symbol->name) : NULL;
         if (!kernel)
             continue;
         symbol = kernel->function ? kernel->function : symbol;

@@ -2,7 +2,6 @@
 
 #include "base/packed.h"
 #include "elf/identity.h"
-#include "kernel/note.h"
 #include "kernel/old_metadata.h"
 
 #define KERNELS_KEY "amdhsa.kernels"
@@ -24,46 +23,6 @@ static const struct {
     {GFXD_TEXT(".uses_dynamic_stack"), GFXD_KERNEL_DYNAMIC_STACK},
 };
 
-bool gfxd_is_metadata_note(const gfxd_note *note) {
-    return note->type == GFXD_NT_AMDGPU_METADATA && gfxd_text_is(note->owner, "AMDGPU");
-}
-
-gfxd_reader gfxd_note_reader(const gfxd_note *note, gfxd_error *err) {
-    return gfxd_text_reader(note->data, note->offset, err);
-}
-
-gfxd_kernel gfxd_kernel_unknown(void) {
-    gfxd_kernel kernel = {.name = {"", 0}, .args = {"", 0}};
-    for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
-        kernel.value[i] = GFXD_UNKNOWN;
-    return kernel;
-}
-
-gfxd_kernel *gfxd_kernel_append(gfxd_kernel_list *list, gfxd_arena *arena, gfxd_error *err) {
-    gfxd_kernel *items = gfxd_arena_grow(arena, list->items, list->count, sizeof *items, err);
-    if (!items)
-        return NULL;
-    list->items = items;
-    items[list->count] = gfxd_kernel_unknown();
-    return &items[list->count++];
-}
-
-static void refuse_count(const char *key, uint64_t offset, gfxd_error *err) {
-    gfxd_fail(err, offset, "a kernel's %s in the metadata is not a count", key);
-}
-
-void gfxd_take_counts(gfxd_kernel *kernel, gfxd_text map, const gfxd_stated_count *counts, uint64_t offset,
-                      gfxd_error *err) {
-    for (; counts->key; counts++) {
-        const gfxd_text value = gfxd_packed_get(map, counts->key);
-        const uint64_t number = gfxd_packed_number(value);
-        if (number != GFXD_UNKNOWN)
-            kernel->value[counts->property] = number;
-        else if (value.size)
-            refuse_count(counts->key, offset, err);
-    }
-}
-
 static void store_number(gfxd_kernel *kernel, gfxd_text key, gfxd_msgpack value, uint64_t offset,
                          gfxd_error *err) {
 #pragma GCC unroll 16 /* so that each comparison is with a constant */
@@ -73,7 +32,7 @@ static void store_number(gfxd_kernel *kernel, gfxd_text key, gfxd_msgpack value,
         if (value.type == GFXD_MSGPACK_UNSIGNED || value.type == GFXD_MSGPACK_BOOL)
             kernel->value[numbers[i].property] = value.number;
         else
-            refuse_count(numbers[i].key.data, offset, err);
+            gfxd_refuse_count(numbers[i].key.data, offset, err);
     }
 }
 

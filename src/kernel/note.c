@@ -1,7 +1,6 @@
 #include "kernel/note.h"
 
 #include "base/text.h"
-#include "kernel/metadata.h"
 #include "kernel/old_formats.h"
 
 typedef enum { OPAQUE, PACKED, TEXT, BYTES, RECORD, PAIRS, YAML, LOOSE_YAML, KEY_STREAM } form;
@@ -72,6 +71,14 @@ static const note_type *type_of(const gfxd_note *note) {
             (!type->size || type->size == note->data.size))
             return type;
     return NULL;
+}
+
+bool gfxd_is_metadata_note(const gfxd_note *note) {
+    return note->type == GFXD_NT_AMDGPU_METADATA && gfxd_text_is(note->owner, "AMDGPU");
+}
+
+gfxd_reader gfxd_note_reader(const gfxd_note *note, gfxd_error *err) {
+    return gfxd_text_reader(note->data, note->offset, err);
 }
 
 gfxd_note_role gfxd_note_role_of(const gfxd_note *note) {

@@ -12,6 +12,9 @@ typedef enum {
     GFXD_NOTE_PAL_PAIRS,
 } gfxd_note_role;
 
+bool gfxd_is_metadata_note(const gfxd_note *note);
+gfxd_reader gfxd_note_reader(const gfxd_note *note, gfxd_error *err);
+
 gfxd_note_role gfxd_note_role_of(const gfxd_note *note);
 /* As in "NT_AMDGPU_METADATA", or NULL if we do not know the type. */
 const char *gfxd_note_type_name(const gfxd_note *note);

@@ -2,12 +2,12 @@
 #ifndef GFXD_KERNEL_OLD_METADATA_H
 #define GFXD_KERNEL_OLD_METADATA_H
 
-#include "kernel/metadata.h"
+#include "kernel/stated.h"
 
 /* Visits the kernels of a note with the role GFXD_NOTE_OLD_METADATA. */
 void gfxd_old_metadata_kernels(const gfxd_note *note, gfxd_metadata_visitor *visit, void *context,
                                gfxd_arena *arena, gfxd_error *err);
-/* As gfxd_metadata_select, for the value of such a note. */
+/* The value of such a note with only the wanted kernels, in `arena`; empty if there are none. */
 gfxd_text gfxd_old_metadata_select(gfxd_text value, gfxd_name_test *wanted, void *context, gfxd_arena *arena,
                                    gfxd_error *err);
 

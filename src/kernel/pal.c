@@ -1,8 +1,11 @@
-/* PAL pipelines, whose metadata describes hardware stages and not kernels. */
+#include "kernel/pal.h"
+
 #include "base/packed.h"
 #include "base/text.h"
-#include "kernel/entries.h"
+#include "kernel/config.h"
 #include "kernel/note.h"
+#include "kernel/stated.h"
+#include "kernel/symbol.h"
 
 /* Registers go by their number in dwords. */
 enum { DISPATCH_INITIATOR = 0x2e00, NUM_THREAD_X = 0x2e07, PS_IN_CONTROL = 0xa1b6, STAGES_EN = 0xa2d5 };

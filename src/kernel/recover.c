@@ -1,8 +1,9 @@
-/* Kernels in an object that has lost its symbols, found by the look of their descriptors and headers. */
+#include "kernel/recover.h"
+
 #include "base/number.h"
 #include "base/text.h"
 #include "elf/identity.h"
-#include "kernel/entries.h"
+#include "kernel/metadata.h"
 
 typedef struct {
     gfxd_symbol record, function; /* the same for an amd_kernel_code_t */

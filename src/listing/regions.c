@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "elf/identity.h"
-#include "kernel/entries.h"
+#include "kernel/recover.h"
 
 typedef struct {
     gfxd_elf *elf;

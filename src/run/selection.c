@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "kernel/demangle.h"
+#include "kernel/kernel.h"
 #include "kernel/metadata.h"
 
 #include <fnmatch.h>
