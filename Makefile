@@ -107,6 +107,7 @@ lint:
 	@scripts/install-packages $(BUILD_PACKAGES) $(LINT_PACKAGES)
 	@$(MAKE) --silent build-strict
 	scripts/check-layers
+	scripts/check-calls $(BUILD)/strict
 	$(PYTHON) -m flake8 tests bench
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy bench
 	@echo clang-format-22 && clang-format-22 --dry-run --Werror $(FORMATTED)
