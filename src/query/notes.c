@@ -1,5 +1,6 @@
 #include "query/notes.h"
 
+#include "kernel/kernel.h"
 #include "kernel/metadata.h"
 #include "kernel/note.h"
 #include "kernel/old_metadata.h"
