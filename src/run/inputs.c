@@ -13,7 +13,12 @@
 
 typedef struct {
     uint64_t device, inode;
+    uint64_t argument; /* 0 unless the inputs are separate */
 } identity;
+
+static identity identity_of(const gfxd_files *files, size_t argument, const struct stat *status) {
+    return (identity){status->st_dev, status->st_ino, files->are_separate ? argument : 0};
+}
 
 typedef struct {
     gfxd_files *files;
@@ -54,7 +59,7 @@ static bool is_new(finder *f, const struct stat *status) {
     identity *id = gfxd_arena_alloc(&f->files->arena, 1, sizeof *id, f->err);
     if (!id)
         return false;
-    *id = (identity){status->st_dev, status->st_ino};
+    *id = identity_of(f->files, f->argument, status);
     identity *const *found = (identity *const *)tsearch(id, &f->files->seen, compare_identities);
     return found ? *found == id : gfxd_fail_no_memory(f->err);
 }
@@ -158,7 +163,7 @@ static void add_buffer(finder *f, const char *name, gfxd_source *buffer) {
 }
 
 bool gfxd_files_find(gfxd_files *files, gfxd_inputs inputs, gfxd_reads *reads, gfxd_error *err) {
-    *files = (gfxd_files){.reads = reads};
+    *files = (gfxd_files){.reads = reads, .are_separate = inputs.are_separate};
     finder f = {.files = files, .err = err};
     for (; f.argument < inputs.count; f.argument++)
         if (inputs.buffers && inputs.buffers[f.argument])
@@ -178,10 +183,20 @@ void gfxd_files_free(gfxd_files *files) {
     gfxd_arena_free(&files->arena);
 }
 
+gfxd_file_span gfxd_files_of_input(const gfxd_files *files, size_t argument) {
+    gfxd_file_span span = {NULL};
+    for (size_t i = 0; i < files->count; i++)
+        if (files->items[i].argument == argument && !span.count++)
+            span.items = &files->items[i];
+    return span;
+}
+
 bool gfxd_files_follow(const gfxd_files *files, const gfxd_file *from, const char *path) {
     struct stat status;
-    return !from->searched || stat(path, &status) != 0 ||
-           !tfind(&(identity){status.st_dev, status.st_ino}, &files->seen, compare_identities);
+    if (!from->searched || stat(path, &status) != 0)
+        return true;
+    const identity id = identity_of(files, from->argument, &status);
+    return !tfind(&id, &files->seen, compare_identities);
 }
 
 static gfxd_source *open_memory(const gfxd_file *file, gfxd_error *err) {

@@ -27,6 +27,7 @@ typedef struct {
     uint64_t weight;
     void *seen; /* a search tree of the files' identities */
     gfxd_reads *reads;
+    bool are_separate; /* as the inputs are */
     bool has_noted_references;
     gfxd_arena arena;
 } gfxd_files;
@@ -36,6 +37,14 @@ bool gfxd_files_find(gfxd_files *files, gfxd_inputs inputs, gfxd_reads *reads, g
 void gfxd_files_free(gfxd_files *files);
 /* Notes as read the files that they point to: members of thin archives, and kpack archives and manifests. */
 void gfxd_files_note_references(gfxd_files *files, gfxd_limits limits);
+
+typedef struct {
+    gfxd_file *items;
+    size_t count;
+} gfxd_file_span;
+
+/* Those that the input with this index led to. */
+gfxd_file_span gfxd_files_of_input(const gfxd_files *files, size_t argument);
 
 /* Whether to read a file that one of them points to. One that a search has found is read by itself. */
 bool gfxd_files_follow(const gfxd_files *files, const gfxd_file *from, const char *path);

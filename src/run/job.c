@@ -39,3 +39,7 @@ void gfxd_run_jobs(gfxd_run *run, gfxd_work work) {
     if (work.sought)
         gfxd_run_say_if_not_found(run, work.sought);
 }
+
+gfxd_input_result gfxd_run_jobs_on_input(gfxd_run *run, size_t argument, gfxd_work work) {
+    return gfxd_run_walk_input(run, argument, work.wanted, submit_job, &work);
+}

@@ -31,5 +31,7 @@ struct gfxd_job {
 
 /* Walks the inputs, and returns when every job has finished. */
 void gfxd_run_jobs(gfxd_run *run, gfxd_work work);
+/* The same for the input with that index alone. It does not speak of what is `sought`. */
+gfxd_input_result gfxd_run_jobs_on_input(gfxd_run *run, size_t argument, gfxd_work work);
 
 #endif

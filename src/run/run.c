@@ -197,24 +197,49 @@ static void walk_file(walk *w, gfxd_file *file) {
     gfxd_run_progress(w->run, 0);
 }
 
+static void walk_input(walk w, size_t argument, gfxd_file_span files) {
+    gfxd_run *run = w.run;
+    const uint64_t seen_before = run->images_seen;
+    for (size_t i = 0; i < files.count && !gfxd_run_stopped(run); i++)
+        walk_file(&w, &files.items[i]);
+
+    /* A directory that was searched before has no files of its own. */
+    const bool may_be_repeated = !files.count && seen_before && !run->files.are_separate;
+    if (run->images_seen != seen_before || w.problems || may_be_repeated)
+        return;
+    gfxd_error nothing = {0};
+    run->has_input_without_code = true;
+    gfxd_fail(&nothing, GFXD_NO_OFFSET, "no GPU code found");
+    say_from_walk(run, run->scope->inputs.items[argument], (gfxd_problem){true, .err = &nothing});
+}
+
 void gfxd_run_walk(gfxd_run *run, gfxd_wanted wanted, gfxd_run_visitor *visit, void *context) {
     size_t next = 0;
     for (size_t argument = 0; argument < run->scope->inputs.count && !gfxd_run_stopped(run); argument++) {
-        walk w = {run, wanted, visit, context};
-        const uint64_t seen_before = run->images_seen;
-        const size_t first = next;
-        while (next < run->files.count && run->files.items[next].argument == argument &&
-               !gfxd_run_stopped(run))
-            walk_file(&w, &run->files.items[next++]);
-
-        gfxd_error nothing = {0};
-        /* A directory that was searched before has no files of its own. */
-        if (run->images_seen == seen_before && !w.problems && (next > first || !seen_before)) {
-            run->has_input_without_code = true;
-            gfxd_fail(&nothing, GFXD_NO_OFFSET, "no GPU code found");
-            say_from_walk(run, run->scope->inputs.items[argument], (gfxd_problem){true, .err = &nothing});
-        }
+        gfxd_file_span files = {next < run->files.count ? &run->files.items[next] : NULL};
+        for (; next < run->files.count && run->files.items[next].argument == argument; next++)
+            files.count++;
+        walk_input((walk){run, wanted, visit, context}, argument, files);
     }
+}
+
+gfxd_input_result gfxd_run_walk_input(gfxd_run *run, size_t argument, gfxd_wanted wanted,
+                                      gfxd_run_visitor *visit, void *context) {
+    gfxd_run_out(run);
+    const gfxd_input_result before = {run->images_seen, run->images_passed, run->troubled};
+    run->troubled = false;
+    walk_input((walk){run, wanted, visit, context}, argument, gfxd_files_of_input(&run->files, argument));
+    gfxd_run_out(run);
+    const gfxd_input_result own = {run->images_seen - before.images_seen,
+                                   run->images_passed - before.images_passed, run->troubled};
+    run->troubled |= before.troubled;
+    return own;
+}
+
+void gfxd_run_done_with(gfxd_run *run, gfxd_file *file) {
+    run->weight_done += file->weight;
+    gfxd_source_release(file->kept);
+    file->kept = NULL;
 }
 
 void gfxd_run_say_if_not_found(gfxd_run *run, const char *sought) {

@@ -72,6 +72,18 @@ typedef enum {
 /* Visits the images that -t selects, and reports the inputs' problems in order with the tasks' output. */
 void gfxd_run_walk(gfxd_run *run, gfxd_wanted wanted, gfxd_run_visitor *visit, void *context);
 
+/* One input's share in the run's members of the same names. */
+typedef struct {
+    uint64_t images_seen, images_passed;
+    bool troubled;
+} gfxd_input_result;
+
+/* Walks only the input with that index, and waits for the tasks. */
+gfxd_input_result gfxd_run_walk_input(gfxd_run *run, size_t argument, gfxd_wanted wanted,
+                                      gfxd_run_visitor *visit, void *context);
+/* For a file that the query has read by itself, and will not walk. Frees the bytes kept of a stream. */
+void gfxd_run_done_with(gfxd_run *run, gfxd_file *file);
+
 /* Whether to read a file that the present one points to. */
 static inline bool gfxd_run_follows(const gfxd_run *run, const char *path) {
     return gfxd_files_follow(&run->files, run->file, path);

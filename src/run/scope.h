@@ -9,6 +9,7 @@ typedef struct {
     const char **items; /* paths, URIs or "-" */
     size_t count;
     gfxd_source **buffers; /* for each, NULL or the bytes that its item only names; may itself be NULL */
+    bool are_separate;     /* each is read as if it were the only one, even if they lead to the same files */
 } gfxd_inputs;
 
 static inline gfxd_inputs gfxd_one_input(gfxd_inputs all, size_t index) {
