@@ -57,13 +57,12 @@ gfxd_outcome gfxd_request_answer(const gfxd_request *r, gfxd_client *client, con
     run->view = view;
     run->output.outlasts_reader = r->type->outlasts_reader;
     void *state = run->view_state = calloc(1, view->state_size + 1);
-    if (state)
+    if (state) {
         r->type->answer(run);
-    else
+        gfxd_rows_finish(run);
+    } else {
         gfxd_run_fail(run, "out of memory");
-    gfxd_run_out(run);
-    if (state && view->finish)
-        view->finish(run);
+    }
     const gfxd_outcome outcome = gfxd_run_end(run);
     free(state);
     return outcome;

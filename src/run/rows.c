@@ -18,6 +18,13 @@ void gfxd_rows_end(gfxd_run *run) {
         run->view->end(run);
 }
 
+void gfxd_rows_finish(gfxd_run *run) {
+    gfxd_run_out(run);
+    if (!run->has_finished_rows && run->view->finish)
+        run->view->finish(run);
+    run->has_finished_rows = true;
+}
+
 typedef struct {
     gfxd_item_visitor visitor;
     gfxd_run *run;

@@ -29,6 +29,8 @@ typedef struct gfxd_view {
 /* From the starting thread. `parts` says which optional keys the rows have. */
 void gfxd_rows_begin(gfxd_run *run, const gfxd_table *table, unsigned parts);
 void gfxd_rows_end(gfxd_run *run);
+/* Completes the output, once. A query calls it only if it has messages that belong after all of that. */
+void gfxd_rows_finish(gfxd_run *run);
 
 /* `out` is a task's own, or in turn that of the run. The row need last only for the call. */
 static inline void gfxd_yield(gfxd_run *run, const void *row, gfxd_out *out) {

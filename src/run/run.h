@@ -55,6 +55,7 @@ struct gfxd_run {
     void *view_state;
     const struct gfxd_table *table;
     unsigned parts;
+    bool has_finished_rows;
     gfxd_output output;
 };
 
