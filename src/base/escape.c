@@ -138,9 +138,9 @@ void gfxd_out_json(gfxd_out *out, gfxd_text text) {
 
 bool gfxd_sink_into_json_string(void *out, const char *data, size_t size) {
     for (size_t i = 0; i < size; i++) {
-        if (data[i] == '"' || data[i] == '\\')
+        if (data[i] == '"' || data[i] == '\\' || data[i] == '\n')
             gfxd_out_char(out, '\\');
-        gfxd_out_char(out, data[i]);
+        gfxd_out_write(out, data[i] == '\n' ? "n" : &data[i], 1);
     }
     return true;
 }
