@@ -106,7 +106,7 @@ class Parameters(support.TestCase):
             found = changes("--fail-on=occupancy", side("", old), side("i", new), status=min(losses, 1))
             self.assertEqual(sum(bool(c["fails_on"]) for c in found), losses, (old, new))
 
-    def test_units_tell_namesakes_and_overloads_apart(self):
+    def test_units_tell_repeated_names_and_overloads_apart(self):
         def side(*units):
             return written(*(row for bundle, (neighbour, name, vgprs) in enumerate(units) for row in (
                 {"bundle": bundle, "name": neighbour}, {"bundle": bundle, "name": name, "vgprs": vgprs})))

@@ -361,7 +361,7 @@ class Diff(Case):
         self.assertIn("VGPRs + AGPRs 442 -> 446, AGPRs 186 -> 190", run("diff", old, new).stdout)
 
 
-class WayOut(support.TestCase):
+class Advice(support.TestCase):
     def test_check_gives_the_advice_of_the_next_step_in_every_format(self):
         for size, is_advised in ((1024, True), (128, False)):
             path = crowded("gfx1201", f"amdgpu_flat_work_group_size(1, {size})", 300)

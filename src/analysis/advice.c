@@ -1,5 +1,6 @@
 /* What would raise a kernel's occupancy or end its spills, in words. */
 #include "analysis/capacity.h"
+#include "analysis/occupancy.h"
 #include "analysis/rules.h"
 
 #include <inttypes.h>

@@ -2,7 +2,8 @@
 #ifndef GFXD_ANALYSIS_CAPACITY_H
 #define GFXD_ANALYSIS_CAPACITY_H
 
-#include "analysis/occupancy.h"
+#include "analysis/quarters.h"
+#include "kernel/kernel.h"
 
 enum { BARRIERS_A_UNIT = 16, TRAP_HANDLER_SGPRS = 16 };
 

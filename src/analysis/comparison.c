@@ -4,9 +4,9 @@
 
 #include <stdlib.h>
 
-static void add_to_sums(gfxd_comparison *c, gfxd_side side, const gfxd_record *record) {
+static void add_to_sums(gfxd_comparison *c, gfxd_side side, const gfxd_compared_kernel *kernel) {
     for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
-        const uint64_t value = gfxd_measure_of(id, record);
+        const uint64_t value = gfxd_measure_of(id, kernel);
         uint64_t *sum = &c->measures[id].sum[side];
         if (value != GFXD_UNKNOWN)
             *sum = (*sum == GFXD_UNKNOWN ? 0 : *sum) + value;
@@ -43,7 +43,7 @@ static void note_difference(gfxd_comparison *c, gfxd_change *change, gfxd_measur
     const gfxd_verdict verdict = is_worse ? GFXD_WORSE : GFXD_BETTER;
     if (change->verdict != GFXD_WORSE && change->verdict != verdict) {
         change->verdict = verdict;
-        change->gravity = id;
+        change->rank = id;
         change->extent = extent;
     }
     tally->worse += is_worse;
@@ -54,9 +54,9 @@ static void note_difference(gfxd_comparison *c, gfxd_change *change, gfxd_measur
 }
 
 static gfxd_measure_set known_of(const gfxd_pair *pair, gfxd_side side) {
-    const gfxd_record *record = pair->of[side];
-    gfxd_measure_set known = record && record->unit->lacks_agprs ? 1U << GFXD_MEASURE_AGPRS : 0;
-    for (gfxd_measure_id id = 0; record && id < GFXD_MEASURE_COUNT; id++) {
+    const gfxd_compared_kernel *kernel = pair->of[side];
+    gfxd_measure_set known = kernel && kernel->unit->lacks_agprs ? 1U << GFXD_MEASURE_AGPRS : 0;
+    for (gfxd_measure_id id = 0; kernel && id < GFXD_MEASURE_COUNT; id++) {
         const gfxd_figures f = gfxd_figures_of(id, pair);
         known |= (unsigned)(f.of[side] != GFXD_UNKNOWN && !f.is_lacking[side]) << id;
     }
@@ -65,7 +65,7 @@ static gfxd_measure_set known_of(const gfxd_pair *pair, gfxd_side side) {
 
 /* What the gates make of a new kernel where there are not two figures to compare. */
 static void gate_unknowns(gfxd_comparison *c, gfxd_change *change) {
-    const gfxd_record *old = change->pair.of[GFXD_OLD], *new = change->pair.of[GFXD_NEW];
+    const gfxd_compared_kernel *old = change->pair.of[GFXD_OLD], *new = change->pair.of[GFXD_NEW];
     const gfxd_measure_set before = known_of(&change->pair, GFXD_OLD),
                            after = known_of(&change->pair, GFXD_NEW);
     c->unjudged &= ~(before & after);
@@ -87,7 +87,7 @@ static void gate_unknowns(gfxd_comparison *c, gfxd_change *change) {
 }
 
 static void gate_overload(gfxd_comparison *c, gfxd_change *change) {
-    const gfxd_record *new = change->pair.of[GFXD_NEW];
+    const gfxd_compared_kernel *new = change->pair.of[GFXD_NEW];
     c->ambiguous_count++;
     for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
         const gfxd_figures f =
@@ -102,7 +102,7 @@ static void gate_overload(gfxd_comparison *c, gfxd_change *change) {
 
 /* Code for gfx90a that becomes code for gfx90a:xnack- is gone for a device with xnack on. */
 static void note_lost_devices(gfxd_comparison *c, gfxd_change *change) {
-    const gfxd_record *old = change->pair.of[GFXD_OLD];
+    const gfxd_compared_kernel *old = change->pair.of[GFXD_OLD];
     change->loses_devices = (old->unit->settings & ~old->kept_settings) != 0;
     if (!change->loses_devices)
         return;
@@ -113,24 +113,24 @@ static void note_lost_devices(gfxd_comparison *c, gfxd_change *change) {
 }
 
 static void compare_figures(gfxd_comparison *c, gfxd_change *change) {
-    bool doubts[GFXD_DOUBT_COUNT] = {false}, is_lacking = false;
+    bool caveats[GFXD_CAVEAT_COUNT] = {false}, is_lacking = false;
     for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
         const gfxd_figures f = gfxd_figures_of(id, &change->pair);
         const bool lacks = f.is_lacking[GFXD_OLD] || f.is_lacking[GFXD_NEW];
         if (f.of[GFXD_OLD] != f.of[GFXD_NEW])
             note_difference(c, change, id, f.of[GFXD_OLD], f.of[GFXD_NEW]);
-        doubts[f.doubt] |= lacks || (c->gates.chosen >> id & 1);
+        caveats[f.caveat] |= lacks || (c->gates.chosen >> id & 1);
         is_lacking |= lacks;
     }
-    for (gfxd_doubt doubt = GFXD_NO_DOUBT + 1; doubt < GFXD_DOUBT_COUNT; doubt++)
-        c->doubts[doubt] += doubts[doubt];
+    for (gfxd_caveat caveat = GFXD_NO_CAVEAT + 1; caveat < GFXD_CAVEAT_COUNT; caveat++)
+        c->caveats[caveat] += caveats[caveat];
     /* The figure that could not be compared may be worse. */
     if (is_lacking && change->verdict == GFXD_BETTER)
         change->verdict = GFXD_DIFFERENT;
 }
 
 static gfxd_change judge(gfxd_comparison *c, gfxd_pair pair) {
-    const gfxd_record *old = pair.of[GFXD_OLD], *new = pair.of[GFXD_NEW];
+    const gfxd_compared_kernel *old = pair.of[GFXD_OLD], *new = pair.of[GFXD_NEW];
     gfxd_change change = {pair, .verdict = GFXD_DIFFERENT};
     if (!old || !new) {
         note_difference(c, &change, GFXD_MEASURE_PRESENCE, old != NULL, new != NULL);
@@ -148,7 +148,7 @@ static gfxd_change judge(gfxd_comparison *c, gfxd_pair pair) {
     if (new && !old && new->overloads && c->gates.chosen)
         gate_overload(c, &change);
     if (!change.worse)
-        change.gravity += GFXD_MEASURE_COUNT * (unsigned)change.verdict;
+        change.rank += GFXD_MEASURE_COUNT * (unsigned)change.verdict;
     return change;
 }
 
@@ -156,7 +156,7 @@ static int compare_changes(const void *left, const void *right) {
     const gfxd_change *a = left, *b = right;
     int order = !a->tripped - !b->tripped;
     if (!order)
-        order = gfxd_compare(a->gravity, b->gravity);
+        order = gfxd_compare(a->rank, b->rank);
     if (!order)
         order = gfxd_compare(b->extent, a->extent);
     if (!order)
@@ -184,15 +184,16 @@ static gfxd_target_tally *tally_of(gfxd_comparison *c, gfxd_intern_table *known,
 }
 
 /* A kernel counts once, however many pairs it is in. */
-static void count_kernel(gfxd_comparison *c, gfxd_side side, gfxd_record *record, gfxd_target_tally *target) {
-    target->has_pairs |= record->is_paired;
-    if (record->is_counted)
+static void count_kernel(gfxd_comparison *c, gfxd_side side, gfxd_compared_kernel *kernel,
+                         gfxd_target_tally *target) {
+    target->has_pairs |= kernel->is_paired;
+    if (kernel->is_counted)
         return;
-    record->is_counted = true;
+    kernel->is_counted = true;
     const bool is_first = !c->measures[GFXD_MEASURE_PRESENCE].sum[side];
     for (size_t id = 0; is_first && id < GFXD_MEASURE_COUNT; id++)
         c->measures[id].sum[side] = GFXD_UNKNOWN;
-    add_to_sums(c, side, record);
+    add_to_sums(c, side, kernel);
     target->kernels[side]++;
 }
 

@@ -2,7 +2,7 @@
 #ifndef GFXD_ANALYSIS_COMPARISON_H
 #define GFXD_ANALYSIS_COMPARISON_H
 
-#include "analysis/footing.h"
+#include "analysis/figures.h"
 
 typedef enum {
     GFXD_WORSE, /* in any measure, whatever the others do */
@@ -27,8 +27,8 @@ typedef struct {
     gfxd_measure_set differing, worse, tripped;
     bool code_differs;
     bool loses_devices; /* some that load the old kernel load none of its partners */
-    unsigned gravity;   /* 0 is the worst */
-    uint64_t extent;    /* of the difference in its gravest measure */
+    unsigned rank;      /* in the order of the output; 0 is the worst */
+    uint64_t extent;    /* of the difference in its most serious measure */
     size_t position;
 } gfxd_change;
 
@@ -53,7 +53,7 @@ typedef struct {
     gfxd_gates gates;
     /* gfxd_compare_pairs fills in the rest, which starts as zeros. */
     gfxd_change *changes;
-    size_t doubts[GFXD_DOUBT_COUNT]; /* of pairs; bounds count only if a gate rests on them */
+    size_t caveats[GFXD_CAVEAT_COUNT]; /* of pairs; bounds count only if a gate rests on them */
     size_t change_count, tripped_count;
     size_t ambiguous_count; /* with a gate: added kernels that may be any of several removed overloads */
     gfxd_measure_set tripped;

@@ -48,28 +48,28 @@ const gfxd_unit *gfxd_inventory_unit(gfxd_inventory *inventory, gfxd_side side, 
     return entry->value = unit;
 }
 
-gfxd_record *gfxd_inventory_add(gfxd_inventory *inventory, gfxd_side side, gfxd_text name,
-                                const gfxd_record *model, gfxd_error *err) {
-    gfxd_record *record = gfxd_arena_alloc(&inventory->arena, 1, sizeof *record, err);
-    if (!record)
+gfxd_compared_kernel *gfxd_inventory_add(gfxd_inventory *inventory, gfxd_side side, gfxd_text name,
+                                         const gfxd_compared_kernel *model, gfxd_error *err) {
+    gfxd_compared_kernel *kernel = gfxd_arena_alloc(&inventory->arena, 1, sizeof *kernel, err);
+    if (!kernel)
         return NULL;
-    *record = *model;
-    record->next = NULL;
-    record->stable_name = record->name = keep(inventory, &inventory->names, name, err);
+    *kernel = *model;
+    kernel->next = NULL;
+    kernel->stable_name = kernel->name = keep(inventory, &inventory->names, name, err);
     const gfxd_text stable = gfxd_stable_name(name);
     if (stable.size != name.size)
-        record->stable_name = keep(inventory, &inventory->names, stable, err);
-    if (!record->name || !record->stable_name)
+        kernel->stable_name = keep(inventory, &inventory->names, stable, err);
+    if (!kernel->name || !kernel->stable_name)
         return NULL;
-    gfxd_stated_occupancy *o = &record->occupancy;
+    gfxd_stated_occupancy *o = &kernel->occupancy;
     o->limiter = kept_word(inventory, o->limiter, err);
     o->block_source = kept_word(inventory, o->block_source, err);
     o->next_step = kept_word(inventory, o->next_step, err);
 
-    gfxd_record *last = inventory->sides[side].last;
-    *(last ? &last->next : &inventory->sides[side].first) = record;
+    gfxd_compared_kernel *last = inventory->sides[side].last;
+    *(last ? &last->next : &inventory->sides[side].first) = kernel;
     inventory->sides[side].count++;
-    return inventory->sides[side].last = record;
+    return inventory->sides[side].last = kernel;
 }
 
 gfxd_text gfxd_stable_name(gfxd_text name) {

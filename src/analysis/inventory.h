@@ -27,8 +27,9 @@ typedef struct {
     gfxd_row_details details;
 } gfxd_stated_occupancy;
 
-typedef struct gfxd_record {
-    struct gfxd_record *next; /* on its side */
+/* One kernel of one side. */
+typedef struct gfxd_compared_kernel {
+    struct gfxd_compared_kernel *next; /* on its side */
     const gfxd_unit *unit;
     gfxd_interned *name, *stable_name;
     uint64_t value[GFXD_KERNEL_PROPERTY_COUNT];
@@ -41,17 +42,17 @@ typedef struct gfxd_record {
     uint64_t code_hash;              /* of its text; 0 unless that has been read */
     uint64_t text_offset, text_size; /* where the caller has put the text */
     /* Of a new kernel that may be any of several old overloads: for each measure, the one of its rank. */
-    struct gfxd_record **overloads;
+    struct gfxd_compared_kernel **overloads;
     unsigned kept_settings; /* of an old kernel: those that load any of its partners */
     bool is_paired;
     bool name_repeats; /* for its target, on one side or both */
     bool is_counted;   /* in the totals */
     bool is_wanted;    /* by the next reading of code */
-} gfxd_record;
+} gfxd_compared_kernel;
 
 /* Whether Triton's JSON gave it `num_warps`, and with that perhaps `num_stages`. */
-static inline bool gfxd_is_configured(const gfxd_record *record) {
-    return record->occupancy.details.num_warps != GFXD_UNKNOWN;
+static inline bool gfxd_has_triton_settings(const gfxd_compared_kernel *kernel) {
+    return kernel->occupancy.details.num_warps != GFXD_UNKNOWN;
 }
 
 /* Start from a zeroed one, and free its arena. Equal strings in it are the same pointer. */
@@ -60,7 +61,7 @@ typedef struct {
     gfxd_intern_table names, words, units;
     bool has_baseline; /* which is JSON, so that names can be compared only as valid UTF-8 */
     struct {
-        gfxd_record *first, *last;
+        gfxd_compared_kernel *first, *last;
         size_t count;
     } sides[GFXD_SIDES];
 } gfxd_inventory;
@@ -68,8 +69,8 @@ typedef struct {
 /* Each copies what it is given, and gives NULL and an error if there is no memory. */
 const gfxd_unit *gfxd_inventory_unit(gfxd_inventory *inventory, gfxd_side side, gfxd_unit model,
                                      gfxd_error *err);
-gfxd_record *gfxd_inventory_add(gfxd_inventory *inventory, gfxd_side side, gfxd_text name,
-                                const gfxd_record *model, gfxd_error *err);
+gfxd_compared_kernel *gfxd_inventory_add(gfxd_inventory *inventory, gfxd_side side, gfxd_text name,
+                                         const gfxd_compared_kernel *model, gfxd_error *err);
 
 /* Without the hash that a compiler adds to an internal name, which differs from one build to the next. */
 gfxd_text gfxd_stable_name(gfxd_text name);

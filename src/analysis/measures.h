@@ -4,7 +4,7 @@
 
 #include "analysis/inventory.h"
 
-/* The gravest first. */
+/* The most serious first. */
 typedef enum {
     GFXD_MEASURE_VGPR_SPILLS,
     GFXD_MEASURE_SGPR_SPILLS,
@@ -35,7 +35,7 @@ typedef struct {
 extern const gfxd_measure gfxd_measures[GFXD_MEASURE_COUNT];
 
 /* GFXD_UNKNOWN if the file does not say. Occupancy is in quarters. */
-uint64_t gfxd_measure_of(gfxd_measure_id id, const gfxd_record *record);
+uint64_t gfxd_measure_of(gfxd_measure_id id, const gfxd_compared_kernel *kernel);
 
 /* A bit for each gfxd_measure_id. */
 typedef unsigned gfxd_measure_set;

@@ -2,10 +2,10 @@
 #ifndef GFXD_ANALYSIS_OCCUPANCY_H
 #define GFXD_ANALYSIS_OCCUPANCY_H
 
+#include "analysis/quarters.h"
 #include "kernel/kernel.h"
 
-/* A workgroup's waves are spread over up to four SIMDs, so waves per SIMD are counted in quarters. */
-enum { GFXD_QUARTERS = 4, GFXD_LARGEST_WORKGROUP = 1024 };
+enum { GFXD_LARGEST_WORKGROUP = 1024 };
 
 /* What is asked for. Zero leaves each to the kernel, so no dynamic LDS is asked for by this value. */
 #define GFXD_NO_DYNAMIC_LDS (UINT64_MAX - 1)

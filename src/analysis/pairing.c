@@ -2,31 +2,31 @@
  * so that adding or dropping a feature such as xnack hides nothing. */
 #include "analysis/pairing.h"
 
-#include "analysis/namesakes.h"
+#include "analysis/pair_by_name.h"
 
 typedef struct {
     gfxd_inventory *inventory;
-    gfxd_records unpaired[GFXD_SIDES], chosen[GFXD_SIDES];
+    gfxd_compared_kernels unpaired[GFXD_SIDES], chosen[GFXD_SIDES];
     gfxd_pairs pairs;
     gfxd_error *err;
 } pairing;
 
 /* Returns a bit for each value of `settings` among those that stay. */
-static unsigned drop_paired(gfxd_records *records) {
+static unsigned drop_paired(gfxd_compared_kernels *kernels) {
     unsigned present = 0;
     size_t kept = 0;
-    for (size_t i = 0; i < records->count; i++)
-        if (!records->items[i]->is_paired) {
-            present |= 1U << records->items[i]->unit->settings;
-            records->items[kept++] = records->items[i];
+    for (size_t i = 0; i < kernels->count; i++)
+        if (!kernels->items[i]->is_paired) {
+            present |= 1U << kernels->items[i]->unit->settings;
+            kernels->items[kept++] = kernels->items[i];
         }
-    records->count = kept;
+    kernels->count = kept;
     return present;
 }
 
 static void choose(pairing *p, gfxd_side side, unsigned settings) {
-    const gfxd_records from = p->unpaired[side];
-    gfxd_records *chosen = &p->chosen[side];
+    const gfxd_compared_kernels from = p->unpaired[side];
+    gfxd_compared_kernels *chosen = &p->chosen[side];
     chosen->count = 0;
     for (size_t i = 0; i < from.count; i++)
         if (from.items[i]->unit->settings == settings)
@@ -43,7 +43,7 @@ static void pair_across_features(pairing *p, bool share_a_device) {
                 continue;
             choose(p, GFXD_OLD, old);
             choose(p, GFXD_NEW, new);
-            gfxd_pair_namesakes(p->inventory, p->chosen, true, &p->pairs, p->err);
+            gfxd_pair_by_name(p->inventory, p->chosen, true, &p->pairs, p->err);
         }
 }
 
@@ -58,12 +58,13 @@ static void add_unpaired(pairing *p, gfxd_side side) {
 
 static bool list_side(pairing *p, gfxd_side side, gfxd_arena *arena) {
     const size_t count = p->inventory->sides[side].count;
-    gfxd_records *all = &p->unpaired[side];
-    all->items = (gfxd_record **)gfxd_arena_alloc(arena, count, sizeof *all->items, p->err);
-    p->chosen[side].items = (gfxd_record **)gfxd_arena_alloc(arena, count, sizeof *all->items, p->err);
+    gfxd_compared_kernels *all = &p->unpaired[side];
+    all->items = (gfxd_compared_kernel **)gfxd_arena_alloc(arena, count, sizeof *all->items, p->err);
+    p->chosen[side].items =
+        (gfxd_compared_kernel **)gfxd_arena_alloc(arena, count, sizeof *all->items, p->err);
     if (!all->items || !p->chosen[side].items)
         return false;
-    for (gfxd_record *r = p->inventory->sides[side].first; r; r = r->next)
+    for (gfxd_compared_kernel *r = p->inventory->sides[side].first; r; r = r->next)
         all->items[all->count++] = r;
     return true;
 }
@@ -72,7 +73,7 @@ gfxd_pairs gfxd_pair_kernels(gfxd_inventory *inventory, gfxd_error *err) {
     gfxd_arena arena = {0};
     pairing p = {inventory, .err = err};
     if (list_side(&p, GFXD_OLD, &arena) && list_side(&p, GFXD_NEW, &arena)) {
-        gfxd_pair_namesakes(inventory, p.unpaired, false, &p.pairs, err);
+        gfxd_pair_by_name(inventory, p.unpaired, false, &p.pairs, err);
         pair_across_features(&p, true);
         pair_across_features(&p, false);
         add_unpaired(&p, GFXD_OLD);

@@ -1,6 +1,6 @@
 /* Kernels are grouped by target and name. Where a name repeats, the group is paired off in rounds, from the
  * strongest evidence to the weakest. Order and addresses are no evidence: a linker changes both. */
-#include "analysis/namesakes.h"
+#include "analysis/pair_by_name.h"
 
 #include "analysis/measures.h"
 #include "analysis/path_ends.h"
@@ -11,13 +11,14 @@
 
 typedef struct unit_facts {
     gfxd_path_ends path;
-    uint64_t names;               /* a hash of all its kernels' */
-    const struct unit_facts *kin; /* the unit of the other side that has a kernel which only they have */
-    bool is_known, has_several_kin;
+    uint64_t names; /* a hash of all its kernels' */
+    const struct unit_facts
+        *counterpart; /* the unit of the other side that has a kernel which only they have */
+    bool is_known, has_several_counterparts;
 } unit_facts;
 
 typedef struct {
-    gfxd_record *record; /* NULL once it is paired */
+    gfxd_compared_kernel *kernel; /* NULL once it is paired */
     gfxd_side side;
     size_t position; /* in the input, which settles ties */
     uint64_t key;    /* of the round */
@@ -42,7 +43,7 @@ typedef struct {
 } pairer;
 
 /* What the kernels that a round may pair have in common, beside a part of their path. */
-enum { KIN = 1, NEIGHBOURS = 2, INTERFACE = 4, FIGURES = 8, WHOLE_NAME = 16, CONFIGURATION = 32 };
+enum { COUNTERPART = 1, NEIGHBOURS = 2, INTERFACE = 4, FIGURES = 8, WHOLE_NAME = 16, CONFIGURATION = 32 };
 
 typedef struct {
     unsigned shared;
@@ -63,27 +64,28 @@ static bool has_both_sides(group g) {
 }
 
 static unit_facts *facts_of(const pairer *p, const candidate *c) {
-    return &p->units[c->record->unit->number];
+    return &p->units[c->kernel->unit->number];
 }
 
-/* The same for two units only if each is the other's one kin. */
-static uint64_t kin_key(const pairer *p, const candidate *c) {
+/* The same for two units only if each is the other's one counterpart. */
+static uint64_t counterpart_key(const pairer *p, const candidate *c) {
     const unit_facts *unit = facts_of(p, c);
-    const bool is_mutual = unit->kin && !unit->has_several_kin && !unit->kin->has_several_kin;
-    return (uint64_t)((is_mutual && c->side == GFXD_NEW ? unit->kin : unit) - p->units);
+    const bool is_mutual =
+        unit->counterpart && !unit->has_several_counterparts && !unit->counterpart->has_several_counterparts;
+    return (uint64_t)((is_mutual && c->side == GFXD_NEW ? unit->counterpart : unit) - p->units);
 }
 
 static uint64_t key_of(const pairer *p, const candidate *c, unsigned shared, uint64_t key) {
     static const unsigned interface = 1U << GFXD_KERNEL_KERNARG_BYTES | 1U << GFXD_KERNEL_WAVE_SIZE |
                                       1U << GFXD_KERNEL_MAX_WORKGROUP_SIZE | 1U << GFXD_KERNEL_LDS_BYTES;
-    const gfxd_record *r = c->record;
+    const gfxd_compared_kernel *r = c->kernel;
     if (shared & WHOLE_NAME)
         key = gfxd_hash_number(key, r->name->hash);
     if (shared & CONFIGURATION)
         key = gfxd_hash_number(gfxd_hash_number(key, r->occupancy.details.num_warps),
                                r->occupancy.details.num_stages);
-    if (shared & KIN)
-        key = gfxd_hash_number(key, kin_key(p, c));
+    if (shared & COUNTERPART)
+        key = gfxd_hash_number(key, counterpart_key(p, c));
     if (shared & NEIGHBOURS)
         key = gfxd_hash_number(key, facts_of(p, c)->names);
     if (shared & FIGURES)
@@ -98,11 +100,11 @@ static int compare_candidates(const void *left, const void *right) {
     const candidate *a = left, *b = right;
     int order = a->key != b->key ? gfxd_compare(a->key, b->key) : gfxd_compare(a->side, b->side);
     for (unsigned i = GFXD_KERNEL_ADDRESS + 1; !order && i < GFXD_KERNEL_PROPERTY_COUNT; i++)
-        order = gfxd_compare(a->record->value[i], b->record->value[i]);
+        order = gfxd_compare(a->kernel->value[i], b->kernel->value[i]);
     if (!order)
-        order = gfxd_compare(a->record->occupancy.quarters, b->record->occupancy.quarters);
+        order = gfxd_compare(a->kernel->occupancy.quarters, b->kernel->occupancy.quarters);
     if (!order)
-        order = gfxd_compare(a->record->occupancy.dynamic_lds, b->record->occupancy.dynamic_lds);
+        order = gfxd_compare(a->kernel->occupancy.dynamic_lds, b->kernel->occupancy.dynamic_lds);
     return order ? order : gfxd_compare(a->position, b->position);
 }
 
@@ -114,31 +116,18 @@ static double gap_between(uint64_t x, uint64_t y) {
 }
 
 static double distance(const candidate *a, const candidate *b) {
-    double sum = gap_between(a->record->occupancy.dynamic_lds, b->record->occupancy.dynamic_lds);
+    double sum = gap_between(a->kernel->occupancy.dynamic_lds, b->kernel->occupancy.dynamic_lds);
     for (unsigned i = GFXD_KERNEL_ADDRESS + 1; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
-        sum += gap_between(a->record->value[i], b->record->value[i]);
+        sum += gap_between(a->kernel->value[i], b->kernel->value[i]);
     return sum;
-}
-
-void gfxd_pairs_add(gfxd_pairs *pairs, gfxd_pair pair, gfxd_inventory *inventory, gfxd_error *err) {
-    gfxd_pair *items = gfxd_arena_grow(&inventory->arena, pairs->items, pairs->count, sizeof *items, err);
-    if (!items)
-        return;
-    pairs->items = items;
-    items[pairs->count++] = pair;
-    gfxd_record *old = pair.of[GFXD_OLD], *new = pair.of[GFXD_NEW];
-    if (old && new) {
-        old->is_paired = new->is_paired = true;
-        old->kept_settings |= new->unit->settings;
-    }
 }
 
 static void take(pairer *p, candidate *one, candidate *other) {
     gfxd_pair pair = {{NULL, NULL}};
-    pair.of[one->side] = one->record;
-    pair.of[other->side] = other->record;
+    pair.of[one->side] = one->kernel;
+    pair.of[other->side] = other->kernel;
     gfxd_pairs_add(p->pairs, pair, p->inventory, p->err);
-    one->record = other->record = NULL;
+    one->kernel = other->kernel = NULL;
 }
 
 /* The smallest goes with the smallest, and so on. The nearest would not do: where all have shrunk, it can
@@ -162,7 +151,7 @@ static void pair_by_rank(pairer *p, group g) {
     }
 }
 
-static void play_round(pairer *p, group *g, round_rule rule, size_t path_names) {
+static void pair_in_round(pairer *p, group *g, round_rule rule, size_t path_names) {
     const size_t size = size_of(*g);
     for (candidate *c = g->items; c < g->items + size; c++) {
         const gfxd_path_ends *path = &facts_of(p, c)->path;
@@ -179,7 +168,7 @@ static void play_round(pairer *p, group *g, round_rule rule, size_t path_names) 
     }
     group rest = {g->items};
     for (size_t i = 0; i < size; i++)
-        if (g->items[i].record) {
+        if (g->items[i].kernel) {
             rest.items[size_of(rest)] = g->items[i];
             rest.count[g->items[i].side]++;
         }
@@ -194,9 +183,9 @@ static void take_if_one_each(pairer *p, group *g) {
 }
 
 /* Each round also asks for what is `required`. */
-static void play_rounds(pairer *p, group *g, unsigned required) {
+static void pair_in_rounds(pairer *p, group *g, unsigned required) {
     static const round_rule rules[] = {
-        {KIN, .needs_one_each = true},
+        {COUNTERPART, .needs_one_each = true},
         {NEIGHBOURS, .needs_one_each = true},
         {FIGURES},
         {NEIGHBOURS, .needs_one_each = true, .needs_exact_path = true},
@@ -205,14 +194,14 @@ static void play_rounds(pairer *p, group *g, unsigned required) {
         {INTERFACE},
         {0},
     };
-    play_round(p, g, (round_rule){required | WHOLE_NAME, .needs_one_each = true}, 0);
+    pair_in_round(p, g, (round_rule){required | WHOLE_NAME, .needs_one_each = true}, 0);
     /* Together these outweigh a path: the translation unit has moved to another library. */
-    play_round(p, g, (round_rule){required | KIN | FIGURES}, 0);
+    pair_in_round(p, g, (round_rule){required | COUNTERPART | FIGURES}, 0);
     for (size_t names = GFXD_LONGEST_PATH_END + 1; names--;)
         for (size_t i = 0; i < GFXD_COUNT(rules) && has_both_sides(*g) && !is_one_each(*g); i++) {
             round_rule rule = rules[i];
             rule.shared |= required;
-            play_round(p, g, rule, names);
+            pair_in_round(p, g, rule, names);
         }
 }
 
@@ -221,13 +210,13 @@ static void pair_group(pairer *p, group *g) {
     if (g->count[GFXD_OLD] > 1 || g->count[GFXD_NEW] > 1) {
         bool is_configured = false;
         for (size_t i = 0; i < size_of(*g); i++) {
-            g->items[i].record->name_repeats = true;
-            is_configured |= gfxd_is_configured(g->items[i].record);
+            g->items[i].kernel->name_repeats = true;
+            is_configured |= gfxd_has_triton_settings(g->items[i].kernel);
         }
         /* An edit changes the folders and the figures in Triton's cache, but not the launch settings. */
         if (is_configured)
-            play_rounds(p, g, CONFIGURATION);
-        play_rounds(p, g, 0);
+            pair_in_rounds(p, g, CONFIGURATION);
+        pair_in_rounds(p, g, 0);
     }
     take_if_one_each(p, g);
 }
@@ -235,18 +224,18 @@ static void pair_group(pairer *p, group *g) {
 static bool has_overloads(group g) {
     const gfxd_interned *names[GFXD_SIDES] = {NULL, NULL};
     for (const candidate *c = g.items; c < g.items + size_of(g); c++) {
-        if (names[c->side] && names[c->side] != c->record->stable_name)
+        if (names[c->side] && names[c->side] != c->kernel->stable_name)
             return true;
-        names[c->side] = c->record->stable_name;
+        names[c->side] = c->kernel->stable_name;
     }
     return false;
 }
 
 /* Figures cannot tell which overload became which. Only being alone in a unit or a library can. */
 static void pair_overloads(pairer *p, group *g) {
-    play_round(p, g, (round_rule){KIN, .needs_one_each = true}, 0);
+    pair_in_round(p, g, (round_rule){COUNTERPART, .needs_one_each = true}, 0);
     for (size_t names = GFXD_LONGEST_PATH_END; names && has_both_sides(*g); names--)
-        play_round(p, g, (round_rule){0, .needs_one_each = true}, names);
+        pair_in_round(p, g, (round_rule){0, .needs_one_each = true}, names);
 }
 
 static int compare_ranks(const void *left, const void *right) {
@@ -258,7 +247,7 @@ static int compare_ranks(const void *left, const void *right) {
 
 /* The lower the better. An unknown figure goes where it accuses no other kernel. */
 static uint64_t cost_of(gfxd_measure_id id, const candidate *c) {
-    const uint64_t value = gfxd_measure_of(id, c->record);
+    const uint64_t value = gfxd_measure_of(id, c->kernel);
     if (value == GFXD_UNKNOWN)
         return c->side == GFXD_OLD ? UINT64_MAX : 0;
     return gfxd_measures[id].more_is_better ? UINT64_MAX - 1 - value : value;
@@ -272,9 +261,9 @@ static void note_overloads(pairer *p, group g) {
     for (const candidate *c = g.items; c < g.items + size_of(g); c++) {
         if (c->side == GFXD_OLD)
             continue;
-        c->record->overloads = (gfxd_record **)gfxd_arena_alloc(&p->inventory->arena, GFXD_MEASURE_COUNT,
-                                                                sizeof *c->record->overloads, p->err);
-        if (!c->record->overloads)
+        c->kernel->overloads = (gfxd_compared_kernel **)gfxd_arena_alloc(
+            &p->inventory->arena, GFXD_MEASURE_COUNT, sizeof *c->kernel->overloads, p->err);
+        if (!c->kernel->overloads)
             return;
     }
     for (gfxd_measure_id id = 0; id < GFXD_MEASURE_COUNT; id++) {
@@ -282,14 +271,14 @@ static void note_overloads(pairer *p, group g) {
             c->key = cost_of(id, c);
         qsort(g.items, size_of(g), sizeof *g.items, compare_ranks);
         for (size_t i = 0; i < new_count; i++)
-            g.items[old_count + i].record->overloads[id] =
-                g.items[spare + i < old_count ? spare + i : old_count - 1].record;
+            g.items[old_count + i].kernel->overloads[id] =
+                g.items[spare + i < old_count ? spare + i : old_count - 1].kernel;
     }
 }
 
-static void note_kin(unit_facts *unit, const unit_facts *kin) {
-    unit->has_several_kin |= unit->kin && unit->kin != kin;
-    unit->kin = kin;
+static void note_counterpart(unit_facts *unit, const unit_facts *counterpart) {
+    unit->has_several_counterparts |= unit->counterpart && unit->counterpart != counterpart;
+    unit->counterpart = counterpart;
 }
 
 static void learn_of_units(const pairer *p) {
@@ -297,32 +286,32 @@ static void learn_of_units(const pairer *p) {
         for (const candidate *c = g->items; c < g->items + size_of(*g); c++) {
             unit_facts *unit = facts_of(p, c);
             if (!unit->is_known)
-                unit->path = gfxd_path_ends_of(c->record->unit);
+                unit->path = gfxd_path_ends_of(c->kernel->unit);
             unit->is_known = true;
-            unit->names += c->record->stable_name->hash;
+            unit->names += c->kernel->stable_name->hash;
         }
         for (size_t i = 0; i < GFXD_SIDES && is_one_each(*g); i++)
-            note_kin(facts_of(p, &g->items[i]), facts_of(p, &g->items[!i]));
+            note_counterpart(facts_of(p, &g->items[i]), facts_of(p, &g->items[!i]));
     }
 }
 
-typedef const gfxd_interned *name_reader(pairer *p, const gfxd_record *record);
+typedef const gfxd_interned *name_reader(pairer *p, const gfxd_compared_kernel *kernel);
 
-static const gfxd_interned *stable_name_of(pairer *p, const gfxd_record *record) {
+static const gfxd_interned *stable_name_of(pairer *p, const gfxd_compared_kernel *kernel) {
     (void)p;
-    return record->stable_name;
+    return kernel->stable_name;
 }
 
-static const gfxd_interned *stem_of(pairer *p, const gfxd_record *record) {
+static const gfxd_interned *stem_of(pairer *p, const gfxd_compared_kernel *kernel) {
     char buffer[GFXD_DEMANGLED_MAX];
-    const gfxd_interned **stem = &p->stem_of[record->stable_name->number];
+    const gfxd_interned **stem = &p->stem_of[kernel->stable_name->number];
     if (!*stem)
-        *stem = gfxd_intern(&p->stems, gfxd_demangle_without_parameters(record->stable_name->text, buffer),
+        *stem = gfxd_intern(&p->stems, gfxd_demangle_without_parameters(kernel->stable_name->text, buffer),
                             &p->arena, p->err);
     return *stem;
 }
 
-static bool make_groups(pairer *p, const gfxd_records sides[GFXD_SIDES], name_reader *name_of) {
+static bool make_groups(pairer *p, const gfxd_compared_kernels sides[GFXD_SIDES], name_reader *name_of) {
     const size_t total = sides[GFXD_OLD].count + sides[GFXD_NEW].count;
     gfxd_intern_table keys = {0};
     size_t *group_of = gfxd_arena_alloc(&p->arena, total, sizeof *group_of, p->err), at = 0;
@@ -333,7 +322,7 @@ static bool make_groups(pairer *p, const gfxd_records sides[GFXD_SIDES], name_re
         return false;
     for (gfxd_side side = GFXD_OLD; side < GFXD_SIDES; side++)
         for (size_t i = 0; i < sides[side].count; i++) {
-            const gfxd_record *r = sides[side].items[i];
+            const gfxd_compared_kernel *r = sides[side].items[i];
             const uint64_t key[] = {(uintptr_t)(p->by_processor ? r->unit->processor : r->unit->target),
                                     (uintptr_t)name_of(p, r)};
             const gfxd_interned *found =
@@ -361,26 +350,27 @@ static bool make_groups(pairer *p, const gfxd_records sides[GFXD_SIDES], name_re
 }
 
 /* What is still in the groups. Returns whether both sides have any. */
-static bool list_rest(pairer *p, gfxd_records rest[GFXD_SIDES]) {
+static bool list_rest(pairer *p, gfxd_compared_kernels rest[GFXD_SIDES]) {
     for (gfxd_side side = GFXD_OLD; side < GFXD_SIDES; side++) {
         size_t count = 0;
         for (size_t i = 0; i < p->group_count; i++)
             count += p->groups[i].count[side];
-        rest[side] = (gfxd_records){
-            count ? (gfxd_record **)gfxd_arena_alloc(&p->arena, count, sizeof *rest->items, p->err) : NULL};
+        rest[side] = (gfxd_compared_kernels){
+            count ? (gfxd_compared_kernel **)gfxd_arena_alloc(&p->arena, count, sizeof *rest->items, p->err)
+                  : NULL};
         if (!rest[side].items)
             return false;
     }
     for (const group *g = p->groups; g < p->groups + p->group_count; g++)
         for (const candidate *c = g->items; c < g->items + size_of(*g); c++)
-            rest[c->side].items[rest[c->side].count++] = c->record;
+            rest[c->side].items[rest[c->side].count++] = c->kernel;
     return true;
 }
 
 /* Demangling is slow, so only what has found no partner by its whole name comes to it. */
 static void pair_renamed(pairer *p) {
     const size_t name_count = p->inventory->names.count;
-    gfxd_records rest[GFXD_SIDES];
+    gfxd_compared_kernels rest[GFXD_SIDES];
     if (!list_rest(p, rest))
         return;
     p->stem_of = (const gfxd_interned **)gfxd_arena_alloc(&p->arena, name_count, sizeof *p->stem_of, p->err);
@@ -398,8 +388,8 @@ static void pair_renamed(pairer *p) {
     }
 }
 
-void gfxd_pair_namesakes(gfxd_inventory *inventory, const gfxd_records sides[GFXD_SIDES], bool by_processor,
-                         gfxd_pairs *pairs, gfxd_error *err) {
+void gfxd_pair_by_name(gfxd_inventory *inventory, const gfxd_compared_kernels sides[GFXD_SIDES],
+                       bool by_processor, gfxd_pairs *pairs, gfxd_error *err) {
     pairer p = {inventory, by_processor, pairs, err};
     p.units = gfxd_arena_alloc(&p.arena, inventory->units.count, sizeof *p.units, err);
     if (p.units && make_groups(&p, sides, stable_name_of)) {

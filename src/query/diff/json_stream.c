@@ -1,8 +1,8 @@
-#include "cli/diff/json_stream.h"
+#include "query/diff/json_stream.h"
 
 #include <inttypes.h>
 
-void cli_json_open(cli_json_stream *stream, gfxd_range range, gfxd_error *err) {
+void gfxd_json_open(gfxd_json_stream *stream, gfxd_range range, gfxd_error *err) {
     stream->rest = range;
     stream->window = (gfxd_reader){.data = (const uint8_t *)"", .err = err};
     stream->line = 1;
@@ -14,13 +14,13 @@ void cli_json_open(cli_json_stream *stream, gfxd_range range, gfxd_error *err) {
         gfxd_fail_no_memory(err);
 }
 
-void cli_json_close(cli_json_stream *stream) {
+void gfxd_json_close(gfxd_json_stream *stream) {
     if (stream->tokener)
         json_tokener_free(stream->tokener);
 }
 
 /* Some of what comes next, which is not taken; empty at the end. */
-static gfxd_text look_ahead(cli_json_stream *s) {
+static gfxd_text look_ahead(gfxd_json_stream *s) {
     if (!gfxd_reader_left(&s->window)) {
         s->window = gfxd_range_head(s->rest, s->buffer, sizeof s->buffer, s->err);
         s->rest = gfxd_range_from(s->rest, s->window.size);
@@ -29,26 +29,26 @@ static gfxd_text look_ahead(cli_json_stream *s) {
     return gfxd_read_text(&ahead, gfxd_failed(s->err) ? 0 : gfxd_reader_left(&ahead));
 }
 
-static void skip(cli_json_stream *s, size_t size) {
+static void skip(gfxd_json_stream *s, size_t size) {
     const gfxd_text text = gfxd_read_text(&s->window, size);
     for (size_t i = 0; i < text.size; i++)
         s->line += text.data[i] == '\n';
 }
 
-static bool fail_at_end(const cli_json_stream *s) {
+static bool fail_at_end(const gfxd_json_stream *s) {
     return gfxd_fail(s->err, GFXD_NO_OFFSET, "line %" PRIu64 ": the JSON ends too soon (truncated file?)",
                      s->line);
 }
 
-int cli_json_peek(cli_json_stream *s) {
+int gfxd_json_peek(gfxd_json_stream *s) {
     for (gfxd_text ahead; (ahead = look_ahead(s)).size; skip(s, 1))
         if (!ahead.data[0] || !strchr(" \t\r\n", ahead.data[0]))
             return (unsigned char)ahead.data[0];
     return -1;
 }
 
-bool cli_json_expect(cli_json_stream *s, char punctuation) {
-    const int next = cli_json_peek(s);
+bool gfxd_json_expect(gfxd_json_stream *s, char punctuation) {
+    const int next = gfxd_json_peek(s);
     if (next < 0)
         return fail_at_end(s);
     if (next != punctuation)
@@ -58,15 +58,15 @@ bool cli_json_expect(cli_json_stream *s, char punctuation) {
     return true;
 }
 
-bool cli_json_has_next(cli_json_stream *s, char closer, uint64_t count) {
-    if (cli_json_peek(s) != closer)
-        return count ? cli_json_expect(s, ',') : !gfxd_failed(s->err);
+bool gfxd_json_has_next(gfxd_json_stream *s, char closer, uint64_t count) {
+    if (gfxd_json_peek(s) != closer)
+        return count ? gfxd_json_expect(s, ',') : !gfxd_failed(s->err);
     skip(s, 1);
     return false;
 }
 
-json_object *cli_json_value(cli_json_stream *s) {
-    cli_json_peek(s);
+json_object *gfxd_json_value(gfxd_json_stream *s) {
+    gfxd_json_peek(s);
     for (gfxd_text ahead; (ahead = look_ahead(s)).size;) {
         json_object *value = json_tokener_parse_ex(s->tokener, ahead.data, (int)ahead.size);
         const enum json_tokener_error status = json_tokener_get_error(s->tokener);

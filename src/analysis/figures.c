@@ -1,56 +1,56 @@
-#include "analysis/footing.h"
+#include "analysis/figures.h"
 
-static uint64_t lds_source(const gfxd_record *record) {
-    return record->occupancy.details.lds_source;
+static uint64_t lds_source(const gfxd_compared_kernel *kernel) {
+    return kernel->occupancy.details.lds_source;
 }
 
-static uint64_t dynamic_lds(const gfxd_record *record) {
-    return record->occupancy.dynamic_lds == GFXD_UNKNOWN ? 0 : record->occupancy.dynamic_lds;
+static uint64_t dynamic_lds(const gfxd_compared_kernel *kernel) {
+    return kernel->occupancy.dynamic_lds == GFXD_UNKNOWN ? 0 : kernel->occupancy.dynamic_lds;
 }
 
 /* In a row that names no source, only an option can have given any. */
-static bool has_asked_lds(const gfxd_record *record) {
-    return lds_source(record) == GFXD_LDS_AS_ASKED ||
-           (lds_source(record) == GFXD_UNKNOWN && dynamic_lds(record));
+static bool has_asked_lds(const gfxd_compared_kernel *kernel) {
+    return lds_source(kernel) == GFXD_LDS_AS_ASKED ||
+           (lds_source(kernel) == GFXD_UNKNOWN && dynamic_lds(kernel));
 }
 
-static bool has_asked_block(const gfxd_record *record) {
-    return record->occupancy.block_source && strcmp(record->occupancy.block_source, "option") == 0;
+static bool has_asked_block(const gfxd_compared_kernel *kernel) {
+    return kernel->occupancy.block_source && strcmp(kernel->occupancy.block_source, "option") == 0;
 }
 
-static bool is_bound(const gfxd_record *record) {
-    return record->occupancy.details.is_upper_bound == 1;
+static bool is_bound(const gfxd_compared_kernel *kernel) {
+    return kernel->occupancy.details.is_upper_bound == 1;
 }
 
 /* A new kernel to which Triton gives no LDS has no more than the old one, whatever that had. */
 static bool lacks_triton(const gfxd_pair *pair, gfxd_side side) {
-    const gfxd_record *own = pair->of[side], *other = pair->of[!side];
+    const gfxd_compared_kernel *own = pair->of[side], *other = pair->of[!side];
     return lds_source(own) == GFXD_UNKNOWN && !has_asked_lds(own) &&
            lds_source(other) == GFXD_LDS_BY_TRITON && (side == GFXD_NEW || dynamic_lds(other));
 }
 
 /* What each kernel brings by itself may differ: that is a change, and not another launch. */
-static bool differs_in_asked_lds(const gfxd_record *old, const gfxd_record *new) {
+static bool differs_in_asked_lds(const gfxd_compared_kernel *old, const gfxd_compared_kernel *new) {
     return (has_asked_lds(old) || has_asked_lds(new)) && dynamic_lds(old) != dynamic_lds(new);
 }
 
-static bool differs_in_asked_block(const gfxd_record *old, const gfxd_record *new) {
+static bool differs_in_asked_block(const gfxd_compared_kernel *old, const gfxd_compared_kernel *new) {
     return (has_asked_block(old) || has_asked_block(new)) &&
            old->occupancy.block_size != new->occupancy.block_size;
 }
 
 /* A row that does not say how many waves a SIMD holds has LLVM's number. */
-static uint64_t most_waves(const gfxd_record *record) {
-    const char *name = record->unit->processor;
-    if (record->occupancy.details.most_waves != GFXD_UNKNOWN || !name)
-        return record->occupancy.details.most_waves;
+static uint64_t most_waves(const gfxd_compared_kernel *kernel) {
+    const char *name = kernel->unit->processor;
+    if (kernel->occupancy.details.most_waves != GFXD_UNKNOWN || !name)
+        return kernel->occupancy.details.most_waves;
     const gfxd_processor *processor = gfxd_processor_by_name(gfxd_text_of(name));
     const gfxd_hardware *h = processor ? gfxd_hardware_of(processor->hardware) : NULL;
     return h && h->compiler_most_waves ? h->compiler_most_waves : GFXD_UNKNOWN;
 }
 
 /* It has 0 for a block size that was only assumed, where the other side has a smaller block that fits. */
-static bool lacks_fitted_block(const gfxd_record *own, const gfxd_record *other) {
+static bool lacks_fitted_block(const gfxd_compared_kernel *own, const gfxd_compared_kernel *other) {
     return lds_source(own) == GFXD_UNKNOWN && !own->occupancy.quarters && other->occupancy.quarters &&
            other->occupancy.details.largest_block < own->occupancy.block_size;
 }
@@ -65,8 +65,8 @@ static gfxd_figures compiler_figures(const gfxd_pair *pair) {
 }
 
 /* The true figures cannot be compared. What stands in for them is shown only if it is a loss. */
-static gfxd_figures in_doubt(gfxd_measure_id id, const gfxd_pair *pair, gfxd_figures f,
-                             gfxd_figures stand_in) {
+static gfxd_figures with_caveat(gfxd_measure_id id, const gfxd_pair *pair, gfxd_figures f,
+                                gfxd_figures stand_in) {
     const gfxd_side side = lacks_triton(pair, GFXD_NEW) ? GFXD_NEW : GFXD_OLD;
     const uint64_t before = stand_in.of[GFXD_OLD], after = stand_in.of[GFXD_NEW];
     if (before != GFXD_UNKNOWN && after != GFXD_UNKNOWN &&
@@ -75,12 +75,12 @@ static gfxd_figures in_doubt(gfxd_measure_id id, const gfxd_pair *pair, gfxd_fig
     else
         f.of[side] = GFXD_UNKNOWN;
     f.is_lacking[side] = true;
-    f.doubt = lacks_triton(pair, side) ? GFXD_LACKS_TRITON : GFXD_OTHER_LAUNCH;
+    f.caveat = lacks_triton(pair, side) ? GFXD_LACKS_TRITON : GFXD_OTHER_LAUNCH;
     return f;
 }
 
 /* Such a kernel has as many waves as before, whatever the block size. */
-static bool needs_no_more(const gfxd_record *old, const gfxd_record *new) {
+static bool needs_no_more(const gfxd_compared_kernel *old, const gfxd_compared_kernel *new) {
     static const gfxd_kernel_property needs[] = {GFXD_KERNEL_VGPRS, GFXD_KERNEL_SGPRS, GFXD_KERNEL_LDS_BYTES};
     for (size_t i = 0; i < GFXD_COUNT(needs); i++)
         if (new->value[needs[i]] > old->value[needs[i]] ||
@@ -95,7 +95,7 @@ static bool needs_no_more(const gfxd_record *old, const gfxd_record *new) {
 
 static gfxd_figures within_slots(const gfxd_pair *pair, gfxd_figures f) {
     for (size_t i = 0; i < GFXD_SIDES; i++) {
-        const gfxd_record *own = pair->of[i], *other = pair->of[!i];
+        const gfxd_compared_kernel *own = pair->of[i], *other = pair->of[!i];
         const uint64_t most = most_waves(own), other_most = most_waves(other);
         if (most != GFXD_UNKNOWN && other_most < most && own->occupancy.block_size != GFXD_UNKNOWN)
             f.of[i] = gfxd_quarters_within(f.of[i], own->occupancy.block_size, other_most);
@@ -104,10 +104,10 @@ static gfxd_figures within_slots(const gfxd_pair *pair, gfxd_figures f) {
 }
 
 static gfxd_figures across_block_sizes(const gfxd_pair *pair, gfxd_figures f) {
-    const gfxd_record *old = pair->of[GFXD_OLD], *new = pair->of[GFXD_NEW];
+    const gfxd_compared_kernel *old = pair->of[GFXD_OLD], *new = pair->of[GFXD_NEW];
     /* Only the true figure shows what a descriptor sets aside, as for amdgpu_waves_per_eu. */
     for (size_t i = 0; i < GFXD_SIDES; i++) {
-        const gfxd_record *own = pair->of[i];
+        const gfxd_compared_kernel *own = pair->of[i];
         if (!own->as_recorded.block_size ||
             own->as_recorded.block_size != pair->of[!i]->occupancy.block_size ||
             own->as_recorded.quarters == GFXD_UNKNOWN)
@@ -116,11 +116,11 @@ static gfxd_figures across_block_sizes(const gfxd_pair *pair, gfxd_figures f) {
         recorded.of[i] = own->as_recorded.quarters;
         recorded = within_slots(pair, recorded);
         if (recorded.of[GFXD_NEW] < recorded.of[GFXD_OLD])
-            return in_doubt(GFXD_MEASURE_OCCUPANCY, pair, f, recorded);
+            return with_caveat(GFXD_MEASURE_OCCUPANCY, pair, f, recorded);
     }
     gfxd_figures compiled = compiler_figures(pair);
     if (!needs_no_more(old, new) || compiled.of[GFXD_NEW] < compiled.of[GFXD_OLD])
-        return in_doubt(GFXD_MEASURE_OCCUPANCY, pair, f, compiled);
+        return with_caveat(GFXD_MEASURE_OCCUPANCY, pair, f, compiled);
     /* LDS that the compiler does not see may undo a gain. */
     if (compiled.of[GFXD_NEW] != GFXD_UNKNOWN && (dynamic_lds(new) || is_bound(new)))
         compiled.of[GFXD_NEW] = compiled.of[GFXD_OLD];
@@ -128,9 +128,9 @@ static gfxd_figures across_block_sizes(const gfxd_pair *pair, gfxd_figures f) {
 }
 
 static gfxd_figures occupancies(const gfxd_pair *pair, gfxd_figures f) {
-    const gfxd_record *old = pair->of[GFXD_OLD], *new = pair->of[GFXD_NEW];
+    const gfxd_compared_kernel *old = pair->of[GFXD_OLD], *new = pair->of[GFXD_NEW];
     if (lacks_triton(pair, GFXD_OLD) || lacks_triton(pair, GFXD_NEW) || differs_in_asked_lds(old, new))
-        return in_doubt(GFXD_MEASURE_OCCUPANCY, pair, f, compiler_figures(pair));
+        return with_caveat(GFXD_MEASURE_OCCUPANCY, pair, f, compiler_figures(pair));
     if (differs_in_asked_block(old, new) || lacks_fitted_block(old, new) || lacks_fitted_block(new, old))
         return across_block_sizes(pair, f);
     f = within_slots(pair, f);
@@ -147,11 +147,11 @@ static gfxd_figures occupancies(const gfxd_pair *pair, gfxd_figures f) {
 }
 
 static gfxd_figures lds_sizes(const gfxd_pair *pair, gfxd_figures f) {
-    const gfxd_record *old = pair->of[GFXD_OLD], *new = pair->of[GFXD_NEW];
+    const gfxd_compared_kernel *old = pair->of[GFXD_OLD], *new = pair->of[GFXD_NEW];
     const gfxd_figures fixed = {{old->value[GFXD_KERNEL_LDS_BYTES], new->value[GFXD_KERNEL_LDS_BYTES]}};
     if (lacks_triton(pair, GFXD_OLD) || lacks_triton(pair, GFXD_NEW) ||
-        (differs_in_asked_lds(old, new) && (gfxd_is_configured(old) || gfxd_is_configured(new))))
-        return in_doubt(GFXD_MEASURE_LDS, pair, f, fixed);
+        (differs_in_asked_lds(old, new) && (gfxd_has_triton_settings(old) || gfxd_has_triton_settings(new))))
+        return with_caveat(GFXD_MEASURE_LDS, pair, f, fixed);
     if (has_asked_lds(old) || has_asked_lds(new))
         return fixed;
     for (size_t i = 0; i < GFXD_SIDES; i++) {
@@ -167,7 +167,7 @@ static gfxd_figures lds_sizes(const gfxd_pair *pair, gfxd_figures f) {
 }
 
 /* A row that does not say whether it is a bound is one if its partner is. */
-static gfxd_doubt doubt_of_bounds(gfxd_measure_id id, const gfxd_pair *pair) {
+static gfxd_caveat caveat_of_bounds(gfxd_measure_id id, const gfxd_pair *pair) {
     for (size_t i = 0; i < GFXD_SIDES; i++) {
         const uint64_t other = lds_source(pair->of[!i]);
         if (lds_source(pair->of[i]) == GFXD_LDS_OF_UNKNOWN_SIZE &&
@@ -177,7 +177,7 @@ static gfxd_doubt doubt_of_bounds(gfxd_measure_id id, const gfxd_pair *pair) {
     for (size_t i = 0; i < GFXD_SIDES && id == GFXD_MEASURE_OCCUPANCY; i++)
         if (is_bound(pair->of[i]) && pair->of[!i]->occupancy.details.is_upper_bound)
             return GFXD_OTHER_BOUNDS;
-    return GFXD_NO_DOUBT;
+    return GFXD_NO_CAVEAT;
 }
 
 /* A row without `arch_vgprs` may lack AGPRs that only the descriptor gives. Its VGPRs count them. */
@@ -203,7 +203,7 @@ gfxd_figures gfxd_figures_of(gfxd_measure_id id, const gfxd_pair *pair) {
     if (id != GFXD_MEASURE_OCCUPANCY && id != GFXD_MEASURE_LDS)
         return f;
     f = id == GFXD_MEASURE_LDS ? lds_sizes(pair, f) : occupancies(pair, f);
-    if (!f.doubt)
-        f.doubt = doubt_of_bounds(id, pair);
+    if (!f.caveat)
+        f.caveat = caveat_of_bounds(id, pair);
     return f;
 }
