@@ -2,6 +2,7 @@
 
 #include "query/check/check.h"
 #include "query/descriptors.h"
+#include "query/diff/diff.h"
 #include "query/extract.h"
 #include "query/info.h"
 #include "query/kernels/kernels.h"
@@ -10,7 +11,6 @@
 #include "query/prune/prune.h"
 
 const gfxd_query_type *const gfxd_query_types[] = {
-    &gfxd_info_query,    &gfxd_list_query,  &gfxd_extract_query,
-    &gfxd_kernels_query, &gfxd_notes_query, &gfxd_descriptors_query,
-    &gfxd_check_query,   &gfxd_prune_query, NULL,
+    &gfxd_info_query,        &gfxd_list_query,  &gfxd_extract_query, &gfxd_kernels_query, &gfxd_notes_query,
+    &gfxd_descriptors_query, &gfxd_check_query, &gfxd_diff_query,    &gfxd_prune_query,   NULL,
 };

@@ -2,6 +2,7 @@
 
 #include "query/check/check.h"
 #include "query/descriptors.h"
+#include "query/diff/diff.h"
 #include "query/extract.h"
 #include "query/info.h"
 #include "query/kernels/kernels.h"
@@ -12,6 +13,8 @@
 #include "render/check/sarif.h"
 #include "render/check/text.h"
 #include "render/descriptors.h"
+#include "render/diff/markdown.h"
+#include "render/diff/text.h"
 #include "render/documents.h"
 #include "render/info.h"
 #include "render/kernels.h"
@@ -34,6 +37,8 @@ static const struct {
     {&gfxd_check_query, "text", &gfxd_check_text},
     {&gfxd_check_query, "github", &gfxd_check_github},
     {&gfxd_check_query, "sarif", &gfxd_check_sarif},
+    {&gfxd_diff_query, "text", &gfxd_diff_text},
+    {&gfxd_diff_query, "markdown", &gfxd_diff_markdown},
     {&gfxd_prune_query, "text", &gfxd_prune_text},
     {NULL, "text", &gfxd_json_view},
     {NULL, "json", &gfxd_json_view},
