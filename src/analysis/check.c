@@ -3,6 +3,7 @@
 #include "analysis/occupancy.h"
 #include "elf/identity.h"
 #include "kernel/entry_point.h"
+#include "program/kernel_sizes.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -93,12 +94,13 @@ gfxd_kernel_list gfxd_check_image(const gfxd_check *check, gfxd_error *err) {
     const gfxd_kernel_list kernels = gfxd_kernels_load(check->elf, GFXD_FROM_ALL, &damage);
     if (gfxd_failed(&damage) && gfxd_arena_check(&check->elf->arena, err))
         gfxd_kernels_load(check->elf, GFXD_FROM_DESCRIPTORS, err);
+    gfxd_size_kernels(check->elf, kernels, err);
     gfxd_judge_entries(check->elf, kernels, err);
     /* What damage has taken is not missing from the build. */
     const bool has_metadata = !gfxd_failed(err) && gfxd_check_metadata(check, kernels, &damage);
     if (check->complete)
         check->complete(check->context, kernels);
-    uint64_t surveyed = 0;
+    gfxd_checked_code code = {kernels};
     for (const gfxd_kernel *kernel = kernels.items; kernel < kernels.items + kernels.count; kernel++) {
         if (!check->is_wanted(check->context, kernel->name))
             continue;
@@ -106,9 +108,10 @@ gfxd_kernel_list gfxd_check_image(const gfxd_check *check, gfxd_error *err) {
             gfxd_check_descriptor(check, kernel);
         if (has_metadata)
             gfxd_check_against_metadata(check, kernels, kernel);
-        gfxd_check_code(check, kernel, &surveyed, err);
+        gfxd_check_code(check, kernel, &code, err);
         check_costs(check, kernel);
     }
+    gfxd_decoder_destroy(code.decoder);
     if (own.lacks_memory)
         gfxd_fail_no_memory(err);
     gfxd_arena_check(&check->elf->arena, err);

@@ -5,6 +5,7 @@
 #include "analysis/rules.h"
 #include "container/image.h"
 #include "kernel/metadata.h"
+#include "program/program.h"
 
 typedef struct {
     const gfxd_image *image;
@@ -26,8 +27,17 @@ void gfxd_check_descriptor(const gfxd_check *check, const gfxd_kernel *kernel);
 /* Returns whether the metadata could be read. `damage` is what loading the kernels has made of it. */
 bool gfxd_check_metadata(const gfxd_check *check, gfxd_kernel_list kernels, const gfxd_error *damage);
 void gfxd_check_against_metadata(const gfxd_check *check, gfxd_kernel_list all, const gfxd_kernel *kernel);
-/* Adds to the bytes of code that have been `surveyed`. */
-void gfxd_check_code(const gfxd_check *check, const gfxd_kernel *kernel, uint64_t *surveyed, gfxd_error *err);
+
+/* What the checks of one object's code share. It is opened for the first kernel that has any. */
+typedef struct {
+    gfxd_kernel_list kernels; /* all of them */
+    gfxd_program program;
+    gfxd_decoder *decoder;
+    uint64_t surveyed; /* bytes */
+} gfxd_checked_code;
+
+void gfxd_check_code(const gfxd_check *check, const gfxd_kernel *kernel, gfxd_checked_code *code,
+                     gfxd_error *err);
 
 /* In the source, or GFXD_NO_OFFSET. */
 uint64_t gfxd_descriptor_offset(const gfxd_check *check, const gfxd_kernel *kernel);

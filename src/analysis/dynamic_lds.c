@@ -1,14 +1,10 @@
 #include "analysis/dynamic_lds.h"
 
 #include "base/text.h"
-#include "isa/instruction.h"
 #include "kernel/argument.h"
+#include "program/program.h"
 
 enum { WORD = 4, RUN = 16 * WORD, WINDOW = 64 << 10, DS_ENCODING = 0x36, SRC_SHARED_BASE = 235 };
-
-static bool contains(gfxd_text text, const char *part) {
-    return memmem(text.data, text.size, part, strlen(part)) != NULL;
-}
 
 /* Other words in the arguments seldom have an m, and memchr finds one far sooner than memmem a word. */
 static bool mentions_dynamic(gfxd_text args) {
@@ -38,19 +34,13 @@ static bool has_dynamic_argument(const gfxd_kernel *kernel) {
 
 /* It reads or writes LDS, or takes the address at which flat instructions reach it. */
 static bool reaches_lds(const gfxd_instruction *instruction) {
-    static const char *const without_memory[] = {"permute", "swizzle", "ds_nop"};
-    const gfxd_text mnemonic = gfxd_mnemonic(instruction);
-    if (gfxd_text_starts(mnemonic, "ds_")) {
-        for (size_t i = 0; i < GFXD_COUNT(without_memory); i++)
-            if (contains(mnemonic, without_memory[i]))
-                return false;
-        return !gfxd_has_modifier(instruction, "gds");
-    }
+    if (gfxd_has_property(instruction, GFXD_PROPERTY_USES_LDS))
+        return true;
     for (size_t i = 0; i < instruction->operand_count; i++)
         if (instruction->operands[i].is.kind == GFXD_OPERAND_SPECIAL &&
-            instruction->operands[i].value == SRC_SHARED_BASE)
+            instruction->operands[i].is.index == GFXD_SPECIAL_SHARED_BASE)
             return true;
-    return contains(mnemonic, "_lds");
+    return false;
 }
 
 /* Whether a word starts a ds instruction or has src_shared_base as its first source. The masks are made of
@@ -93,17 +83,6 @@ static bool may_reach_lds(const gfxd_isa *isa, gfxd_reader code) {
     return false;
 }
 
-static bool code_reaches_lds(const gfxd_isa *isa, gfxd_reader code) {
-    while (gfxd_reader_left(&code) >= WORD) {
-        gfxd_instruction instruction;
-        if (!gfxd_decode(isa, &code, &instruction))
-            gfxd_read_bytes(&code, WORD);
-        else if (reaches_lds(&instruction))
-            return true;
-    }
-    return false;
-}
-
 typedef struct {
     gfxd_elf *elf;
     gfxd_error *err;
@@ -112,7 +91,36 @@ typedef struct {
     uint64_t bytes_seen;
     gfxd_reader window; /* what was last read into `buffer` */
     uint8_t *buffer;
+    gfxd_program program; /* these two are opened for the first kernel that needs a closer look */
+    gfxd_decoder *decoder;
 } search;
+
+/* Code that cannot be read rules nothing out. A kernel's stated size may take in further functions. */
+static bool code_reaches_lds(search *s, const gfxd_kernel *kernel, uint64_t size) {
+    if (!s->program.elf) {
+        gfxd_program_open_quietly(&s->program, s->elf, NULL, s->err);
+        s->decoder = gfxd_decoder_create(s->elf->range.size, s->err);
+    }
+    const gfxd_region *region = gfxd_region_of_kernel(&s->program, kernel);
+    const uint64_t end = region ? region->symbol->value + region->header_size + size : 0;
+    bool reaches = !region;
+    while (!reaches && region && region->symbol->value < end) {
+        gfxd_function f;
+        if (!s->decoder ||
+            !gfxd_function_open(&f, &s->program, region, GFXD_INSTRUCTIONS, s->decoder, s->err))
+            return true;
+        for (uint32_t i = 0; !reaches && i < f.count && gfxd_address_of(&f, i) < end; i++) {
+            gfxd_instruction instruction;
+            if (f.insns[i].category == GFXD_CLASS_DATA)
+                continue;
+            gfxd_expand(f.insns[i].is, &instruction);
+            reaches = reaches_lds(&instruction);
+        }
+        gfxd_function_close(&f);
+        region = gfxd_region_at(&s->program, region->symbol->section, region->symbol->value + region->size);
+    }
+    return reaches;
+}
 
 /* With no LDS of its own, any that it uses is the launch's. For other kernels the range is empty. */
 static gfxd_range code_to_search(const search *s, const gfxd_kernel *kernel) {
@@ -154,7 +162,7 @@ static bool uses_lds_it_lacks(search *s, const gfxd_kernel *kernel) {
     /* Only gfx125 can both fill and empty LDS without a ds instruction. */
     const bool uses_it =
         ((kernel->footprint.processor->family & GFXD_GFX125) || may_reach_lds(s->isa, code)) &&
-        code_reaches_lds(s->isa, code);
+        code_reaches_lds(s, kernel, range.size);
     gfxd_arena_free(&arena);
     return uses_it;
 }
@@ -168,4 +176,5 @@ void gfxd_find_dynamic_lds(gfxd_elf *elf, gfxd_kernel_list kernels, gfxd_error *
                 .buffer = buffer};
     for (gfxd_kernel *kernel = kernels.items; kernel < s.end; kernel++)
         kernel->footprint.has_dynamic_lds = has_dynamic_argument(kernel) || uses_lds_it_lacks(&s, kernel);
+    gfxd_decoder_destroy(s.decoder);
 }

@@ -1,42 +1,18 @@
 #include "analysis/effects.h"
 
-#include "base/text.h"
-
 /* The calling convention passes values in the first VGPRs and SGPRs, and keeps the stack pointer in s32. */
-enum { ARGUMENT_VGPRS = 32, ARGUMENT_SGPRS = 30, CONVENTION_SGPRS = 34, MOST_SYSTEM_SGPRS = 5, LANES = 64 };
+enum { ARGUMENT_VGPRS = 32, ARGUMENT_SGPRS = 30, CONVENTION_SGPRS = 34, MOST_SYSTEM_SGPRS = 5 };
 
 typedef struct {
     gfxd_effects *effects;
     gfxd_arena *arena;
     gfxd_error *err;
+    unsigned wave_size;
     gfxd_register_set named;  /* so far, in address order */
     gfxd_register_set unread; /* written since the last call, and not read since */
     gfxd_register_set written, read_first_in_loop;
     bool is_in_loop, failed;
 } collector;
-
-/* These can only turn lanes off, if EXEC is among their sources. */
-static const struct {
-    gfxd_text mnemonic;
-    bool inverts_second;
-} narrowings[] = {
-    {GFXD_TEXT("s_and_saveexec_b64")},
-    {GFXD_TEXT("s_and_saveexec_b32")},
-    {GFXD_TEXT("s_andn1_saveexec_b64")},
-    {GFXD_TEXT("s_andn1_saveexec_b32")},
-    {GFXD_TEXT("s_and_not0_saveexec_b64")},
-    {GFXD_TEXT("s_and_not0_saveexec_b32")},
-    {GFXD_TEXT("s_andn1_wrexec_b64")},
-    {GFXD_TEXT("s_andn1_wrexec_b32")},
-    {GFXD_TEXT("s_and_not0_wrexec_b64")},
-    {GFXD_TEXT("s_and_not0_wrexec_b32")},
-    {GFXD_TEXT("s_and_b64")},
-    {GFXD_TEXT("s_and_b32")},
-    {GFXD_TEXT("s_andn2_b64"), true},
-    {GFXD_TEXT("s_andn2_b32"), true},
-    {GFXD_TEXT("s_and_not1_b64"), true},
-    {GFXD_TEXT("s_and_not1_b32"), true},
-};
 
 static bool is_exec(const gfxd_operand *operand) {
     return operand->is.kind == GFXD_OPERAND_EXEC;
@@ -48,42 +24,36 @@ static uint32_t home_of(const gfxd_operand *operand) {
     return operand->is.kind == GFXD_OPERAND_VCC ? GFXD_HOME_VCC : GFXD_HOME_NONE;
 }
 
-uint32_t gfxd_lane_home(const gfxd_instruction *instruction) {
-    const gfxd_operand *o = instruction->operands;
-    if (instruction->operand_count != 3 || o[2].is.kind != GFXD_OPERAND_INTEGER)
-        return GFXD_HOME_NONE;
-    const bool writes = gfxd_text_is(gfxd_mnemonic(instruction), "v_writelane_b32");
-    const gfxd_referent vgpr = o[writes ? 0 : 1].is;
-    if (vgpr.kind != GFXD_OPERAND_VGPR ||
-        !(writes || gfxd_text_is(gfxd_mnemonic(instruction), "v_readlane_b32")))
-        return GFXD_HOME_NONE;
-    return GFXD_HOME_FIRST_LANE + (uint32_t)vgpr.index * LANES + (uint32_t)o[2].is.index % LANES;
+static uint32_t lane_home(const gfxd_encoding *instruction) {
+    const uint32_t lane = gfxd_spill_lane(instruction);
+    return lane == GFXD_NO_INDEX ? GFXD_HOME_NONE : GFXD_HOME_FIRST_LANE + lane;
 }
 
-static bool narrows(const gfxd_instruction *instruction, bool reads_exec) {
-    for (size_t i = 0; reads_exec && i < GFXD_COUNT(narrowings); i++)
-        if (gfxd_text_equal(gfxd_mnemonic(instruction), narrowings[i].mnemonic))
-            return !narrowings[i].inverts_second || is_exec(&instruction->operands[1]);
-    return instruction->opcode->category == GFXD_CLASS_VALU;
+/* Whether it can only turn lanes off. */
+static bool narrows(const gfxd_encoding *instruction, bool reads_exec) {
+    if (reads_exec && gfxd_has(instruction, GFXD_PROPERTY_NARROWS_FIRST))
+        return is_exec(&instruction->operands[1]);
+    return (reads_exec && gfxd_has(instruction, GFXD_PROPERTY_NARROWS_MASK)) ||
+           instruction->category == GFXD_CLASS_VALU;
 }
 
-static bool fills(const gfxd_instruction *instruction) {
+static bool fills(const gfxd_encoding *instruction, unsigned wave_size) {
     const gfxd_operand *o = instruction->operands;
     return instruction->operand_count == 2 && is_exec(&o[0]) && o[1].is.kind == GFXD_OPERAND_INTEGER &&
            o[1].is.index == -1 &&
-           (gfxd_text_is(gfxd_mnemonic(instruction), "s_mov_b64") ||
-            (gfxd_text_is(gfxd_mnemonic(instruction), "s_mov_b32") && !o[0].is.index &&
-             gfxd_isa_wave_size(instruction->isa) == 32));
+           (gfxd_is(instruction, GFXD_OP_S_MOV_B64) ||
+            (gfxd_is(instruction, GFXD_OP_S_MOV_B32) && !o[0].is.index && wave_size == 32));
 }
 
 /* Such a mask may turn on lanes that have been off since EXEC was last whole. */
-static bool sets_constant_bits(const gfxd_instruction *instruction) {
+static bool sets_constant_bits(const gfxd_encoding *instruction) {
+    if (!gfxd_is(instruction, GFXD_OP_S_MOV_B32) && !gfxd_is(instruction, GFXD_OP_S_MOV_B64))
+        return false;
     const gfxd_referent from = instruction->operands[1].is;
-    return instruction->operand_count == 2 && gfxd_text_starts(gfxd_mnemonic(instruction), "s_mov_b") &&
-           (from.kind == GFXD_OPERAND_LITERAL || (from.kind == GFXD_OPERAND_INTEGER && from.index));
+    return from.kind == GFXD_OPERAND_LITERAL || (from.kind == GFXD_OPERAND_INTEGER && from.index);
 }
 
-static void trace_masks(gfxd_effect *e, const gfxd_instruction *instruction) {
+static void trace_masks(gfxd_effect *e, const gfxd_encoding *instruction, unsigned wave_size) {
     const bool saves_exec = instruction->opcode->writes >> GFXD_IMPLICIT_EXEC & 1;
     bool reads_exec = instruction->opcode->reads >> GFXD_IMPLICIT_EXEC & 1, writes_exec = saves_exec;
     bool reads_result = false;
@@ -102,7 +72,7 @@ static void trace_masks(gfxd_effect *e, const gfxd_instruction *instruction) {
             reads_result |= home == e->result_home;
         }
     }
-    const uint32_t lane = gfxd_lane_home(instruction);
+    const uint32_t lane = lane_home(instruction);
     if (lane != GFXD_HOME_NONE && instruction->operands[0].is.kind == GFXD_OPERAND_VGPR) {
         e->result_home = lane;
         e->result_count = 1;
@@ -111,12 +81,12 @@ static void trace_masks(gfxd_effect *e, const gfxd_instruction *instruction) {
         e->made_from = lane;
     } else if (sets_constant_bits(instruction)) {
         e->made_from = GFXD_HOME_EXEC;
-    } else if (instruction->opcode->category == GFXD_CLASS_SALU && !saves_exec) {
+    } else if (instruction->category == GFXD_CLASS_SALU && !saves_exec) {
         e->made_from = reads_result ? e->result_home : reads_exec ? GFXD_HOME_NONE : source;
     }
     if (!writes_exec)
         return;
-    e->exec = fills(instruction) ? GFXD_EXEC_FILLS : GFXD_EXEC_CHANGES;
+    e->exec = fills(instruction, wave_size) ? GFXD_EXEC_FILLS : GFXD_EXEC_CHANGES;
     /* To save EXEC and set it from a constant is to work on all lanes for a moment, and ends no branch. */
     if (!narrows(instruction, reads_exec))
         e->restores_from = source != GFXD_HOME_NONE || saves_exec ? source : GFXD_HOME_EXEC;
@@ -134,17 +104,11 @@ static void add_access(collector *c, gfxd_effect *e, unsigned first, unsigned co
     e->access_count++;
 }
 
-/* SDWA says for itself, by the result's role, whether the rest of the register is kept. */
-static bool writes_half(const gfxd_instruction *instruction, const gfxd_operand *o) {
-    return instruction->opcode->category == GFXD_CLASS_VALU && o->is.kind == GFXD_OPERAND_VGPR &&
-           o->shape.type.bytes * o->shape.type.lanes < 4 && !gfxd_has_modifier(instruction, "dst_unused");
-}
-
-static void add_operands(collector *c, gfxd_effect *e, const gfxd_instruction *instruction) {
+static void add_operands(collector *c, gfxd_effect *e, const gfxd_encoding *instruction) {
     for (const gfxd_operand *o = instruction->operands;
          o < instruction->operands + instruction->operand_count; o++) {
         const gfxd_register_file file = gfxd_register_file_of(o);
-        if (file == GFXD_REGISTER_FILES)
+        if (file == GFXD_REGISTER_FILES || gfxd_has_unknown_bank(instruction, o))
             continue;
         const unsigned first = gfxd_first_register(file) + (unsigned)o->is.index,
                        end = gfxd_first_register(file + 1);
@@ -152,7 +116,7 @@ static void add_operands(collector *c, gfxd_effect *e, const gfxd_instruction *i
             continue;
         unsigned how = o->shape.role & GFXD_ROLE_READ ? GFXD_ACCESS_READS : 0;
         if (o->shape.role & GFXD_ROLE_WRITE)
-            how |= GFXD_ACCESS_WRITES | (writes_half(instruction, o) ? 0 : GFXD_ACCESS_REPLACES);
+            how |= GFXD_ACCESS_WRITES | (o->shape.is_half_result ? 0 : GFXD_ACCESS_REPLACES);
         add_access(c, e, first, o->is.count < end - first ? o->is.count : end - first, how);
     }
 }
@@ -196,48 +160,44 @@ static void add_abi_inputs(gfxd_register_set *inputs, const gfxd_kernel *kernel)
     gfxd_set_add(inputs, GFXD_FIRST_SGPR, (unsigned)sgprs);
 }
 
-static void add_instruction(collector *c, gfxd_effect *e, const gfxd_instruction *instruction, bool leaves) {
+static void add_instruction(collector *c, gfxd_effect *e, const gfxd_encoding *instruction, bool calls,
+                            bool leaves) {
     add_operands(c, e, instruction);
     note_order(c, e);
-    trace_masks(e, instruction);
-    const bool calls = instruction->opcode->category == GFXD_CLASS_CALL;
+    trace_masks(e, instruction, c->wave_size);
     if (calls || leaves)
         pass_values(c, e);
     if (calls)
         add_access(c, e, 0, ARGUMENT_VGPRS, GFXD_ACCESS_WRITES);
 }
 
-bool gfxd_effects_find(gfxd_effects *effects, const gfxd_flow *flow, gfxd_arena *arena, gfxd_error *err) {
-    const gfxd_function *f = flow->function;
-    /* Only the bytes before a symbol or the end can be a step of less than a word. */
-    const uint64_t most = f->size_before_padding / 4 + f->region->symbols.count + 1;
-    *effects = (gfxd_effects){
-        gfxd_arena_alloc(arena, most, sizeof(gfxd_effect), err),
-        .block_starts = gfxd_arena_alloc(arena, (uint64_t)flow->block_count + 1, sizeof(uint32_t), err)};
-    collector c = {effects, arena, err, .failed = !effects->items || !effects->block_starts};
-    add_abi_inputs(&effects->inputs, f->region->kernel);
-    gfxd_step step;
-    for (gfxd_flow_steps steps = gfxd_flow_steps_start(flow);
-         !c.failed && gfxd_flow_steps_next(&steps, &step);) {
-        const gfxd_block *block = &flow->blocks[steps.block];
-        if (step.address == block->address)
-            effects->block_starts[steps.block] = effects->count;
-        c.is_in_loop = block->loop != GFXD_NO_INDEX;
-        gfxd_effect *e = &effects->items[effects->count++];
-        *e = (gfxd_effect){effects->access_count, GFXD_HOME_NONE, GFXD_HOME_NONE, GFXD_HOME_NONE,
-                           .size = step.line.is.size};
-        const bool leaves = step.address + e->size == block->end &&
-                            (block->exit == GFXD_EXIT_RETURN || block->exit == GFXD_EXIT_OUTSIDE ||
-                             block->exit == GFXD_EXIT_INDIRECT);
-        gfxd_instruction instruction;
-        if (gfxd_step_decode(f, &step, &instruction))
-            add_instruction(&c, e, &instruction, leaves);
-        else
-            effects->undecoded++;
+static void add_block(collector *c, const gfxd_function *f, const gfxd_block *block) {
+    gfxd_effects *effects = c->effects;
+    const bool leaves = block->exit == GFXD_EXIT_RETURN || block->exit == GFXD_EXIT_OUTSIDE ||
+                        block->exit == GFXD_EXIT_INDIRECT;
+    c->is_in_loop = block->loop != GFXD_NO_INDEX;
+    for (uint32_t i = block->first; !c->failed && i <= gfxd_last_of(block); i++) {
+        const gfxd_encoding *instruction = f->insns[i].is;
+        const bool is_last = i == gfxd_last_of(block);
+        gfxd_effect *e = &effects->items[i];
+        *e = (gfxd_effect){effects->access_count, GFXD_HOME_NONE, GFXD_HOME_NONE, GFXD_HOME_NONE};
+        effects->has_data |= instruction->as.is_data;
+        effects->has_unknown_bank |= instruction->as.unknown_banks != 0;
+        /* What a local subroutine reads and writes is seen along the edges. */
+        const bool calls =
+            instruction->category == GFXD_CLASS_CALL && !(is_last && block->exit == GFXD_EXIT_LOCAL_CALL);
+        if (!instruction->as.is_data)
+            add_instruction(c, e, instruction, calls, is_last && leaves);
     }
+}
+
+bool gfxd_effects_find(gfxd_effects *effects, const gfxd_function *f, gfxd_arena *arena) {
+    *effects = (gfxd_effects){gfxd_arena_alloc(arena, f->count, sizeof(gfxd_effect), f->err)};
+    collector c = {effects, arena, f->err, gfxd_isa_wave_size(f->region->isa), .failed = !effects->items};
+    add_abi_inputs(&effects->inputs, f->region->kernel);
+    for (uint32_t i = 0; i < f->block_count; i++)
+        add_block(&c, f, &f->blocks[i]);
     for (unsigned i = 0; i < GFXD_SET_WORDS; i++)
         effects->inputs.words[i] |= c.read_first_in_loop.words[i] & ~c.written.words[i];
-    if (!c.failed)
-        effects->block_starts[flow->block_count] = effects->count;
     return !c.failed;
 }

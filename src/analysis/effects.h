@@ -1,9 +1,10 @@
-/* What each instruction of a function does to registers and to EXEC, decoded once for passes that repeat. */
+/* What each instruction of a function does to registers and to EXEC, worked out once for passes that repeat.
+ */
 #ifndef GFXD_ANALYSIS_EFFECTS_H
 #define GFXD_ANALYSIS_EFFECTS_H
 
-#include "analysis/flow.h"
-#include "analysis/register_set.h"
+#include "program/program.h"
+#include "program/register_set.h"
 
 enum {
     GFXD_ACCESS_READS = 1,
@@ -29,24 +30,17 @@ typedef struct {
     uint8_t result_count;            /* of homes, from `result_home` on */
     uint8_t access_count;
     uint8_t exec; /* gfxd_exec_change */
-    uint8_t size;
 } gfxd_effect;
 
 typedef struct {
-    gfxd_effect *items; /* one for each step */
-    uint32_t count;
-    uint32_t *block_starts; /* into `items`, with one more for the end */
+    gfxd_effect *items; /* one for each instruction */
     gfxd_access *accesses;
     uint32_t access_count;
     gfxd_register_set inputs; /* that may hold a value when the function starts */
-    uint32_t undecoded;       /* steps */
+    bool has_data, has_unknown_bank;
 } gfxd_effects;
 
-/* Fails for lack of memory. */
-bool gfxd_effects_find(gfxd_effects *effects, const gfxd_flow *flow, gfxd_arena *arena, gfxd_error *err);
-
-/* For v_readlane and v_writelane of a constant lane, by which SGPRs are spilled: that lane's home. Else
- * GFXD_HOME_NONE. */
-uint32_t gfxd_lane_home(const gfxd_instruction *instruction);
+/* For a function that has its loops. Fails for lack of memory. */
+bool gfxd_effects_find(gfxd_effects *effects, const gfxd_function *f, gfxd_arena *arena);
 
 #endif

@@ -6,6 +6,7 @@
 #include "analysis/liveness.h"
 
 #include "analysis/effects.h"
+#include "program/dataflow.h"
 
 enum { MOST_WAITS = 32, VECTOR_WORDS = GFXD_FIRST_SGPR / 64 };
 
@@ -38,69 +39,52 @@ typedef struct {
 } note;
 
 typedef struct {
-    const gfxd_flow *flow;
+    const gfxd_function *f;
     gfxd_effects effects;
-    supply *supplies; /* these two are at the start of each block */
-    demand *demands;
     note *notes;
     rejoin *rejoins;
     uint32_t *first_writes; /* for each access, a bit for each register that had not been written before */
-    uint8_t *is_stale;      /* by the place in postorder */
-    uint32_t *places;       /* of each block in postorder */
     uint32_t clock;
-} solver;
+} analysis;
 
-static supply supply_after(const solver *s, uint32_t block) {
-    supply now = s->supplies[block];
-    for (uint32_t i = s->effects.block_starts[block]; i < s->effects.block_starts[block + 1]; i++) {
+static void supply_after(void *context, uint32_t block, void *state) {
+    const analysis *s = context;
+    supply *now = state;
+    for (uint32_t i = s->f->blocks[block].first; i <= gfxd_last_of(&s->f->blocks[block]); i++) {
         const gfxd_effect *e = &s->effects.items[i];
-        s->notes[i].may_lack_lanes = now.may_lack_lanes;
+        s->notes[i].may_lack_lanes = now->may_lack_lanes;
         if (e->exec != GFXD_EXEC_STAYS)
-            now.may_lack_lanes = e->exec == GFXD_EXEC_CHANGES;
+            now->may_lack_lanes = e->exec == GFXD_EXEC_CHANGES;
         for (uint32_t k = e->first_access; k < e->first_access + e->access_count; k++) {
             const gfxd_access a = s->effects.accesses[k];
             s->first_writes[k] = 0;
             if (!(a.how & GFXD_ACCESS_WRITES))
                 continue;
             for (unsigned r = 0; r < a.count; r++)
-                s->first_writes[k] |= (uint32_t)!gfxd_set_has(&now.written, a.first + r) << r;
-            gfxd_set_add(&now.written, a.first, a.count);
-        }
-    }
-    return now;
-}
-
-static void flow_forwards(const solver *s) {
-    const gfxd_flow *flow = s->flow;
-    for (uint32_t i = 0; i < flow->block_count; i++) {
-        const bool is_reached = flow->blocks[i].is_reached;
-        s->supplies[i] = (supply){.may_lack_lanes = !is_reached};
-        if (!is_reached)
-            memset(&s->supplies[i].written, UINT8_MAX, sizeof(gfxd_register_set));
-    }
-    s->supplies[0].written = s->effects.inputs;
-    memset(s->is_stale, 1, flow->block_count);
-    for (uint32_t place = flow->block_count; place--;) {
-        if (!s->is_stale[place])
-            continue;
-        s->is_stale[place] = 0;
-        const gfxd_block *block = &flow->blocks[flow->postorder[place]];
-        const supply now = supply_after(s, flow->postorder[place]);
-        for (unsigned k = 0; k < GFXD_EDGE_COUNT; k++) {
-            const uint32_t to = block->to[k];
-            if (to == GFXD_NO_INDEX || !block->is_reached)
-                continue;
-            supply *next = &s->supplies[to];
-            if (!gfxd_set_join(&next->written, &now.written) && next->may_lack_lanes >= now.may_lack_lanes)
-                continue;
-            next->may_lack_lanes |= now.may_lack_lanes;
-            s->is_stale[s->places[to]] = 1;
-            place = s->places[to] >= place ? s->places[to] + 1 : place;
+                s->first_writes[k] |= (uint32_t)!gfxd_set_has(&now->written, a.first + r) << r;
+            gfxd_set_add(&now->written, a.first, a.count);
         }
     }
 }
 
-static uint32_t root_of(const solver *s, uint32_t index) {
+/* Nothing is known of code that is not reached, so there anything may have been written. */
+static void start_supply(void *context, uint32_t block, void *state) {
+    supply *now = state;
+    *now = (supply){((const analysis *)context)->effects.inputs, block != 0};
+    if (block)
+        memset(&now->written, UINT8_MAX, sizeof now->written);
+}
+
+static bool join_supply(void *context, void *into, const void *from) {
+    (void)context;
+    supply *a = into;
+    const supply *b = from;
+    const bool grew = gfxd_set_join(&a->written, &b->written) || b->may_lack_lanes > a->may_lack_lanes;
+    a->may_lack_lanes |= b->may_lack_lanes;
+    return grew;
+}
+
+static uint32_t root_of(const analysis *s, uint32_t index) {
     while (s->rejoins[index].merged_into != index) {
         s->rejoins[index].merged_into = s->rejoins[s->rejoins[index].merged_into].merged_into;
         index = s->rejoins[index].merged_into;
@@ -109,7 +93,7 @@ static uint32_t root_of(const solver *s, uint32_t index) {
 }
 
 /* Returns whether that is news. With no room left, lanes are taken to wait since EXEC was last whole. */
-static bool add_wait(solver *s, demand *d, uint32_t home, uint32_t index) {
+static bool add_wait(analysis *s, demand *d, uint32_t home, uint32_t index) {
     index = root_of(s, index);
     wait *w = d->waits;
     while (w < d->waits + d->wait_count && w->home != home)
@@ -135,14 +119,16 @@ static bool add_wait(solver *s, demand *d, uint32_t home, uint32_t index) {
     return is_news;
 }
 
-static bool join_demand(solver *s, demand *d, const demand *other) {
+static bool join_demand(void *context, void *into, const void *from) {
+    demand *d = into;
+    const demand *other = from;
     bool grew = gfxd_set_join(&d->needed, &other->needed);
     for (uint32_t i = 0; i < other->wait_count; i++)
-        grew |= add_wait(s, d, other->waits[i].home, other->waits[i].rejoin);
+        grew |= add_wait(context, d, other->waits[i].home, other->waits[i].rejoin);
     return grew;
 }
 
-static void follow_masks_back(solver *s, demand *d, const gfxd_effect *e, note n) {
+static void follow_masks_back(analysis *s, demand *d, const gfxd_effect *e, note n) {
     for (uint32_t i = d->wait_count; e->result_count && i--;) {
         const wait w = d->waits[i];
         if (w.home - e->result_home >= e->result_count || e->made_from == e->result_home)
@@ -163,14 +149,14 @@ static void follow_masks_back(solver *s, demand *d, const gfxd_effect *e, note n
     }
 }
 
-static bool is_awaited(const solver *s, const demand *d, unsigned number) {
+static bool is_awaited(const analysis *s, const demand *d, unsigned number) {
     for (uint32_t i = 0; i < d->wait_count; i++)
         if (gfxd_set_has(&s->rejoins[root_of(s, d->waits[i].rejoin)].needed, number))
             return true;
     return false;
 }
 
-static void step_back(solver *s, demand *d, uint32_t index) {
+static void step_back(analysis *s, demand *d, uint32_t index) {
     const gfxd_effect *e = &s->effects.items[index];
     const gfxd_access *all = s->effects.accesses;
     const uint32_t end = e->first_access + e->access_count;
@@ -185,32 +171,17 @@ static void step_back(solver *s, demand *d, uint32_t index) {
             gfxd_set_add(&d->needed, all[k].first, all[k].count);
 }
 
-static void demand_after(solver *s, uint32_t block, demand *d) {
+static void start_demand(void *context, uint32_t block, void *state) {
+    (void)context, (void)block;
+    demand *d = state;
     d->needed = (gfxd_register_set){{0}};
     d->wait_count = 0;
-    for (unsigned k = 0; k < GFXD_EDGE_COUNT; k++)
-        if (s->flow->blocks[block].to[k] != GFXD_NO_INDEX)
-            join_demand(s, d, &s->demands[s->flow->blocks[block].to[k]]);
 }
 
-static void flow_backwards(solver *s) {
-    const gfxd_flow *flow = s->flow;
-    memset(s->is_stale, 1, flow->block_count);
-    for (const uint8_t *at = s->is_stale; at;) {
-        const size_t place = (size_t)(at - s->is_stale);
-        const uint32_t block = flow->postorder[place];
-        demand d;
-        s->is_stale[place] = 0;
-        demand_after(s, block, &d);
-        for (uint32_t i = s->effects.block_starts[block + 1]; i-- > s->effects.block_starts[block];)
-            step_back(s, &d, i);
-        if (join_demand(s, &s->demands[block], &d))
-            for (uint32_t edge = flow->blocks[block].first_edge_in; edge != GFXD_NO_INDEX;
-                 edge = gfxd_edge_after(flow, edge))
-                s->is_stale[s->places[gfxd_edge_source(edge)]] = 1;
-        at = memchr(at, 1, flow->block_count - place);
-        at = at ? at : memchr(s->is_stale, 1, flow->block_count);
-    }
+static void demand_before(void *context, uint32_t block, void *state) {
+    analysis *s = context;
+    for (uint32_t i = gfxd_last_of(&s->f->blocks[block]) + 1; i-- > s->f->blocks[block].first;)
+        step_back(s, state, i);
 }
 
 static void record(gfxd_liveness *l, uint32_t index, uint64_t address, const gfxd_register_set *needed,
@@ -228,64 +199,60 @@ static void record(gfxd_liveness *l, uint32_t index, uint64_t address, const gfx
     }
 }
 
-static void count_block(solver *s, uint32_t block, gfxd_liveness *l) {
-    gfxd_register_set written = supply_after(s, block).written;
-    uint64_t address = s->flow->blocks[block].end;
-    demand d;
-    demand_after(s, block, &d);
-    for (uint32_t i = s->effects.block_starts[block + 1]; i-- > s->effects.block_starts[block];) {
+static void count_block(analysis *s, uint32_t block, supply *now, demand *d, gfxd_liveness *l) {
+    supply_after(s, block, now);
+    for (uint32_t i = gfxd_last_of(&s->f->blocks[block]) + 1; i-- > s->f->blocks[block].first;) {
         const gfxd_effect *e = &s->effects.items[i];
-        step_back(s, &d, i);
+        step_back(s, d, i);
         for (uint32_t k = e->first_access; k < e->first_access + e->access_count; k++)
             for (uint32_t bits = s->first_writes[k], r = s->effects.accesses[k].first; bits; bits >>= 1, r++)
-                gfxd_set_remove(&written, r, bits & 1);
-        address -= e->size;
-        record(l, i, address, &d.needed, &written);
+                gfxd_set_remove(&now->written, r, bits & 1);
+        record(l, i, gfxd_address_of(s->f, i), &d->needed, &now->written);
     }
 }
 
-static bool prepare(solver *s, gfxd_arena *arena, gfxd_error *err) {
-    const uint32_t blocks = s->flow->block_count;
-    s->supplies = gfxd_arena_alloc(arena, blocks, sizeof *s->supplies, err);
-    s->demands = gfxd_arena_alloc(arena, blocks, sizeof *s->demands, err);
-    s->places = gfxd_arena_alloc(arena, blocks, sizeof *s->places, err);
-    s->is_stale = gfxd_arena_alloc(arena, blocks, sizeof *s->is_stale, err);
-    s->notes = gfxd_arena_alloc(arena, s->effects.count, sizeof *s->notes, err);
-    s->first_writes = gfxd_arena_alloc(arena, s->effects.access_count, sizeof *s->first_writes, err);
-    if (!s->supplies || !s->demands || !s->places || !s->is_stale || !s->notes || !s->first_writes)
+static bool prepare(analysis *s, gfxd_arena *arena) {
+    const gfxd_function *f = s->f;
+    s->notes = gfxd_arena_alloc(arena, f->count, sizeof *s->notes, f->err);
+    s->first_writes = gfxd_arena_alloc(arena, s->effects.access_count, sizeof *s->first_writes, f->err);
+    if (!s->notes || !s->first_writes)
         return false;
-    for (uint32_t i = 0; i < blocks; i++) {
-        s->places[s->flow->postorder[i]] = i;
-        s->demands[i].needed = (gfxd_register_set){{0}};
-        s->demands[i].wait_count = 0;
-    }
     uint32_t rejoins = 0;
-    for (uint32_t i = 0; i < s->effects.count; i++) {
+    for (uint32_t i = 0; i < f->count; i++) {
         s->notes[i].rejoin = rejoins;
         rejoins += s->effects.items[i].restores_from != GFXD_HOME_NONE;
     }
-    s->rejoins = gfxd_arena_alloc(arena, rejoins, sizeof *s->rejoins, err);
+    s->rejoins = gfxd_arena_alloc(arena, rejoins, sizeof *s->rejoins, f->err);
     for (uint32_t i = 0; s->rejoins && i < rejoins; i++)
         s->rejoins[i] = (rejoin){.merged_into = i};
     return s->rejoins;
 }
 
-bool gfxd_liveness_find(gfxd_liveness *liveness, const gfxd_flow *flow, gfxd_arena *arena, gfxd_error *err) {
+bool gfxd_liveness_find(gfxd_liveness *liveness, gfxd_function *f) {
+    static const gfxd_dataflow forward = {sizeof(supply), .start = start_supply, .transfer = supply_after,
+                                          .join = join_supply};
+    static const gfxd_dataflow backward = {sizeof(demand), .is_backward = true, .start = start_demand,
+                                           .transfer = demand_before, .join = join_demand};
     *liveness = (gfxd_liveness){0};
-    if (!flow->block_count)
+    if (!gfxd_function_build(f, GFXD_LOOPS))
+        return false;
+    if (!f->block_count)
         return true;
     gfxd_arena scratch = {0};
-    solver s = {flow};
-    if (gfxd_effects_find(&s.effects, flow, &scratch, err) && prepare(&s, &scratch, err))
-        liveness->before = gfxd_arena_alloc(arena, s.effects.count, sizeof *liveness->before, err);
+    analysis s = {f};
+    supply *supplies = gfxd_effects_find(&s.effects, f, &scratch) && prepare(&s, &scratch)
+                           ? gfxd_solve(f, &forward, &s, &scratch)
+                           : NULL;
+    demand *demands = supplies ? gfxd_solve(f, &backward, &s, &scratch) : NULL;
+    liveness->before =
+        demands ? gfxd_arena_alloc(&f->arena, f->count, sizeof *liveness->before, f->err) : NULL;
     if (liveness->before) {
-        flow_forwards(&s);
-        flow_backwards(&s);
-        liveness->count = s.effects.count;
-        liveness->is_incomplete = s.effects.undecoded;
-        for (uint32_t block = flow->block_count; block--;) {
-            count_block(&s, block, liveness);
-            liveness->is_incomplete |= flow->blocks[block].exit == GFXD_EXIT_INDIRECT;
+        liveness->count = f->count;
+        liveness->is_incomplete = s.effects.has_data;
+        liveness->has_unknown_bank = s.effects.has_unknown_bank;
+        for (uint32_t block = f->block_count; block--;) {
+            count_block(&s, block, &supplies[block], &demands[block], liveness);
+            liveness->is_incomplete |= f->blocks[block].exit == GFXD_EXIT_INDIRECT;
         }
     }
     gfxd_arena_free(&scratch);

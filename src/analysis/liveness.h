@@ -3,8 +3,8 @@
 #ifndef GFXD_ANALYSIS_LIVENESS_H
 #define GFXD_ANALYSIS_LIVENESS_H
 
-#include "analysis/flow.h"
-#include "analysis/register_set.h"
+#include "program/program.h"
+#include "program/register_set.h"
 
 typedef struct {
     uint16_t of[GFXD_REGISTER_FILES];
@@ -17,13 +17,18 @@ typedef struct {
 } gfxd_peak;
 
 typedef struct {
-    gfxd_pressure *before; /* each step of the graph, in address order */
+    gfxd_pressure *before; /* each instruction, in address order */
     size_t count;
     gfxd_peak peaks[GFXD_REGISTER_FILES];
-    bool is_incomplete; /* there is a jump that cannot be followed, or a word that is no instruction */
+    bool is_incomplete;    /* there is a jump that cannot be followed, or a word that is no instruction */
+    bool has_unknown_bank; /* VGPRs of such a bank are left out */
 } gfxd_liveness;
 
-/* Fails for lack of memory. */
-bool gfxd_liveness_find(gfxd_liveness *liveness, const gfxd_flow *flow, gfxd_arena *arena, gfxd_error *err);
+static inline bool gfxd_liveness_is_complete(const gfxd_liveness *liveness) {
+    return !liveness->is_incomplete && !liveness->has_unknown_bank;
+}
+
+/* The result lasts as long as the function. Fails for lack of memory. */
+bool gfxd_liveness_find(gfxd_liveness *liveness, gfxd_function *f);
 
 #endif

@@ -1,12 +1,10 @@
 #include "analysis/mix.h"
 
-#include "analysis/effects.h"
-
 typedef struct {
     gfxd_register_set holds_sgprs; /* VGPRs that have had a lane written */
     int scratch_resource;          /* the first SGPR of scratch's buffer descriptor, or -1 */
     bool resource_may_move;
-} spill_places;
+} spill_state;
 
 typedef struct {
     gfxd_access_count access; /* of no bytes if it is none */
@@ -28,12 +26,12 @@ static unsigned bytes_of(const gfxd_operand *o) {
 }
 
 /* What is stored stands before the address and the descriptor, or else after the address. */
-static unsigned stored_bytes(const gfxd_instruction *instruction) {
+static unsigned stored_bytes(const gfxd_encoding *instruction) {
     const gfxd_operand *o = instruction->operands;
     const unsigned count = instruction->operand_count;
     if (count < 2)
         return 0;
-    switch (instruction->opcode->category) {
+    switch (instruction->category) {
     case GFXD_CLASS_SMEM:
         return is_scalar(&o[0]) && is_scalar(&o[1]) && count > 2 ? bytes_of(&o[0]) : 0;
     case GFXD_CLASS_BUFFER:
@@ -45,44 +43,41 @@ static unsigned stored_bytes(const gfxd_instruction *instruction) {
     }
 }
 
-static gfxd_access_count access_of(const gfxd_instruction *instruction) {
-    const uint8_t category = instruction->opcode->category;
+static gfxd_access_count access_of(const gfxd_encoding *instruction) {
+    const uint8_t category = instruction->category;
     if (category < GFXD_CLASS_SMEM || category > GFXD_CLASS_LDS || instruction->operand_count < 2)
         return (gfxd_access_count){0};
     const gfxd_operand *result = &instruction->operands[0];
-    const gfxd_text mnemonic = gfxd_mnemonic(instruction);
     /* Where a swap's result shares its registers with the two sources, it fills half of them. */
-    const unsigned parts = (result->shape.role & GFXD_ROLE_READ) &&
-                                   memmem(mnemonic.data, mnemonic.size, "cmpswap", strlen("cmpswap"))
-                               ? 2
-                               : 1;
+    const unsigned parts =
+        (result->shape.role & GFXD_ROLE_READ) && gfxd_has(instruction, GFXD_PROPERTY_COMPARE_SWAP) ? 2 : 1;
     if (result->shape.role & GFXD_ROLE_WRITE)
         return (gfxd_access_count){category, GFXD_LOAD, (uint16_t)(bytes_of(result) / parts)};
     return (gfxd_access_count){category, GFXD_STORE, (uint16_t)stored_bytes(instruction)};
 }
 
 /* Before flat scratch, it is a buffer whose descriptor arrives in s[0:3]. A kernel may move that at once. */
-static spill_places places_at_start(const gfxd_kernel *kernel) {
+static spill_state state_at_start(const gfxd_kernel *kernel) {
     const bool has_buffer =
         !kernel ||
         (kernel->descriptor &&
          gfxd_descriptor_value(kernel->descriptor, "enable_sgpr_private_segment_buffer") &&
          (kernel->value[GFXD_KERNEL_SCRATCH_BYTES] || kernel->value[GFXD_KERNEL_DYNAMIC_STACK] == 1));
-    return (spill_places){.scratch_resource = has_buffer ? 0 : -1, .resource_may_move = has_buffer && kernel};
+    return (spill_state){.scratch_resource = has_buffer ? 0 : -1, .resource_may_move = has_buffer && kernel};
 }
 
-static void follow_resource(spill_places *p, const gfxd_instruction *instruction) {
+static void follow_resource(spill_state *p, const gfxd_encoding *instruction) {
     const gfxd_operand *o = instruction->operands;
     if (!p->resource_may_move || instruction->operand_count < 2 || o[0].is.kind != GFXD_OPERAND_SGPR ||
         !(o[0].shape.role & GFXD_ROLE_WRITE))
         return;
-    if (instruction->opcode->category == GFXD_CLASS_SALU && instruction->operand_count == 2 &&
+    if (instruction->category == GFXD_CLASS_SALU && instruction->operand_count == 2 &&
         o[1].is.kind == GFXD_OPERAND_SGPR && !o[1].is.index)
         p->scratch_resource = o[0].is.index;
     p->resource_may_move = !p->scratch_resource && o[0].is.index;
 }
 
-static traits traits_of(spill_places *p, const gfxd_instruction *instruction) {
+static traits traits_of(spill_state *p, const gfxd_encoding *instruction) {
     const gfxd_operand *o = instruction->operands;
     traits t = {access_of(instruction), GFXD_SPILL_KINDS};
     follow_resource(p, instruction);
@@ -90,7 +85,7 @@ static traits traits_of(spill_places *p, const gfxd_instruction *instruction) {
                            (t.access.category == GFXD_CLASS_BUFFER && instruction->operand_count > 2 &&
                             o[2].is.kind == GFXD_OPERAND_SGPR && o[2].is.index == p->scratch_resource)))
         t.spill = t.access.direction == GFXD_LOAD ? GFXD_SCRATCH_LOADS : GFXD_SCRATCH_STORES;
-    if (gfxd_lane_home(instruction) == GFXD_HOME_NONE)
+    if (gfxd_spill_lane(instruction) == GFXD_NO_INDEX)
         return t;
     if (is_vector(&o[0])) {
         gfxd_set_add(&p->holds_sgprs, (unsigned)o[0].is.index, 1);
@@ -120,42 +115,49 @@ static bool count_access(gfxd_tally *t, gfxd_access_count access, gfxd_arena *ar
     return true;
 }
 
-/* `instruction` is NULL for a word that is none. */
-static bool count(gfxd_tally *tally, const gfxd_instruction *instruction, traits t, gfxd_arena *arena,
+static bool count(gfxd_tally *tally, const gfxd_encoding *instruction, traits t, gfxd_arena *arena,
                   gfxd_error *err) {
-    if (!instruction) {
+    if (instruction->as.is_data) {
         tally->undecoded++;
         return true;
     }
     tally->instructions++;
-    tally->classes[instruction->opcode->category]++;
+    tally->classes[instruction->category]++;
     if (t.spill != GFXD_SPILL_KINDS)
         tally->spills[t.spill]++;
     return !t.access.bytes || count_access(tally, t.access, arena, err);
 }
 
-bool gfxd_mix_count(gfxd_mix *mix, const gfxd_flow *flow, gfxd_arena *arena, gfxd_error *err) {
-    *mix = (gfxd_mix){.loops = gfxd_arena_alloc(arena, flow->loop_count, sizeof *mix->loops, err)};
-    if (!mix->loops)
-        return false;
-    for (uint32_t i = 0; i < flow->loop_count; i++)
-        mix->loops[i] = (gfxd_loop_mix){flow->blocks[flow->loops[i].header].address, flow->loops[i].depth};
-    spill_places places = places_at_start(flow->function->region->kernel);
-    gfxd_step step;
-    for (gfxd_flow_steps steps = gfxd_flow_steps_start(flow); gfxd_flow_steps_next(&steps, &step);) {
-        gfxd_instruction decoded;
-        const gfxd_instruction *instruction =
-            gfxd_step_decode(flow->function, &step, &decoded) ? &decoded : NULL;
-        const traits t = instruction ? traits_of(&places, instruction) : (traits){.spill = GFXD_SPILL_KINDS};
-        const uint32_t loop = flow->blocks[steps.block].loop;
-        if (!count(&mix->whole, instruction, t, arena, err) ||
-            (loop != GFXD_NO_INDEX && !count(&mix->loops[loop].tally, instruction, t, arena, err)))
+static bool count_block(gfxd_mix *mix, gfxd_function *f, const gfxd_block *block, spill_state *spills) {
+    for (uint32_t i = block->first; i <= gfxd_last_of(block); i++) {
+        const gfxd_encoding *instruction = f->insns[i].is;
+        const traits t = traits_of(spills, instruction);
+        if (!count(&mix->whole, instruction, t, &f->arena, f->err))
             return false;
-        if (loop != GFXD_NO_INDEX && t.spill != GFXD_SPILL_KINDS)
+        if (block->loop == GFXD_NO_INDEX)
+            continue;
+        if (!count(&mix->loops[block->loop].tally, instruction, t, &f->arena, f->err))
+            return false;
+        if (t.spill != GFXD_SPILL_KINDS)
             mix->spills_in_loops[t.spill]++;
     }
-    for (uint32_t i = 0; i < flow->loop_count; i++)
-        if (flow->loops[i].is_innermost)
+    return true;
+}
+
+bool gfxd_mix_count(gfxd_mix *mix, gfxd_function *f) {
+    if (!gfxd_function_build(f, GFXD_LOOPS))
+        return false;
+    *mix = (gfxd_mix){.loops = gfxd_arena_alloc(&f->arena, f->loop_count, sizeof *mix->loops, f->err)};
+    if (!mix->loops)
+        return false;
+    for (uint32_t i = 0; i < f->loop_count; i++)
+        mix->loops[i] = (gfxd_loop_mix){f->blocks[f->loops[i].header].address, f->loops[i].depth};
+    spill_state spills = state_at_start(f->region->kernel);
+    for (uint32_t i = 0; i < f->block_count; i++)
+        if (!count_block(mix, f, &f->blocks[i], &spills))
+            return false;
+    for (uint32_t i = 0; i < f->loop_count; i++)
+        if (f->loops[i].is_innermost)
             mix->loops[mix->loop_count++] = mix->loops[i];
     return true;
 }

@@ -3,7 +3,7 @@
 #ifndef GFXD_ANALYSIS_MIX_H
 #define GFXD_ANALYSIS_MIX_H
 
-#include "analysis/flow.h"
+#include "program/program.h"
 
 typedef enum { GFXD_LOAD, GFXD_STORE } gfxd_direction;
 
@@ -43,8 +43,8 @@ typedef struct {
     size_t loop_count;
 } gfxd_mix;
 
-/* The result refers to nothing outside `arena`. Fails for lack of memory. */
-bool gfxd_mix_count(gfxd_mix *mix, const gfxd_flow *flow, gfxd_arena *arena, gfxd_error *err);
+/* The result lasts as long as the function. Fails for lack of memory. */
+bool gfxd_mix_count(gfxd_mix *mix, gfxd_function *f);
 /* NULL for lack of memory. */
 gfxd_mix *gfxd_mix_copy(const gfxd_mix *mix, gfxd_arena *arena, gfxd_error *err);
 

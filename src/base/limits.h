@@ -21,6 +21,8 @@ enum {
     GFXD_MSGPACK_MAX_DEPTH = 64, /* code that has checked a value may recurse over it */
     GFXD_MAX_FRAMES = 256,       /* DWARF entries in one another */
 
+    GFXD_MAX_LOOP_DEPTH = 64, /* deeper loops count as part of the loop around them */
+
     GFXD_MAX_ID_SIZE = 1000,         /* of a bundle's entry */
     GFXD_MAX_OFFLOAD_STRINGS = 1000, /* of an offload binary's entry */
     /* Each symbol or kernel is looked for in all of these, and real objects have a handful. */

@@ -5,8 +5,9 @@
 /* A chunk's text is some twenty times its code, and should stay in a core's own cache. */
 enum { CHUNK_BYTES = 24 << 10 };
 
-/* The threads' tables of lines are sized for their shares of this, so that together they stay small. */
-enum { SHARED_WEIGHT = 128 << 20 };
+/* The threads' tables of lines are sized for their shares of this, so that together they stay small.
+ * With the program model, a line that is not kept needs no decoding, and a smaller table does. */
+enum { SHARED_WEIGHT = 128 << 20, MODEL_WEIGHT = 8 << 20 };
 
 typedef struct object object;
 
@@ -27,7 +28,19 @@ static bool is_last(const chunk *c) {
     return c->first + c->count == c->owner->code.regions.count;
 }
 
-static void list_regions(const chunk *c, gfxd_lines *lines, gfxd_out *out, gfxd_error *err) {
+static void list_piece(const cli_code_walk *walk, cli_code_piece piece, gfxd_out *out) {
+    gfxd_function function;
+    if (walk->view->reads_bytes) {
+        walk->view->list(&piece, out);
+    } else if (gfxd_function_open_in(&function, &piece.code->program, piece.region, piece.bytes,
+                                     walk->view->level, walk->decoders[piece.worker], piece.err)) {
+        piece.function = &function;
+        walk->view->list(&piece, out);
+        gfxd_function_close(&function);
+    }
+}
+
+static void list_regions(const chunk *c, unsigned worker, gfxd_out *out, gfxd_error *err) {
     const cli_code *code = &c->owner->code;
     const gfxd_region *first = &code->regions.items[c->first], *last = first + c->count - 1;
     const uint64_t after_first = last->symbol->value + last->size - first->symbol->value - first->size;
@@ -37,12 +50,24 @@ static void list_regions(const chunk *c, gfxd_lines *lines, gfxd_out *out, gfxd_
     const bool is_there = bytes.size || code->elf.sections[first->symbol->section].type == GFXD_SHT_NOBITS;
     for (const gfxd_region *region = first; region <= last && is_there && !out->failed; region++) {
         gfxd_reader rest = bytes;
-        const cli_code_piece piece = {code,  region,   gfxd_read_part(&rest, gfxd_reader_left(&rest)),
-                                      lines, &scratch, err};
-        c->owner->walk->view->list(&piece, out);
+        list_piece(c->owner->walk,
+                   (cli_code_piece){code, region, gfxd_read_part(&rest, gfxd_reader_left(&rest)), NULL,
+                                    worker, c->owner->walk->lines[worker], &scratch, err},
+                   out);
         gfxd_read_bytes(&bytes, bytes.size ? region->size : 0);
     }
     gfxd_arena_free(&scratch);
+}
+
+static bool equip(cli_code_walk *walk, const cli_run *run, unsigned worker, gfxd_error *err) {
+    const bool reads_bytes = walk->view->reads_bytes;
+    const uint64_t share = (reads_bytes ? SHARED_WEIGHT : MODEL_WEIGHT) / run->walk.threads;
+    const uint64_t weight = run->files.weight && run->files.weight < share ? run->files.weight : share;
+    if (!walk->lines[worker])
+        walk->lines[worker] = gfxd_lines_create(weight);
+    if (!walk->decoders[worker] && !reads_bytes)
+        walk->decoders[worker] = gfxd_decoder_create(weight, err);
+    return (walk->lines[worker] && (reads_bytes || walk->decoders[worker])) || gfxd_fail_no_memory(err);
 }
 
 static void run_chunk(void *argument, gfxd_out *out, unsigned worker) {
@@ -52,18 +77,12 @@ static void run_chunk(void *argument, gfxd_out *out, unsigned worker) {
     if (cli_run_stopped(o->code.run) || (!c->count && o->code.run->options->kernels.count))
         return;
     gfxd_error err = {0};
-    gfxd_lines **lines = &o->walk->lines[worker];
-    const uint64_t weight = o->code.run->files.weight, share = SHARED_WEIGHT / o->code.run->walk.threads;
-    if (!*lines && c->count)
-        *lines = gfxd_lines_create(weight && weight < share ? weight : share);
     if (!c->first && view->begin)
         view->begin(&o->code, out);
     if (!c->first && view->tabulate)
         view->tabulate(&o->code, out, &err);
-    if (!*lines && c->count)
-        gfxd_fail_no_memory(&err);
-    else if (c->count)
-        list_regions(c, *lines, out, &err);
+    if (c->count && equip(o->walk, o->code.run, worker, &err))
+        list_regions(c, worker, out, &err);
     if (gfxd_failed(&err)) {
         pthread_mutex_lock(&o->lock);
         gfxd_pass_on(&o->err, &err);
@@ -87,9 +106,10 @@ static void finish_chunk(void *argument, gfxd_out *out) {
     free(o);
 }
 
-static void keep_selected(cli_code *code) {
+static void keep_selected(cli_code *code, gfxd_error *err) {
+    gfxd_region *items = gfxd_arena_alloc(&code->elf.arena, code->regions.count, sizeof *items, err);
     size_t kept = 0;
-    for (size_t i = 0; i < code->regions.count; i++) {
+    for (size_t i = 0; items && i < code->regions.count; i++) {
         const gfxd_region *region = &code->regions.items[i];
         bool selected = false;
         for (size_t j = 0; j < region->symbols.count; j++) {
@@ -98,9 +118,9 @@ static void keep_selected(cli_code *code) {
                 selected |= cli_run_selects(code->run, alias->name);
         }
         if (selected)
-            code->regions.items[kept++] = *region;
+            items[kept++] = *region;
     }
-    code->regions.count = kept;
+    code->regions = (gfxd_regions){items, kept};
 }
 
 /* A chunk is read at once, so its regions lie side by side. */
@@ -136,6 +156,14 @@ static void submit_chunks(object *o) {
     }
 }
 
+static void open_program(cli_code *code, gfxd_level level, gfxd_error *err) {
+    gfxd_program_open(&code->program, &code->elf,
+                      (gfxd_program_options){code->run->options->wave_size,
+                                             .is_for_instructions = level == GFXD_INSTRUCTIONS},
+                      err);
+    code->regions = code->program.regions;
+}
+
 void cli_code_walk_add(cli_run *run, gfxd_image *image, void *context) {
     cli_code_walk *walk = context;
     object *o = calloc(1, sizeof *o);
@@ -151,13 +179,12 @@ void cli_code_walk_add(cli_run *run, gfxd_image *image, void *context) {
     gfxd_image_open_elf(image, &code->elf, &o->err);
     if (walk->view->load)
         walk->view->load(code, &o->err);
-    else if (gfxd_places_load(&code->places, &code->elf, &o->err))
-        code->regions = gfxd_regions_find(&code->elf, &code->places, walk->view->options, &o->err);
+    else
+        open_program(code, walk->view->level, &o->err);
     gfxd_arena_check(&code->elf.arena, &o->err);
     if (run->options->kernels.count)
-        keep_selected(code);
-    if (walk->view->needs_links && code->regions.count)
-        code->links = gfxd_links_load(&code->elf, &code->places, &o->err);
+        keep_selected(code, &o->err);
+
     if (walk->view->sources && code->regions.count)
         code->source_lines = cli_source_lines_open(walk->view->sources, image, &code->elf, &o->err);
     run->found |= code->regions.count != 0;
@@ -166,8 +193,10 @@ void cli_code_walk_add(cli_run *run, gfxd_image *image, void *context) {
 
 void cli_code_walk_end(cli_run *run, cli_code_walk *walk) {
     cli_run_out(run);
-    for (size_t i = 0; i < GFXD_MAX_THREADS; i++)
+    for (size_t i = 0; i < GFXD_MAX_THREADS; i++) {
         gfxd_lines_destroy(walk->lines[i]);
+        gfxd_decoder_destroy(walk->decoders[i]);
+    }
 }
 
 void cli_walk_code(cli_run *run, const cli_code_view *view) {

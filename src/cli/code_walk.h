@@ -4,9 +4,8 @@
 
 #include "cli/run.h"
 #include "cli/source_lines.h"
-#include "listing/lines.h"
-#include "listing/links.h"
-#include "listing/regions.h"
+#include "program/program.h"
+#include "render/lines.h"
 
 /* A code object. It does not change while its chunks are being listed. */
 typedef struct {
@@ -14,9 +13,9 @@ typedef struct {
     const void *context; /* the view's */
     gfxd_image *image;
     gfxd_elf elf;
-    gfxd_places places;
-    gfxd_regions regions;           /* those that -k selects */
-    gfxd_links links;               /* if the view needs them */
+    gfxd_program program;
+    gfxd_regions regions; /* those that -k selects */
+
     cli_source_lines *source_lines; /* if the view has sources, and the object has DWARF */
     const void *own;                /* what the view's `load` has added */
 } cli_code;
@@ -24,18 +23,20 @@ typedef struct {
 typedef struct {
     const cli_code *code;
     const gfxd_region *region;
-    gfxd_reader bytes; /* the region's, then those of its section that an instruction could run into */
+    gfxd_reader bytes;       /* the region's, then those of its section that an instruction could run into */
+    gfxd_function *function; /* NULL if the view reads the bytes */
+    unsigned worker;
     gfxd_lines *lines;
     gfxd_arena *scratch; /* lasts for the chunk */
     gfxd_error *err;
 } cli_code_piece;
 
 typedef struct {
-    gfxd_region_options options;
+    gfxd_level level; /* that each function is built to */
     const void *context;
-    bool needs_links;
+    bool reads_bytes;     /* in place of the program model, as the stand-ins do */
     cli_sources *sources; /* may be NULL */
-    /* Fills the places and the regions in its own way, from the arena of the ELF file. May be NULL. */
+    /* Fills the program and the regions in its own way, from the arena of the ELF file. May be NULL. */
     void (*load)(cli_code *code, gfxd_error *err);
     /* These run on any thread, and their output comes in order. With -k, an object that has nothing selected
      * is passed over. `begin` may be NULL. */
@@ -52,6 +53,7 @@ void cli_walk_code(cli_run *run, const cli_code_view *view);
 typedef struct {
     const cli_code_view *view;
     gfxd_lines *lines[GFXD_MAX_THREADS]; /* start from none */
+    gfxd_decoder *decoders[GFXD_MAX_THREADS];
 } cli_code_walk;
 
 /* Takes a code object, and a cli_code_walk for its context. */

@@ -2,7 +2,7 @@
  * that are kept. */
 #include "../isa/promises.h"
 #include "isa/tables.h"
-#include "listing/lines.h"
+#include "render/lines.h"
 #include "support.h"
 
 static void check_lenient(const gfxd_isa *isa, gfxd_reader code) {

@@ -4,7 +4,7 @@
 #include "base/msgpack.h"
 #include "kernel/argument.h"
 #include "kernel/note.h"
-#include "listing/function.h"
+#include "program/call_graph.h"
 
 static bool is_inside(gfxd_range part, gfxd_range whole) {
     return part.offset >= whole.offset && gfxd_range_holds(whole, part.offset - whole.offset, part.size);
@@ -53,36 +53,50 @@ static void check_kernel(const gfxd_elf *elf, const gfxd_kernel *kernel, const u
     EXPECT(occupancy.compiler_waves == GFXD_UNKNOWN || occupancy.compiler_waves <= 20);
 }
 
-/* The steps cover the code without a gap, and meet every label. */
-static void check_function(gfxd_function *f, gfxd_arena *arena, gfxd_error *err) {
-    EXPECT(f->code.size == f->region->size && gfxd_function_analyse(f, arena, err));
-    EXPECT(f->size_before_padding <= f->region->size);
+/* The instructions and the blocks cover the code without a gap, and every edge is known at both its ends. */
+static void check_function(const gfxd_function *f) {
     uint64_t offset = f->region->header_size;
-    size_t labels = 0;
-    gfxd_step step;
-    for (gfxd_steps steps = gfxd_steps_start(f); gfxd_steps_next(&steps, &step);
-         offset += step.line.is.size) {
-        EXPECT(step.address == f->region->symbol->value + offset && step.line.is.size);
-        labels += step.label != NULL;
+    for (uint32_t i = 0; i < f->count_with_padding; offset += f->insns[i++].size)
+        EXPECT(f->insns[i].offset == offset && f->insns[i].size && f->insns[i].size == f->insns[i].is->size);
+    EXPECT(offset == f->region->size && f->size_before_padding <= offset);
+    uint32_t next = 0, labels = 0, edges_in = 0;
+    for (uint32_t i = 0; i < f->block_count; i++) {
+        const gfxd_block *block = &f->blocks[i];
+        EXPECT(block->first == next && block->count && f->postorder[block->rank] == i);
+        EXPECT(block->loop == GFXD_NO_INDEX || block->loop < f->loop_count);
+        for (uint32_t k = 0; k < block->edge_count; k++)
+            EXPECT(f->edges[block->first_edge + k].from == i);
+        for (uint32_t k = 0; k < block->in_count; k++)
+            EXPECT(f->edges[f->edges_in[block->first_in + k]].to == i);
+        next += block->count;
+        labels += block->label != NULL;
+        edges_in += block->in_count;
     }
-    EXPECT(offset == f->region->size && labels == f->label_count);
+    EXPECT(gfxd_is_data_symbol(f->region->symbol) || (next == f->count && labels == f->label_count));
+    EXPECT(edges_in == f->edge_count);
+    for (uint32_t i = 0; i < f->loop_count; i++)
+        EXPECT(f->blocks[f->loops[i].header].loop != GFXD_NO_INDEX);
 }
 
-static void check_listing(gfxd_elf *elf, gfxd_error *err) {
-    static gfxd_lines *lines;
-    lines = lines ? lines : gfxd_lines_create(0);
-    gfxd_places places;
-    EXPECT(lines && gfxd_places_load(&places, elf, err));
-    const gfxd_regions regions =
-        gfxd_regions_find(elf, &places, (gfxd_region_options){.whole_functions = true}, err);
-    const gfxd_links links = gfxd_links_load(elf, &places, err);
-    for (size_t i = 0; i < regions.count; i++) {
-        const gfxd_range range = gfxd_region_range(elf, &regions.items[i], 0);
-        EXPECT(is_inside(range, elf->range));
-        check_function(
-            &(gfxd_function){&regions.items[i], &links, lines, gfxd_range_load(range, &elf->arena, err)},
-            &elf->arena, err);
+static void check_program(gfxd_elf *elf, gfxd_error *err) {
+    gfxd_program program;
+    gfxd_program_open(&program, elf, (gfxd_program_options){0}, err);
+    gfxd_call_graph graph = {&program, gfxd_decoder_create(0, err)};
+    EXPECT(graph.decoder);
+    for (size_t i = 0; i < program.regions.count; i++) {
+        const gfxd_region *region = &program.regions.items[i];
+        EXPECT(is_inside(gfxd_region_range(elf, region, 0), elf->range));
+        EXPECT(gfxd_region_around(&program, region->symbol->section,
+                                  region->symbol->value + region->size - 1) == region);
+        gfxd_function f;
+        EXPECT(gfxd_function_open(&f, &program, region, GFXD_LOOPS, graph.decoder, err));
+        check_function(&f);
+        gfxd_function_close(&f);
+        const gfxd_reach reach = gfxd_call_graph_reach(&graph, region, err);
+        EXPECT(reach.count && reach.count <= program.regions.count && reach.regions[0] == i);
     }
+    gfxd_decoder_destroy(graph.decoder);
+    gfxd_arena_free(&graph.arena);
 }
 
 /* From a file, so that each table has an allocation of its own, past whose end a sanitizer sees a read. */
@@ -99,7 +113,7 @@ void check_object(const uint8_t *data, size_t size) {
     const gfxd_kernel_list kernels = gfxd_kernels_load(&elf, GFXD_FROM_ALL, &err);
     for (size_t i = 0; i < kernels.count; i++)
         check_kernel(&elf, &kernels.items[i], data);
-    check_listing(&elf, &err);
+    check_program(&elf, &err);
     EXPECT(!lacks_memory(&err) && !elf.arena.has_failed);
     gfxd_elf_close(&elf);
     gfxd_source_release(source);

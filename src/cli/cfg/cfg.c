@@ -6,9 +6,7 @@ int cli_cfg(const cli_options *options) {
     cli_run *run = cli_run_start(options);
     if (!run)
         return CLI_EXIT_TROUBLE;
-    cli_code_view view = {{.whole_functions = true, .wave_size = options->wave_size},
-                          .needs_links = true,
-                          .list = cli_cfg_write_dot};
+    cli_code_view view = {.level = GFXD_LOOPS, .list = cli_cfg_write_dot};
     if (options->format == CLI_TEXT) {
         cli_walk_code(run, &view);
     } else {

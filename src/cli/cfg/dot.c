@@ -10,7 +10,7 @@
 enum { WIDEST_LINE = 160 };
 
 typedef struct {
-    const gfxd_flow *flow;
+    const gfxd_function *function;
     gfxd_out *out;
     gfxd_out text; /* goes into the open string */
     size_t column;
@@ -43,34 +43,34 @@ static void end_string(drawing *d) {
 }
 
 static void begin_block(drawing *d, uint32_t index) {
-    const gfxd_block *block = &d->flow->blocks[index];
-    cli_label_room room;
+    const gfxd_block *block = &d->function->blocks[index];
+    gfxd_label_room room;
     gfxd_out_format(d->out, "  b%" PRIu32 " [label=\"", index);
     if (block->label)
-        gfxd_out_printable(&d->text, cli_label_name(block->label, &room));
+        gfxd_out_printable(&d->text, gfxd_label_name(block->label, &room));
     else
         gfxd_out_format(&d->text, "%" PRIx64, block->address);
     gfxd_out_char(&d->text, ':');
     if (block->loop != GFXD_NO_INDEX) {
         gfxd_out_string(&d->text, "  ; ");
-        cli_write_loop_mark(&d->text, d->flow, index);
+        gfxd_write_loop_mark(&d->text, d->function, index);
     }
 }
 
 static void write_step(drawing *d, const gfxd_step *step) {
-    const bool names_label = step->target && (step->line.is.flags & GFXD_LINE_BRANCHES);
-    cli_label_room room;
+    const bool names_label = gfxd_step_names_label(step);
+    gfxd_label_room room;
     gfxd_out_format(&d->text, "\n%" PRIx64 "  ", step->address);
     gfxd_out_write(&d->text, step->line.text,
                    names_label ? gfxd_line_before_target(step->line).size : step->line.is.length);
     if (step->reference.kind == GFXD_REFERS_TO_NOTHING)
         return;
     if (!names_label)
-        gfxd_out_format(&d->text, "  ; %s", cli_reference_verb(step->reference.kind));
+        gfxd_out_format(&d->text, "  ; %s", gfxd_reference_verb(step->reference.kind));
     if (step->target)
-        gfxd_out_printable(&d->text, cli_label_name(step->target, &room));
+        gfxd_out_printable(&d->text, gfxd_label_name(step->target, &room));
     else
-        cli_write_referent(&d->text, d->flow->function, step->reference.to);
+        gfxd_write_referent(&d->text, d->function, step->reference.to);
 }
 
 static void end_block(drawing *d, uint32_t index) {
@@ -78,8 +78,8 @@ static void end_block(drawing *d, uint32_t index) {
     static const char *const warnings[] = {[GFXD_EXIT_OUTSIDE] = "leads to no block of this function",
                                            [GFXD_EXIT_INDIRECT] = "indirect jump, not resolved",
                                            [GFXD_EXIT_RUNS_OFF] = "runs off the end of the function"};
-    const gfxd_block *block = &d->flow->blocks[index];
-    const uint32_t depth = gfxd_block_depth(d->flow, index);
+    const gfxd_block *block = &d->function->blocks[index];
+    const uint32_t depth = gfxd_block_depth(d->function, index);
     if (warnings[block->exit])
         gfxd_out_format(&d->text, "\n; %s", warnings[block->exit]);
     end_string(d);
@@ -88,25 +88,20 @@ static void end_block(drawing *d, uint32_t index) {
                         fills[depth < GFXD_COUNT(fills) ? depth : GFXD_COUNT(fills) - 1]);
     gfxd_out_string(d->out, warnings[block->exit] ? ", color=red" : "");
     gfxd_out_string(d->out, block->is_reached ? "];\n" : ", style=\"filled,dashed\"];\n");
-    for (unsigned k = 0; k < GFXD_EDGE_COUNT; k++) {
-        if (block->to[k] == GFXD_NO_INDEX)
-            continue;
-        gfxd_out_format(d->out, "  b%" PRIu32 " -> b%" PRIu32 " [label=\"%s\"%s];\n", index, block->to[k],
-                        k == GFXD_EDGE_NEXT               ? ""
+    for (uint32_t i = block->first_edge; i < block->first_edge + block->edge_count; i++) {
+        const gfxd_edge *edge = &d->function->edges[i];
+        gfxd_out_format(d->out, "  b%" PRIu32 " -> b%" PRIu32 " [label=\"%s\"%s];\n", index, edge->to,
+                        gfxd_edge_falls_through(edge)     ? ""
                         : block->exit == GFXD_EXIT_BRANCH ? "taken"
-                                                          : cli_exit_name(block->exit),
-                        gfxd_edge_repeats(d->flow, index, block->to[k]) ? ", color=blue, penwidth=2" : "");
+                                                          : gfxd_exit_name(block->exit),
+                        edge->closes_loop ? ", color=blue, penwidth=2" : "");
     }
 }
 
 void cli_cfg_write_dot(const cli_code_piece *piece, gfxd_out *out) {
-    gfxd_function function;
-    gfxd_flow flow;
-    if (!cli_disasm_analyse(piece, &function) ||
-        !gfxd_flow_build(&flow, &function, piece->scratch, piece->err))
-        return;
+    const gfxd_function *f = piece->function;
     char buffer[GFXD_OUT_RESERVE_MAX], name[GFXD_DEMANGLED_MAX];
-    drawing d = {&flow, out};
+    drawing d = {f, out};
     d.text = gfxd_out_make(buffer, sizeof buffer, write_quoted, &d);
     gfxd_out_string(out, "digraph {\n  label=\"");
     gfxd_out_printable(&d.text, gfxd_demangle(piece->region->symbol->name, name));
@@ -118,12 +113,13 @@ void cli_cfg_write_dot(const cli_code_piece *piece, gfxd_out *out) {
                     "  node [shape=box, style=filled, fillcolor=white, fontname=monospace, fontsize=10];\n"
                     "  edge [fontname=monospace, fontsize=9];\n");
     gfxd_step step;
-    for (gfxd_flow_steps steps = gfxd_flow_steps_start(&flow); gfxd_flow_steps_next(&steps, &step);) {
-        if (step.address == flow.blocks[steps.block].address)
-            begin_block(&d, steps.block);
+    for (gfxd_steps steps = gfxd_steps_start(f, piece->lines);
+         f->block_count && gfxd_steps_next(&steps, &step);) {
+        if (step.index == f->blocks[step.block].first)
+            begin_block(&d, step.block);
         write_step(&d, &step);
-        if (step.address + step.line.is.size >= flow.blocks[steps.block].end)
-            end_block(&d, steps.block);
+        if (step.index == gfxd_last_of(&f->blocks[step.block]))
+            end_block(&d, step.block);
     }
     gfxd_out_string(out, "}\n");
 }

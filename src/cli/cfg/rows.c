@@ -21,10 +21,11 @@ static void write_item(gfxd_out *out, size_t position, const cli_column *columns
     cli_write_object(out, columns, count, cells);
 }
 
-static gfxd_location locate(const gfxd_function *f, const gfxd_reference *reference) {
-    if (reference->kind == GFXD_REFERS_TO_NOTHING)
+static gfxd_location locate(const gfxd_function *f, uint32_t index) {
+    const gfxd_reference reference = gfxd_reference_of(f, index);
+    if (reference.kind == GFXD_REFERS_TO_NOTHING)
         return (gfxd_location){.address = GFXD_UNKNOWN};
-    return gfxd_locate(f->links, f->region->symbol->section, reference->to);
+    return gfxd_locate(f->relocs, f->region->symbol->section, reference.to);
 }
 
 static cli_cell name_cell(gfxd_location location) {
@@ -34,21 +35,20 @@ static cli_cell name_cell(gfxd_location location) {
 static void write_blocks(gfxd_out *out, const void *tree) {
     static const cli_column columns[] = {{"id"},         {"address"}, {"size"},    {"label"},    {"loop"},
                                          {"loop_depth"}, {"exit"},    {"exit_to"}, {"reachable"}};
-    const gfxd_flow *flow = tree;
+    const gfxd_function *f = tree;
     gfxd_out_char(out, '[');
-    for (uint32_t i = 0; i < flow->block_count; i++) {
-        const gfxd_block *b = &flow->blocks[i];
-        cli_label_room room;
+    for (uint32_t i = 0; i < f->block_count; i++) {
+        const gfxd_block *b = &f->blocks[i];
+        gfxd_label_room room;
         const cli_cell cells[GFXD_COUNT(columns)] = {
             cli_number(i),
             cli_number(b->address),
             cli_number(b->end - b->address),
-            b->label ? cli_text(cli_label_name(b->label, &room)) : cli_string(NULL),
+            b->label ? cli_text(gfxd_label_name(b->label, &room)) : cli_string(NULL),
             index_cell(b->loop),
-            cli_number(gfxd_block_depth(flow, i)),
-            cli_string(cli_exit_name(b->exit)),
-            b->exit == GFXD_EXIT_OUTSIDE ? name_cell(locate(flow->function, &b->leaves_by))
-                                         : cli_string(NULL),
+            cli_number(gfxd_block_depth(f, i)),
+            cli_string(gfxd_exit_name(b->exit)),
+            b->exit == GFXD_EXIT_OUTSIDE ? name_cell(locate(f, gfxd_last_of(b))) : cli_string(NULL),
             cli_bool(b->is_reached)};
         write_item(out, i, columns, GFXD_COUNT(columns), cells);
     }
@@ -57,20 +57,14 @@ static void write_blocks(gfxd_out *out, const void *tree) {
 
 static void write_edges(gfxd_out *out, const void *tree) {
     static const cli_column columns[] = {{"from"}, {"to"}, {"kind"}, {"back"}};
-    const gfxd_flow *flow = tree;
-    size_t count = 0;
+    const gfxd_function *f = tree;
     gfxd_out_char(out, '[');
-    for (uint32_t i = 0; i < flow->block_count; i++) {
-        const gfxd_block *b = &flow->blocks[i];
-        for (unsigned k = 0; k < GFXD_EDGE_COUNT; k++) {
-            if (b->to[k] == GFXD_NO_INDEX)
-                continue;
-            const cli_cell cells[GFXD_COUNT(columns)] = {
-                cli_number(i), cli_number(b->to[k]),
-                cli_string(cli_exit_name(k == GFXD_EDGE_NEXT ? GFXD_EXIT_FALL_THROUGH : b->exit)),
-                cli_bool(gfxd_edge_repeats(flow, i, b->to[k]))};
-            write_item(out, count++, columns, GFXD_COUNT(columns), cells);
-        }
+    for (uint32_t i = 0; i < f->edge_count; i++) {
+        const gfxd_edge *edge = &f->edges[i];
+        const cli_cell cells[GFXD_COUNT(columns)] = {cli_number(edge->from), cli_number(edge->to),
+                                                     cli_string(gfxd_edge_name(f, edge)),
+                                                     cli_bool(edge->closes_loop)};
+        write_item(out, i, columns, GFXD_COUNT(columns), cells);
     }
     gfxd_out_char(out, ']');
 }
@@ -78,10 +72,10 @@ static void write_edges(gfxd_out *out, const void *tree) {
 static void write_loops(gfxd_out *out, const void *tree) {
     static const cli_column columns[] = {{"id"},    {"header"},    {"parent"},
                                          {"depth"}, {"innermost"}, {"irreducible"}};
-    const gfxd_flow *flow = tree;
+    const gfxd_function *f = tree;
     gfxd_out_char(out, '[');
-    for (uint32_t i = 0; i < flow->loop_count; i++) {
-        const gfxd_loop *loop = &flow->loops[i];
+    for (uint32_t i = 0; i < f->loop_count; i++) {
+        const gfxd_loop *loop = &f->loops[i];
         const cli_cell cells[GFXD_COUNT(columns)] = {
             cli_number(i),           cli_number(loop->header),     index_cell(loop->parent),
             cli_number(loop->depth), cli_bool(loop->is_innermost), cli_bool(loop->is_irreducible)};
@@ -92,19 +86,16 @@ static void write_loops(gfxd_out *out, const void *tree) {
 
 static void write_calls(gfxd_out *out, const void *tree) {
     static const cli_column columns[] = {{"block"}, {"address"}, {"callee"}, {"callee_address"}};
-    const gfxd_flow *flow = tree;
+    const gfxd_function *f = tree;
     size_t count = 0;
-    gfxd_step step;
-    gfxd_instruction instruction;
     gfxd_out_char(out, '[');
-    for (gfxd_flow_steps steps = gfxd_flow_steps_start(flow); gfxd_flow_steps_next(&steps, &step);) {
-        if (!(step.line.is.flags & GFXD_LINE_TRANSFERS) ||
-            !gfxd_step_decode(flow->function, &step, &instruction) ||
-            instruction.opcode->category != GFXD_CLASS_CALL)
+    for (uint32_t i = 0; i < f->count; i++) {
+        if (f->insns[i].category != GFXD_CLASS_CALL)
             continue;
-        const gfxd_location callee = locate(flow->function, &step.reference);
-        const cli_cell cells[GFXD_COUNT(columns)] = {cli_number(steps.block), cli_number(step.address),
-                                                     name_cell(callee), cli_number(callee.address)};
+        const gfxd_location callee = locate(f, i);
+        const cli_cell cells[GFXD_COUNT(columns)] = {cli_number(gfxd_block_of(f, i)),
+                                                     cli_number(gfxd_address_of(f, i)), name_cell(callee),
+                                                     cli_number(callee.address)};
         write_item(out, count++, columns, GFXD_COUNT(columns), cells);
     }
     gfxd_out_char(out, ']');
@@ -112,21 +103,17 @@ static void write_calls(gfxd_out *out, const void *tree) {
 
 static void write_function(const cli_code_piece *piece, gfxd_out *out) {
     const gfxd_region *region = piece->region;
-    gfxd_function function;
-    gfxd_flow flow;
-    if (!cli_disasm_analyse(piece, &function) ||
-        !gfxd_flow_build(&flow, &function, piece->scratch, piece->err))
-        return;
+
     char buffer[GFXD_DEMANGLED_MAX];
     cli_cell cells[COLUMN_COUNT] = {
         [NAME] = cli_text(region->symbol->name),
         [DEMANGLED] = cli_text(gfxd_demangle(region->symbol->name, buffer)),
-        [KIND] = cli_string(cli_disasm_kind(region)),
+        [KIND] = cli_string(gfxd_region_kind(region)),
         [ADDRESS] = cli_number(region->symbol->value + region->header_size),
-        [BLOCKS] = cli_tree(write_blocks, &flow),
-        [EDGES] = cli_tree(write_edges, &flow),
-        [LOOPS] = cli_tree(write_loops, &flow),
-        [CALLS] = cli_tree(write_calls, &flow),
+        [BLOCKS] = cli_tree(write_blocks, piece->function),
+        [EDGES] = cli_tree(write_edges, piece->function),
+        [LOOPS] = cli_tree(write_loops, piece->function),
+        [CALLS] = cli_tree(write_calls, piece->function),
     };
     cli_origin_fill(piece->code->run, piece->code->image, cells);
     cli_table_row(piece->code->context, out, cells);

@@ -1,11 +1,13 @@
 /* --code. To keep every code object open, or every kernel's text, would take gigabytes. So the inputs are
  * walked once for a hash of each text, and once more for the texts that differ. */
-#include "analysis/code_diff.h"
-#include "analysis/kernel_text.h"
 #include "base/spool.h"
 #include "cli/diff/diff.h"
+#include "render/code_diff.h"
+#include "render/kernel_text.h"
 
 #include <stdlib.h>
+
+enum { CODE_WEIGHT = 1 << 20 }; /* that each thread's tables are sized for */
 
 typedef struct {
     cli_diff_state *diff;
@@ -15,6 +17,7 @@ typedef struct {
     uint64_t images;
     gfxd_error problem;
     gfxd_lines *lines[GFXD_MAX_THREADS];
+    gfxd_decoder *decoders[GFXD_MAX_THREADS];
 } code_walk;
 
 typedef struct {
@@ -22,35 +25,23 @@ typedef struct {
     gfxd_image *image;
     gfxd_record *first, *end;
     gfxd_spool texts;
-    uint64_t hash;
     gfxd_error err;
 } task;
 
-/* Equal texts are flushed at the same places, and so their hashes are equal. */
-static bool take_text(void *context, const char *data, size_t size) {
-    task *t = context;
-    t->hash = gfxd_hash_text(t->hash, (gfxd_text){data, size});
-    return !t->walk->kept || gfxd_spool_add(&t->texts, data, size, &t->err);
-}
-
-static void list_kernel(task *t, const gfxd_object_code *code, const gfxd_kernel *kernel,
-                        gfxd_record *record) {
-    char buffer[4 * GFXD_OUT_RESERVE_MAX];
-    gfxd_out out = gfxd_out_make(buffer, sizeof buffer, take_text, t);
-    t->hash = 0;
-    record->text_offset = t->texts.size;
-    gfxd_write_kernel_text(code, kernel, &out, &t->err);
-    gfxd_out_flush(&out);
-    record->text_size = t->texts.size - record->text_offset;
-    record->code_hash = t->hash;
+static void note_text(gfxd_record *record, gfxd_kernel_text text) {
+    record->code_hash = text.hash;
+    record->text_offset = text.offset;
+    record->text_size = text.size;
 }
 
 static void run_task(void *argument, gfxd_out *out, unsigned worker) {
     (void)out;
     task *t = argument;
     gfxd_lines **lines = &t->walk->lines[worker];
-    *lines = *lines ? *lines : gfxd_lines_create(2 << 20);
-    if (!*lines) {
+    gfxd_decoder **decoder = &t->walk->decoders[worker];
+    *lines = *lines ? *lines : gfxd_lines_create(CODE_WEIGHT);
+    *decoder = *decoder ? *decoder : gfxd_decoder_create(CODE_WEIGHT, &t->err);
+    if (!*lines || !*decoder) {
         gfxd_fail_no_memory(&t->err);
         return;
     }
@@ -59,14 +50,18 @@ static void run_task(void *argument, gfxd_out *out, unsigned worker) {
     gfxd_image_open_elf(t->image, &elf, &said);
     const gfxd_kernel_list kernels = gfxd_kernels_load(&elf, GFXD_FROM_ALL, &said);
     gfxd_arena_check(&elf.arena, &t->err);
-    gfxd_object_code code;
-    gfxd_object_code_open(&code, &elf, *lines, gfxd_failed(&said) ? &said : &t->err);
+    gfxd_program program;
+    gfxd_program_open(&program, &elf, (gfxd_program_options){.kernels = &kernels},
+                      gfxd_failed(&said) ? &said : &t->err);
+    gfxd_kernel_texts texts;
+    gfxd_kernel_texts_open(&texts, &program, *decoder, *lines, t->walk->kept ? &t->texts : NULL, &t->err);
     for (gfxd_record *r = t->first; r != t->end; r = r->next) {
         if (r->index >= kernels.count || !gfxd_text_equal(kernels.items[r->index].name, r->name->text))
             gfxd_fail(&t->err, GFXD_NO_OFFSET, "the file changed while it was being read");
         else if (r->is_wanted)
-            list_kernel(t, &code, &kernels.items[r->index], r);
+            note_text(r, gfxd_add_kernel_text(&texts, &kernels.items[r->index]));
     }
+    gfxd_kernel_texts_close(&texts);
     gfxd_elf_close(&elf);
 }
 
@@ -147,8 +142,10 @@ static void read_code(cli_diff_state *diff, gfxd_spool *kept) {
             cli_run_fail(diff->run, "%s changed while it was being read",
                          cli_diff_name_of(&diff->sides[side]));
     }
-    for (size_t i = 0; i < GFXD_MAX_THREADS; i++)
+    for (size_t i = 0; i < GFXD_MAX_THREADS; i++) {
         gfxd_lines_destroy(walk.lines[i]);
+        gfxd_decoder_destroy(walk.decoders[i]);
+    }
 }
 
 static void want_selected(cli_diff_state *diff, bool are_wanted) {
@@ -179,15 +176,9 @@ void cli_diff_keep_code(cli_diff_state *diff) {
 void cli_diff_write_code(cli_diff_state *diff, const gfxd_change *change, gfxd_out *out) {
     if (gfxd_failed(&diff->err))
         return;
-    gfxd_arena arena = {0};
-    gfxd_text texts[GFXD_SIDES];
-    for (size_t i = 0; i < GFXD_SIDES; i++) {
-        const gfxd_record *r = change->pair.of[i];
-        gfxd_reader bytes =
-            gfxd_range_load(gfxd_range_clip(gfxd_source_range(diff->texts), r->text_offset, r->text_size),
-                            &arena, &diff->err);
-        texts[i] = gfxd_read_text(&bytes, bytes.size);
-    }
-    gfxd_write_code_diff(texts, out, &diff->err);
-    gfxd_arena_free(&arena);
+    gfxd_range tables[GFXD_SIDES];
+    for (size_t i = 0; i < GFXD_SIDES; i++)
+        tables[i] = gfxd_range_clip(gfxd_source_range(diff->texts), change->pair.of[i]->text_offset,
+                                    change->pair.of[i]->text_size);
+    gfxd_write_code_diff(&diff->differ, tables, out, &diff->err);
 }

@@ -132,6 +132,7 @@ int cli_diff(const cli_options *options) {
     for (size_t i = 0; i < GFXD_SIDES; i++)
         cli_files_free(&diff.sides[i].files);
     gfxd_source_release(diff.texts);
+    gfxd_arena_free(&diff.differ.arena);
     gfxd_arena_free(&diff.inventory.arena);
     const int status = cli_run_end(diff.run);
     return status == CLI_EXIT_DONE && diff.comparison.tripped_count ? CLI_EXIT_NO : status;

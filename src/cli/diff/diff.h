@@ -4,6 +4,7 @@
 
 #include "analysis/comparison.h"
 #include "cli/table.h"
+#include "render/code_diff.h"
 
 typedef struct {
     const char *input;
@@ -25,7 +26,8 @@ typedef struct {
     cli_diff_side sides[GFXD_SIDES];
     gfxd_inventory inventory;
     gfxd_comparison comparison;
-    gfxd_source *texts;    /* of the kernels whose code differs; or NULL */
+    gfxd_source *texts; /* of the kernels whose code differs; or NULL */
+    gfxd_code_differ differ;
     bool has_idle_pattern; /* a -t or -k that matches nothing on either side */
     gfxd_error err;        /* of no input in particular */
 } cli_diff_state;

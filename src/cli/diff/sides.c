@@ -2,6 +2,7 @@
 #include "cli/diff/diff.h"
 #include "cli/kernels/launch.h"
 #include "cli/kernels/row.h"
+#include "program/kernel_sizes.h"
 
 typedef struct {
     cli_diff_state *diff;
@@ -15,7 +16,7 @@ static void find_kernels(cli_job *job, gfxd_out *out) {
         gfxd_arena_alloc(&job->elf.arena, 1, sizeof *kernels, &job->err);
     if (!kernels)
         return;
-    *kernels = gfxd_kernels_load(&job->elf, GFXD_FROM_ALL, &job->err);
+    *kernels = gfxd_kernels_load_sized(&job->elf, &job->err);
     cli_find_launches(job, *kernels);
 }
 

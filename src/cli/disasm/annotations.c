@@ -17,22 +17,18 @@ static const struct {
 };
 
 bool cli_disasm_study(const cli_code_piece *piece, cli_disasm_subject *s) {
-    *s = (cli_disasm_subject){piece->code};
-    return cli_disasm_analyse(piece, &s->function) &&
-           gfxd_flow_build(&s->flow, &s->function, piece->scratch, piece->err) &&
-           (!piece->code->run->options->shows_live ||
-            gfxd_liveness_find(&s->liveness, &s->flow, piece->scratch, piece->err));
+    *s = (cli_disasm_subject){piece->code, piece->function, piece->lines};
+    return !piece->code->run->options->shows_live || gfxd_liveness_find(&s->liveness, piece->function);
 }
 
 bool cli_disasm_place(const cli_disasm_subject *s, uint64_t address, gfxd_source_place *place) {
-    return cli_source_lines_at(s->code->source_lines, s->function.region->symbol->section, address, place);
+    return cli_source_lines_at(s->code->source_lines, s->function->region->symbol->section, address, place);
 }
 
 /* The compiler ascribes some code to no line, so a peak takes the nearest line before it in its block. */
 static bool place_of_peak(const cli_disasm_subject *s, const gfxd_peak *peak, gfxd_source_place *place) {
-    const gfxd_block *block = s->flow.blocks;
-    while (block->end <= peak->address)
-        block++;
+    const gfxd_function *f = s->function;
+    const gfxd_block *block = &f->blocks[gfxd_block_of(f, gfxd_insn_at(f, peak->address))];
     for (uint64_t back = 0; back <= peak->address - block->address; back += 4) {
         if (!cli_disasm_place(s, peak->address - back, place))
             return false;
@@ -89,6 +85,8 @@ void cli_disasm_write_peaks(const cli_disasm_subject *s, gfxd_out *out) {
         }
         gfxd_out_char(out, '\n');
     }
+    if (s->liveness.has_unknown_bank)
+        gfxd_out_string(out, "  ; more may be live: the bank of some VGPRs is not known\n");
     if (s->liveness.is_incomplete)
         gfxd_out_string(
             out, "  ; more may be live: there is an unresolved jump, or a word that is no instruction\n");
@@ -172,5 +170,5 @@ void cli_disasm_peaks_json(gfxd_out *out, const void *subject) {
         cli_write_object(out, columns, GFXD_COUNT(columns), cells);
         gfxd_out_string(out, ", ");
     }
-    gfxd_out_format(out, "\"complete\": %s}", s->liveness.is_incomplete ? "false" : "true");
+    gfxd_out_format(out, "\"complete\": %s}", gfxd_liveness_is_complete(&s->liveness) ? "true" : "false");
 }

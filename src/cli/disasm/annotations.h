@@ -7,8 +7,8 @@
 
 typedef struct {
     const cli_code *code;
-    gfxd_function function;
-    gfxd_flow flow;
+    const gfxd_function *function;
+    gfxd_lines *lines;
     gfxd_liveness liveness;  /* empty without --live */
     gfxd_source_place shown; /* last, in text */
 } cli_disasm_subject;

@@ -15,11 +15,10 @@ typedef struct {
     const gfxd_function *function;
     gfxd_out *out;
     unsigned digits; /* of the addresses */
-    const gfxd_flow *flow;
+
     cli_disasm_subject *subject;
     bool shows_lines;
-    size_t step_index;
-    uint32_t next_block;
+
 } writer;
 
 static void set_color(const writer *w, const char *color) {
@@ -77,7 +76,7 @@ static void write_function_heading(const writer *w) {
     write_demangled(w, region->symbol->name);
     gfxd_out_char(w->out, ':');
     set_color(w, CLI_PLAIN);
-    gfxd_out_format(w->out, "\n  ; %s, ", cli_disasm_kind(region));
+    gfxd_out_format(w->out, "\n  ; %s, ", gfxd_region_kind(region));
     cli_write_count(w->out, w->function->size_before_padding - region->header_size, "byte");
     if (region->kernel)
         write_resources(w->out, region->kernel);
@@ -101,9 +100,9 @@ static void write_labels(const writer *w, const gfxd_step *step) {
         if (s != w->function->region->symbol)
             write_label_line(w, gfxd_demangle(s->name, buffer));
     }
-    cli_label_room room;
+    gfxd_label_room room;
     if (step->label && !step->label->symbol)
-        write_label_line(w, cli_label_name(step->label, &room));
+        write_label_line(w, gfxd_label_name(step->label, &room));
 }
 
 static void write_address(const writer *w, uint64_t address) {
@@ -132,12 +131,12 @@ static void write_instruction(const writer *w, gfxd_line line, size_t length) {
 }
 
 static void write_target(const writer *w, const gfxd_step *step) {
-    cli_label_room room;
+    gfxd_label_room room;
     if (step->target) {
-        cli_write_colored(w->run, w->out, CLI_YELLOW, cli_label_name(step->target, &room));
+        cli_write_colored(w->run, w->out, CLI_YELLOW, gfxd_label_name(step->target, &room));
         return;
     }
-    cli_write_referent(w->out, w->function, step->reference.to);
+    gfxd_write_referent(w->out, w->function, step->reference.to);
 }
 
 static void write_comment(const writer *w, size_t length, const char *text) {
@@ -148,51 +147,52 @@ static void write_comment(const writer *w, size_t length, const char *text) {
 
 /* Only where the loop changes, so that a mark holds down to the next one. */
 static void write_loop_line(const writer *w, uint32_t block) {
-    const uint32_t loop = w->flow->blocks[block].loop;
-    if (loop == (block ? w->flow->blocks[block - 1].loop : GFXD_NO_INDEX) &&
-        !gfxd_block_is_header(w->flow, block))
+    const uint32_t loop = w->function->blocks[block].loop;
+    if (loop == (block ? w->function->blocks[block - 1].loop : GFXD_NO_INDEX) &&
+        !gfxd_block_is_header(w->function, block))
         return;
     set_color(w, CLI_DIM);
     gfxd_out_string(w->out, "  ; ");
     if (loop == GFXD_NO_INDEX)
         gfxd_out_string(w->out, "outside loops");
     else
-        cli_write_loop_mark(w->out, w->flow, block);
+        gfxd_write_loop_mark(w->out, w->function, block);
     set_color(w, CLI_PLAIN);
     gfxd_out_char(w->out, '\n');
 }
 
 static void write_step(writer *w, const gfxd_step *step) {
-    if (w->next_block < w->flow->block_count && step->address == w->flow->blocks[w->next_block].address)
-        write_loop_line(w, w->next_block++);
+    if (w->function->loop_count && step->index == w->function->blocks[step->block].first)
+        write_loop_line(w, step->block);
     if (step->symbols.count || step->label)
         write_labels(w, step);
     if (w->shows_lines)
         cli_disasm_write_source(w->subject, step->address, w->out);
     if (w->subject->liveness.count)
-        cli_disasm_write_pressure(w->subject, w->step_index++, step->address, w->out);
+        cli_disasm_write_pressure(w->subject, step->index, step->address, w->out);
     write_address(w, step->address);
-    const bool names_label = step->target && (step->line.is.flags & GFXD_LINE_BRANCHES);
+    const char *remark = gfxd_step_remark(w->function, step);
+    const bool names_label = gfxd_step_names_label(step);
     write_instruction(w, step->line,
                       names_label ? gfxd_line_before_target(step->line).size : step->line.is.length);
     if (step->reference.kind != GFXD_REFERS_TO_NOTHING) {
         if (!names_label)
-            write_comment(w, step->line.is.length, cli_reference_verb(step->reference.kind));
+            write_comment(w, step->line.is.length, gfxd_reference_verb(step->reference.kind));
         write_target(w, step);
-    } else if (w->next_block && gfxd_is_unresolved_jump(&w->flow->blocks[w->next_block - 1], step)) {
-        write_comment(w, step->line.is.length, CLI_UNRESOLVED_JUMP);
+    } else if (remark) {
+        write_comment(w, step->line.is.length, remark);
     }
     gfxd_out_char(w->out, '\n');
 }
 
-static void write_padding(const writer *w, const gfxd_step *step) {
+static void write_padding(const writer *w) {
     const gfxd_function *f = w->function;
-    uint64_t word = 0;
-    gfxd_peek_le(&f->code, f->size_before_padding, 4, &word);
+    const gfxd_encoding *word = f->insns[f->count].is;
+    const gfxd_line line = gfxd_line_of(w->subject->lines, word);
     set_color(w, CLI_DIM);
     gfxd_out_format(w->out, "  ; %" PRIu64 " bytes of padding: ", f->region->size - f->size_before_padding);
-    if (word)
-        gfxd_out_write(w->out, step->line.text, step->line.is.length);
+    if (word->bits[0])
+        gfxd_out_write(w->out, line.text, line.is.length);
     else
         gfxd_out_string(w->out, "zeros");
     set_color(w, CLI_PLAIN);
@@ -205,20 +205,16 @@ static void write_function(const cli_code_piece *piece, gfxd_out *out) {
     if (!cli_disasm_study(piece, &s))
         return;
     const uint64_t start = piece->region->symbol->value;
-    writer w = {
-        piece->code->run, &s.function, out, 4, &s.flow, &s, options->shows_lines || options->shows_source};
+    writer w = {piece->code->run, s.function, out, 4, &s, options->shows_lines || options->shows_source};
     while (w.digits < 16 && (start | (start + piece->region->size - 1)) >> 4 * w.digits)
         w.digits++;
     write_function_heading(&w);
     cli_disasm_write_peaks(&s, out);
     gfxd_step step;
-    for (gfxd_steps steps = gfxd_steps_start(&s.function); gfxd_steps_next(&steps, &step);) {
-        if (step.address - start == s.function.size_before_padding) {
-            write_padding(&w, &step);
-            break;
-        }
+    for (gfxd_steps steps = gfxd_steps_start(s.function, s.lines); gfxd_steps_next(&steps, &step);)
         write_step(&w, &step);
-    }
+    if (s.function->count < s.function->count_with_padding)
+        write_padding(&w);
     gfxd_out_char(out, '\n');
 }
 

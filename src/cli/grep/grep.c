@@ -1,9 +1,10 @@
-/* `grep`: a function's instructions are gathered as lines of text, and searched many at a time. */
+/* `grep`: the instructions whose text matches a pattern. */
 #include "cli/code_walk.h"
 #include "cli/commands.h"
 #include "cli/grep/pattern.h"
 #include "cli/origin.h"
 #include "kernel/demangle.h"
+#include "render/search.h"
 
 #include <stdatomic.h>
 
@@ -22,11 +23,9 @@ static const cli_column count_columns[COUNT_COLUMN_COUNT] = {SHARED_COLUMNS,
 
 typedef struct {
     cli_table table;
-    cli_pattern *pattern;
     atomic_bool *has_hit;
+    gfxd_search *searches; /* one for each thread */
 } search;
-
-enum { BATCH_LINES = 512, BATCH_BYTES = 24 << 10 };
 
 typedef struct {
     const search *s;
@@ -34,10 +33,6 @@ typedef struct {
     gfxd_out *out;
     uint64_t hits;
     cli_cell cells[HIT_COLUMN_COUNT];
-    size_t next_line;            /* where to look for the next hit */
-    size_t offsets[BATCH_LINES]; /* in the region */
-    uint16_t starts[BATCH_LINES + 1];
-    char text[BATCH_BYTES + GFXD_MAX_TEXT + 1];
     char name[GFXD_DEMANGLED_MAX];
 } function_search;
 
@@ -61,16 +56,14 @@ static void begin_function(function_search *f) {
     gfxd_out_char(f->out, '\n');
 }
 
-static void on_hit(void *context, size_t start) {
-    function_search *f = context;
+static void on_hit(function_search *f, uint32_t index) {
     if (!f->hits++)
         begin_function(f);
     if (!shows_each_hit(f->piece->code->run->options))
         return;
-    while (f->starts[f->next_line] < start)
-        f->next_line++;
-    const uint64_t address = f->piece->region->symbol->value + f->offsets[f->next_line];
-    const gfxd_text text = {f->text + start, f->starts[f->next_line + 1] - start - 1};
+    const uint64_t address = gfxd_address_of(f->piece->function, index);
+    const gfxd_line line = gfxd_line_of(f->piece->lines, f->piece->function->insns[index].is);
+    const gfxd_text text = {line.text, line.is.length};
     if (f->s->table.format != CLI_TEXT) {
         f->cells[ADDRESS] = cli_number(address);
         f->cells[TEXT] = cli_text(text);
@@ -80,48 +73,22 @@ static void on_hit(void *context, size_t start) {
     gfxd_out_string(f->out, "  ");
     gfxd_out_hex(f->out, address, 4);
     gfxd_out_string(f->out, "  ");
-    gfxd_out_write(f->out, text.data, text.size + 1);
-}
-
-/* Without the padding at its end. Other code past its stated size is that of functions with no symbol. */
-static size_t code_size(const cli_code_piece *piece) {
-    static const uint32_t nop = 0xbf800000, code_end = 0xbf9f0000;
-    size_t size = (size_t)piece->region->size;
-    uint64_t word = 0;
-    while (size >= 4 && size - 4 >= piece->region->symbol->size &&
-           gfxd_peek_le(&piece->bytes, size - 4, 4, &word) && (!word || word == nop || word == code_end))
-        size -= 4;
-    return size;
+    gfxd_out_write(f->out, text.data, text.size);
+    gfxd_out_char(f->out, '\n');
 }
 
 static void search_function(const cli_code_piece *piece, gfxd_out *out) {
     const cli_options *options = piece->code->run->options;
-    if (gfxd_is_data_symbol(piece->region->symbol))
+    gfxd_search *own = &((const search *)piece->code->context)->searches[piece->worker];
+    if (gfxd_is_data_symbol(piece->region->symbol) || !gfxd_search_function(own, piece->function))
         return;
     function_search f;
     f.s = piece->code->context;
     f.piece = piece;
     f.out = out;
     f.hits = 0;
-    const size_t size = code_size(piece);
-    gfxd_line_cursor cursor = gfxd_lines_start(piece->lines, piece->region->isa, piece->bytes);
-    cursor.code.pos = piece->region->header_size;
-    while (cursor.code.pos < size && !(f.hits && !options->counts_hits && options->lists_hits)) {
-        size_t count = 0, used = 0;
-        for (; cursor.code.pos < size && count < BATCH_LINES && used < BATCH_BYTES; count++) {
-            f.offsets[count] = cursor.code.pos;
-            f.starts[count] = (uint16_t)used;
-            const gfxd_line line = gfxd_line_next(&cursor);
-            memcpy(f.text + used, line.text, GFXD_LINE_BLOCK);
-            if (GFXD_UNLIKELY(line.is.length > GFXD_LINE_BLOCK))
-                memcpy(f.text + used, line.text, line.is.length);
-            used += line.is.length;
-            f.text[used++] = '\n';
-        }
-        f.starts[count] = (uint16_t)used;
-        f.next_line = 0;
-        cli_pattern_search(f.s->pattern, (gfxd_text){f.text, used}, on_hit, &f, piece->err);
-    }
+    for (uint32_t i = 0; (i = gfxd_next_match(own, piece->function, i)) < piece->function->count; i++)
+        on_hit(&f, i);
     f.cells[COUNT] = cli_number(f.hits);
     if (f.hits && !shows_each_hit(options))
         cli_table_row(&f.s->table, out, f.cells);
@@ -141,13 +108,16 @@ static int run_search(const cli_options *options, cli_pattern *pattern, const ch
     if (!run)
         return CLI_EXIT_TROUBLE;
     atomic_bool has_hit = false;
-    search s = {.pattern = pattern, .has_hit = &has_hit};
+    gfxd_search searches[GFXD_MAX_THREADS];
+    for (size_t i = 0; i < GFXD_MAX_THREADS; i++)
+        searches[i] = (gfxd_search){cli_pattern_search, pattern};
+    search s = {.has_hit = &has_hit, searches};
     cli_table_init(&s.table, run, layout_for(options));
     cli_table_begin(&s.table);
-    cli_walk_code(run, &(cli_code_view){{.whole_functions = true, .wave_size = options->wave_size},
-                                        &s,
-                                        .list = search_function});
+    cli_walk_code(run, &(cli_code_view){GFXD_INSTRUCTIONS, &s, .list = search_function});
     cli_table_end(&s.table);
+    for (size_t i = 0; i < GFXD_MAX_THREADS; i++)
+        gfxd_search_free(&searches[i]);
     const int status = cli_run_end(run);
     if (status != CLI_EXIT_DONE || atomic_load(&has_hit))
         return status;

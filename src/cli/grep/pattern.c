@@ -79,7 +79,7 @@ static int match(const cli_pattern *pattern, const char *start, const char *end,
 
 /* A match may run across lines, as one of "[^,]*" does, and may then take long. So once one has, or the
  * search has given up, each line is tried alone. */
-void cli_pattern_search(const cli_pattern *pattern, gfxd_text lines, cli_match_visitor *visit, void *context,
+void cli_pattern_search(const void *pattern, gfxd_text lines, gfxd_match_visitor *visit, void *context,
                         gfxd_error *err) {
     pcre2_match_data *found = pcre2_match_data_create(1, NULL);
     int status = found ? 0 : PCRE2_ERROR_NOMEMORY;

@@ -5,6 +5,7 @@
 #include "cli/kernels/arguments.h"
 #include "cli/kernels/launch.h"
 #include "cli/kernels/row.h"
+#include "program/kernel_sizes.h"
 
 #include <stdlib.h>
 
@@ -23,7 +24,7 @@ typedef struct {
 } listing;
 
 static gfxd_kernel_list selected_kernels(cli_job *job) {
-    gfxd_kernel_list kernels = gfxd_kernels_load(&job->elf, GFXD_FROM_ALL, &job->err);
+    gfxd_kernel_list kernels = gfxd_kernels_load_sized(&job->elf, &job->err);
     size_t kept = 0;
     for (size_t i = 0; i < kernels.count; i++) {
         if (!cli_run_selects(job->run, kernels.items[i].name))

@@ -30,16 +30,16 @@ static const cli_listed_kernel *kernel_of(const wanted *w, const gfxd_region *re
 static void load_wanted(cli_code *code, gfxd_error *err) {
     gfxd_error said = {0};
     wanted *w = gfxd_arena_alloc(&code->elf.arena, 1, sizeof *w, err);
-    if (!w || !gfxd_places_load(&code->places, &code->elf, &said))
+    gfxd_program_open(&code->program, &code->elf, (gfxd_program_options){0}, &said);
+    const gfxd_regions all = code->program.regions;
+    code->regions.items = gfxd_arena_alloc(&code->elf.arena, all.count, sizeof *all.items, err);
+    if (!w || !code->regions.items)
         return;
     *w = *(const wanted *)code->context;
     code->own = w;
-    const gfxd_regions all =
-        gfxd_regions_find(&code->elf, &code->places, (gfxd_region_options){.whole_functions = true}, &said);
-    code->regions = (gfxd_regions){all.items, 0};
     for (size_t i = 0; i < all.count; i++)
         if (kernel_of(w, &all.items[i]))
-            all.items[code->regions.count++] = all.items[i];
+            code->regions.items[code->regions.count++] = all.items[i];
 }
 
 typedef struct {
@@ -73,38 +73,40 @@ static void write_source(writer *w, uint64_t address) {
     gfxd_out_char(w->out, ']');
 }
 
-static void write_reference(const writer *w, const gfxd_step *step, uint32_t block) {
-    const gfxd_function *f = &w->subject.function;
-    cli_label_room room;
+static void write_reference(const writer *w, const gfxd_step *step) {
+    const gfxd_function *f = w->subject.function;
+    const char *remark = gfxd_step_remark(f, step);
+    gfxd_label_room room;
     if (step->target) {
-        cli_record_text(w->out, cli_label_name(step->target, &room));
+        cli_record_text(w->out, gfxd_label_name(step->target, &room));
         cli_record_number(w->out, step->target->address - f->region->symbol->value);
     } else if (step->reference.kind != GFXD_REFERS_TO_NOTHING) {
         char buffer[GFXD_OUT_RESERVE_MAX];
         gfxd_out inside = gfxd_out_make(buffer, sizeof buffer, gfxd_sink_into_json_string, w->out);
-        gfxd_out_format(w->out, ",\"%s", cli_reference_verb(step->reference.kind));
-        cli_write_referent(&inside, f, step->reference.to);
+        gfxd_out_format(w->out, ",\"%s", gfxd_reference_verb(step->reference.kind));
+        gfxd_write_referent(&inside, f, step->reference.to);
         gfxd_out_flush(&inside);
         gfxd_out_char(w->out, '"');
-    } else if (gfxd_is_unresolved_jump(&w->subject.flow.blocks[block], step)) {
-        cli_record_text(w->out, gfxd_text_of(CLI_UNRESOLVED_JUMP));
+    } else if (remark) {
+        cli_record_text(w->out, gfxd_text_of(remark));
     }
 }
 
-static void write_step(writer *w, const gfxd_step *step, size_t index, uint32_t block) {
+static void write_step(writer *w, const gfxd_step *step) {
     const cli_disasm_subject *s = &w->subject;
-    const bool names_label = step->target && (step->line.is.flags & GFXD_LINE_BRANCHES);
-    cli_label_room room;
+    const bool names_label = gfxd_step_names_label(step);
+    gfxd_label_room room;
     gfxd_out_string(w->out, ",[");
-    gfxd_out_decimal(w->out, step->address - s->function.region->symbol->value);
+    gfxd_out_decimal(w->out, step->address - s->function->region->symbol->value);
     cli_record_text(w->out, names_label ? gfxd_line_before_target(step->line)
                                         : (gfxd_text){step->line.text, step->line.is.length});
-    cli_record_text(w->out, step->label ? cli_label_name(step->label, &room) : gfxd_text_of(""));
-    cli_record_number(w->out, gfxd_block_depth(&s->flow, block));
+    cli_record_text(w->out, step->label ? gfxd_label_name(step->label, &room) : gfxd_text_of(""));
+    cli_record_number(w->out, gfxd_block_depth(s->function, step->block));
     for (unsigned file = 0; file < GFXD_REGISTER_FILES; file++)
-        cli_record_number(w->out, index < s->liveness.count ? s->liveness.before[index].of[file] : 0);
+        cli_record_number(w->out,
+                          step->index < s->liveness.count ? s->liveness.before[step->index].of[file] : 0);
     write_source(w, step->address);
-    write_reference(w, step, block);
+    write_reference(w, step);
     gfxd_out_char(w->out, ']');
 }
 
@@ -119,9 +121,9 @@ static void write_kernel(const cli_code_piece *piece, gfxd_out *out) {
     gfxd_out_string(out, "\",");
     cli_disasm_peaks_json(out, &w.subject);
     gfxd_step step;
-    gfxd_flow_steps steps = gfxd_flow_steps_start(&w.subject.flow);
-    for (size_t index = 0; gfxd_flow_steps_next(&steps, &step); index++)
-        write_step(&w, &step, index, steps.block);
+    for (gfxd_steps steps = gfxd_steps_start(piece->function, piece->lines);
+         piece->function->block_count && gfxd_steps_next(&steps, &step);)
+        write_step(&w, &step);
     cli_record_end(out);
 }
 
@@ -138,11 +140,8 @@ static void write_quoted(const cli_report_state *report) {
 void cli_report_write_code(cli_report_state *report, gfxd_error *err) {
     const cli_listed_kernel *all = report->shortlist.items;
     wanted next = {0};
-    const cli_code_view view = {.context = &next,
-                                .needs_links = true,
-                                .sources = cli_sources_create(report->run),
-                                .load = load_wanted,
-                                .list = write_kernel};
+    const cli_code_view view = {GFXD_LOOPS, &next, .sources = cli_sources_create(report->run),
+                                .load = load_wanted, .list = write_kernel};
     cli_code_walk walk = {&view};
     for (size_t first = 0; first < report->shortlist.count; first += next.count) {
         next = (wanted){&all[first], 1};

@@ -1,6 +1,6 @@
 /* A location of `where`, for people and for programs. */
 #include "base/escape.h"
-#include "cli/disasm/disasm.h"
+
 #include "cli/origin.h"
 #include "cli/where/where.h"
 #include "kernel/demangle.h"
@@ -45,7 +45,7 @@ typedef struct {
 } subject;
 
 static gfxd_text text_of(const where_instruction *instruction) {
-    return (gfxd_text){instruction->text, instruction->is.length};
+    return (gfxd_text){instruction->text, instruction->length};
 }
 
 static cli_cell text_or_null(gfxd_text text) {
@@ -98,7 +98,7 @@ static void write_row(const cli_table *table, const subject *s, gfxd_out *out) {
         [ADDRESS] = cli_number(l->given),
         [OBJECT_ADDRESS] = cli_number(l->address),
         [SECTION] = cli_text(l->section),
-        [KIND] = cli_string(where_is_padding(l) ? "padding" : cli_disasm_kind(l->region)),
+        [KIND] = cli_string(where_is_padding(l) ? "padding" : gfxd_region_kind(l->region)),
         [INSTRUCTION] = cli_text(text_of(&l->instructions[l->hit])),
         [INSTRUCTION_ADDRESS] = cli_number(l->instructions[l->hit].address),
         [NEIGHBOURS] = cli_tree(write_neighbour_array, l),
@@ -121,7 +121,7 @@ static void write_heading(const subject *s, gfxd_out *out) {
         gfxd_out_format(out, "0x%" PRIx64 " ", l->address);
     gfxd_out_string(out, "in ");
     cli_write_place(out, l->image);
-    gfxd_out_format(out, "\n  %s ", where_is_padding(l) ? "padding after" : cli_disasm_kind(l->region));
+    gfxd_out_format(out, "\n  %s ", where_is_padding(l) ? "padding after" : gfxd_region_kind(l->region));
     cli_write_colored(s->run, out, CLI_BOLD, gfxd_demangle(l->region->symbol->name, buffer));
     gfxd_out_format(out, " + 0x%" PRIx64 "\n", l->address - l->region->symbol->value);
 }
@@ -132,9 +132,8 @@ static void write_instructions(const subject *s, gfxd_out *out) {
         const where_instruction *instruction = &l->instructions[i];
         gfxd_out_format(out, "  %s %" PRIx64 "  ", i == l->hit ? "=>" : "  ", instruction->address);
         cli_write_colored(s->run, out, i == l->hit ? CLI_YELLOW : NULL, text_of(instruction));
-        if (instruction->is.flags & GFXD_LINE_BRANCHES)
-            gfxd_out_format(out, "  ; to %" PRIx64,
-                            gfxd_line_target((gfxd_line){.is = instruction->is}, instruction->address));
+        if (instruction->branches)
+            gfxd_out_format(out, "  ; to %" PRIx64, instruction->target);
         if (i == l->hit && instruction->address != l->address)
             gfxd_out_string(out, "  ; the address is inside this instruction");
         gfxd_out_char(out, '\n');

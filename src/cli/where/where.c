@@ -28,16 +28,11 @@ typedef struct {
     gfxd_arena arena;
 } command;
 
-/* Where an instruction starts in its region, and what its text depends on there. */
-typedef struct {
-    size_t offset;
-    uint16_t context;
-} mark;
-
 /* Of one code object. */
 typedef struct {
     cli_job *job;
-    gfxd_lines *texts;
+    gfxd_decoder *decoder;
+    gfxd_program program;
     bool has_tried_dwarf;
     where_location location;
     FILE *stream; /* of the answers' texts, one after the other */
@@ -101,8 +96,7 @@ static void find_frames(search *s) {
             cli_source_lines_open(((const command *)job->context)->sources, job->image, &job->elf, &job->err);
     s->has_tried_dwarf = true;
     const gfxd_symbol *symbol = l->region->symbol;
-    l->is_in_function =
-        symbol->type != GFXD_STT_SECTION && (!symbol->size || l->address - symbol->value < symbol->size);
+
     l->frame_count = cli_source_lines_frames(l->lines, symbol->section, l->address, l->frames);
     if (!l->is_in_function)
         return;
@@ -111,18 +105,17 @@ static void find_frames(search *s) {
     l->frames[l->frame_count - 1].function = symbol->name;
 }
 
-static void copy_instructions(where_location *l, gfxd_line_cursor cursor, const mark *marks, size_t hit) {
-    const size_t first = hit > WHERE_NEIGHBOURS ? hit - WHERE_NEIGHBOURS : 0;
-    cursor.code.pos = marks[first].offset;
-    cursor.context = marks[first].context;
+static void copy_instructions(where_location *l, const gfxd_function *f, uint32_t hit) {
+    const uint32_t first = hit > WHERE_NEIGHBOURS ? hit - WHERE_NEIGHBOURS : 0;
     l->hit = hit - first;
-    for (l->instruction_count = 0;
-         l->instruction_count <= l->hit + WHERE_NEIGHBOURS && gfxd_reader_left(&cursor.code);) {
+    l->instruction_count = 0;
+    for (uint32_t i = first; i <= hit + WHERE_NEIGHBOURS && i < f->count_with_padding; i++) {
         where_instruction *instruction = &l->instructions[l->instruction_count++];
-        instruction->address = l->region->symbol->value + cursor.code.pos;
-        const gfxd_line line = gfxd_line_next(&cursor);
-        instruction->is = line.is;
-        memcpy(instruction->text, line.text, line.is.length);
+        instruction->address = gfxd_address_of(f, i);
+        instruction->branches = f->insns[i].flags & GFXD_HAS_TARGET;
+        instruction->target = instruction->branches ? gfxd_branch_target(f, i) : 0;
+        instruction->length =
+            (size_t)(gfxd_put_encoding(instruction->text, f->insns[i].is) - instruction->text);
     }
 }
 
@@ -131,59 +124,54 @@ static void search_region(search *s, const gfxd_region *region, gfxd_arena *scra
     cli_job *job = s->job;
     const command *c = job->context;
     const where_reading_list readings = where_readings_in(&c->readings, region, scratch, &job->err);
-    if (!readings.count)
+    gfxd_function f;
+    if (!readings.count ||
+        !gfxd_function_open(&f, &s->program, region, GFXD_INSTRUCTIONS, s->decoder, &job->err))
         return;
-    const gfxd_reader bytes = gfxd_range_load(gfxd_region_range(&job->elf, region, 0), scratch, &job->err);
-    mark *marks = gfxd_arena_alloc(scratch, bytes.size / 4 + 4, sizeof *marks, &job->err);
-    gfxd_line_cursor cursor = gfxd_lines_start(s->texts, region->isa, bytes);
-    gfxd_read_bytes(&cursor.code, region->header_size);
     where_location *l = &s->location;
     l->region = region;
     l->section = job->elf.sections[region->symbol->section].name;
-    for (size_t i = 0, count = 0; marks && i < readings.count; i++) {
+    for (size_t i = 0; i < readings.count; i++) {
         const where_reading *reading = &readings.items[i];
         l->address = reading->value;
         l->given = l->address + c->addresses.load_base.value[reading->base_radix];
-        const uint64_t offset = l->address - region->symbol->value;
-        while (cursor.code.pos <= offset && gfxd_reader_left(&cursor.code)) {
-            marks[count++] = (mark){cursor.code.pos, cursor.context};
-            gfxd_line_next(&cursor);
-        }
-        if (!count || cursor.code.pos <= offset)
+        const uint32_t hit = gfxd_insn_around(&f, l->address);
+        if (hit == GFXD_NO_INDEX)
             break;
-        copy_instructions(l, cursor, marks, count - 1);
+        l->is_in_function = region->symbol->type != GFXD_STT_SECTION && hit < gfxd_own_count(&f);
+        copy_instructions(l, &f, hit);
         find_frames(s);
         keep_answer(s, reading);
     }
+    gfxd_function_close(&f);
 }
 
 static void search_object(cli_job *job, gfxd_out *out) {
     (void)out;
     const command *c = job->context;
     const cli_options *options = job->run->options;
-    gfxd_places places;
-    if ((!options->kernels.count && !may_hold_any(&c->readings, &job->elf)) ||
-        !gfxd_places_load(&places, &job->elf, &job->err))
+    if (!options->kernels.count && !may_hold_any(&c->readings, &job->elf))
         return;
-    const gfxd_regions regions = gfxd_regions_find(
-        &job->elf, &places, (gfxd_region_options){.whole_functions = true, .wave_size = options->wave_size},
-        &job->err);
     search *s = gfxd_arena_alloc(&job->elf.arena, 1, sizeof *s, &job->err);
     if (!s)
         return;
-    *s = (search){job, gfxd_lines_create(c->addresses.count * UINT64_C(256)), .location.image = job->image};
+    *s = (search){job, gfxd_decoder_create(c->addresses.count * UINT64_C(4096), &job->err),
+                  .location.image = job->image};
+    gfxd_program_open(&s->program, &job->elf,
+                      (gfxd_program_options){options->wave_size, .is_for_instructions = true}, &job->err);
+    const gfxd_regions regions = s->program.regions;
     s->stream = open_memstream(&s->written, &s->written_size);
     job->result = s;
-    if (!s->texts || !s->stream)
+    if (!s->decoder || !s->stream)
         gfxd_fail_no_memory(&job->err);
-    for (size_t i = 0; i < regions.count && s->texts && s->stream; i++) {
+    for (size_t i = 0; i < regions.count && s->decoder && s->stream; i++) {
         const gfxd_region *region = &regions.items[i];
         gfxd_arena scratch = {0};
         if (cli_run_selects(job->run, region->symbol->name) && !gfxd_is_data_symbol(region->symbol))
             search_region(s, region, &scratch);
         gfxd_arena_free(&scratch);
     }
-    gfxd_lines_destroy(s->texts);
+    gfxd_decoder_destroy(s->decoder);
     if (s->stream && !cli_close_memory_stream(s->stream, &s->written)) {
         gfxd_fail_no_memory(&job->err);
         s->answer_count = 0;

@@ -4,8 +4,7 @@
 
 #include "cli/source_lines.h"
 #include "cli/table.h"
-#include "listing/lines.h"
-#include "listing/regions.h"
+#include "render/listing.h"
 
 /* Digits alone may be hex, as in our listings, or decimal, as in our JSON. */
 typedef enum { WHERE_HEX, WHERE_DECIMAL, WHERE_RADIX_COUNT } where_radix;
@@ -85,7 +84,9 @@ enum { WHERE_NEIGHBOURS = 3 }; /* on each side */
 
 typedef struct {
     uint64_t address;
-    gfxd_line_facts is;
+    bool branches;
+    uint64_t target;
+    size_t length;
     char text[GFXD_MAX_TEXT];
 } where_instruction;
 

@@ -33,7 +33,7 @@ static void load(cli_code *code, gfxd_error *err) {
     const objdump_request *request = code->context;
     if (!request->has[OBJDUMP_DISASSEMBLE])
         return;
-    objdump_find_places(request, code, err);
+    objdump_find_regions(request, code, err);
     keep_requested(request, &code->regions);
     if (!request->has[OBJDUMP_RELOCATIONS] && !request->sources)
         return;
@@ -91,6 +91,7 @@ cli_code_view objdump_code_view(objdump_request *request) {
         request->code.context = request;
     }
     return (cli_code_view){.context = request,
+                           .reads_bytes = true,
                            .load = load,
                            .begin = begin,
                            .tabulate = tabulate,

@@ -93,7 +93,7 @@ static void write_data(const cli_code_piece *piece, size_t start, gfxd_out *out)
 static const gfxd_symbol *label_at(const cli_code_piece *piece, uint64_t target) {
     const gfxd_symbol *heading = piece->region->symbol;
     const bool is_inside = target - heading->value - 1 < piece->region->size - 1;
-    return is_inside ? NULL : objdump_label_at(&piece->code->places, heading->section, target);
+    return is_inside ? NULL : objdump_label_at(&piece->code->program.symbols, heading->section, target);
 }
 
 static const gfxd_symbol *symbol_before(const listing *l, uint64_t target) {
@@ -103,7 +103,8 @@ static const gfxd_symbol *symbol_before(const listing *l, uint64_t target) {
     const bool is_alone = elf->header.type == GFXD_ET_REL || elf->sections[region->symbol->section].address;
     if (is_alone && target - region->symbol->value < region->size)
         return &region->symbols.items[region->symbols.count - 1];
-    return objdump_symbol_before(l->request, &l->piece->code->places, region->symbol->section, target);
+    return objdump_symbol_before(l->request, &l->piece->code->program.symbols, region->symbol->section,
+                                 target);
 }
 
 /* Returns the bytes that LLVM's spelling takes. */

@@ -44,10 +44,10 @@ static bool has_labels(const gfxd_elf *elf) {
     return (elf->header.flags & 0xff) >= FIRST_AMDGCN;
 }
 
-const gfxd_symbol *objdump_label_at(const gfxd_places *places, uint32_t section, uint64_t target) {
-    const gfxd_symbols symbols = gfxd_places_in(places, section);
+const gfxd_symbol *objdump_label_at(const gfxd_symbol_map *map, uint32_t section, uint64_t target) {
+    const gfxd_symbols symbols = gfxd_symbols_in_section(map, section);
     for (size_t i = gfxd_symbols_below(symbols, target);
-         has_labels(places->elf) && i < symbols.count && symbols.items[i].value == target; i++)
+         has_labels(map->elf) && i < symbols.count && symbols.items[i].value == target; i++)
         if (symbols.items[i].type == GFXD_STT_NOTYPE)
             return &symbols.items[i];
     return NULL;
@@ -73,7 +73,7 @@ static void add_labels(table *t, uint32_t section, uint64_t *targets, size_t cou
 }
 
 /* The whole section is read as code from its start, whatever its symbols say. */
-static void label_section(table *t, const gfxd_places *places, const gfxd_region *first, gfxd_lines *lines) {
+static void label_section(table *t, const gfxd_symbol_map *map, const gfxd_region *first, gfxd_lines *lines) {
     const uint32_t index = first->symbol->section;
     const gfxd_section *section = &t->elf->sections[index];
     gfxd_arena scratch = {0};
@@ -90,7 +90,7 @@ static void label_section(table *t, const gfxd_places *places, const gfxd_region
             cursor.code.pos = offset + line.is.size;
         }
         if (!(line.is.flags & GFXD_LINE_BRANCHES) ||
-            objdump_label_at(places, index, gfxd_line_target(line, address)))
+            objdump_label_at(map, index, gfxd_line_target(line, address)))
             continue;
         targets = gfxd_arena_grow(&scratch, targets, count, sizeof *targets, t->err);
         if (!targets)
@@ -109,17 +109,17 @@ static void label_sections(table *t, const cli_code *code) {
     const gfxd_region *regions = code->regions.items;
     for (size_t i = 0; lines && i < code->regions.count; i++)
         if (regions[i].starts_section)
-            label_section(t, &code->places, &regions[i], lines);
+            label_section(t, &code->program.symbols, &regions[i], lines);
     gfxd_lines_destroy(lines);
 }
 
 static void cut(const objdump_request *request, cli_code *code, const table *t) {
-    if (gfxd_places_make(&code->places, t->elf, (gfxd_symbols){t->items, t->count}, GFXD_EVERY_SECTION,
-                         t->err))
-        code->regions = gfxd_regions_find(t->elf, &code->places, request->code, t->err);
+    if (gfxd_symbol_map_make(&code->program.symbols, t->elf, (gfxd_symbols){t->items, t->count},
+                             GFXD_EVERY_SECTION, t->err))
+        code->regions = gfxd_regions_find(t->elf, &code->program.symbols, request->code, t->err);
 }
 
-void objdump_find_places(const objdump_request *request, cli_code *code, gfxd_error *err) {
+void objdump_find_regions(const objdump_request *request, cli_code *code, gfxd_error *err) {
     table t = {&code->elf, .err = err};
     if (!add_from_file(&t, GFXD_SHT_SYMTAB))
         add_from_file(&t, GFXD_SHT_DYNSYM);
@@ -131,11 +131,10 @@ void objdump_find_places(const objdump_request *request, cli_code *code, gfxd_er
 }
 
 /* LLVM makes up a section's own symbol and its labels only as it comes to disassemble that section. */
-static const gfxd_symbol *known_before(const objdump_request *request, const gfxd_places *places,
+static const gfxd_symbol *known_before(const objdump_request *request, const gfxd_symbol_map *map,
                                        uint32_t from, uint32_t section, uint64_t target) {
-    const gfxd_symbols symbols = gfxd_places_in(places, section);
-    const bool has_come =
-        section <= from && gfxd_regions_cover(&request->code, &places->elf->sections[section]);
+    const gfxd_symbols symbols = gfxd_symbols_in_section(map, section);
+    const bool has_come = section <= from && gfxd_regions_cover(&request->code, &map->elf->sections[section]);
     const gfxd_symbol *symbol = gfxd_symbol_before(symbols, target);
     while (symbol && !has_come && !symbol->raw_section)
         symbol = symbol > symbols.items ? symbol - 1 : NULL;
@@ -143,8 +142,8 @@ static const gfxd_symbol *known_before(const objdump_request *request, const gfx
 }
 
 /* Of several with one value, the last by name. */
-static const gfxd_symbol *absolute_before(const gfxd_places *places, uint64_t target) {
-    const gfxd_symbols all = gfxd_places_in(places, 0);
+static const gfxd_symbol *absolute_before(const gfxd_symbol_map *map, uint64_t target) {
+    const gfxd_symbols all = gfxd_symbols_in_section(map, 0);
     const gfxd_symbol *best = gfxd_symbol_before(all, target);
     for (const gfxd_symbol *other = best; other && other > all.items && other[-1].value == best->value;
          other--)
@@ -152,18 +151,18 @@ static const gfxd_symbol *absolute_before(const gfxd_places *places, uint64_t ta
     return best;
 }
 
-const gfxd_symbol *objdump_symbol_before(const objdump_request *request, const gfxd_places *places,
+const gfxd_symbol *objdump_symbol_before(const objdump_request *request, const gfxd_symbol_map *map,
                                          uint32_t from, uint64_t target) {
     const gfxd_symbol *symbol = NULL;
-    if (places->elf->header.type == GFXD_ET_REL) {
-        symbol = gfxd_symbol_before(gfxd_places_in(places, from), target);
+    if (map->elf->header.type == GFXD_ET_REL) {
+        symbol = gfxd_symbol_before(gfxd_symbols_in_section(map, from), target);
     } else {
         /* Of the nearest sections, which share an address, the largest is asked first. */
-        const gfxd_section *const *sections = places->by_address;
-        const size_t count = gfxd_places_sections_up_to(places, target);
+        const gfxd_section *const *sections = map->by_address;
+        const size_t count = gfxd_sections_up_to(map, target);
         for (size_t i = count; !symbol && i && sections[i - 1]->address == sections[count - 1]->address; i--)
-            symbol = known_before(request, places, from, (uint32_t)(sections[i - 1] - places->elf->sections),
-                                  target);
+            symbol =
+                known_before(request, map, from, (uint32_t)(sections[i - 1] - map->elf->sections), target);
     }
-    return symbol ? symbol : absolute_before(places, target);
+    return symbol ? symbol : absolute_before(map, target);
 }

@@ -6,12 +6,12 @@
 #include "cli/compat/objdump/request.h"
 
 /* Fills the places and the regions. */
-void objdump_find_places(const objdump_request *request, cli_code *code, gfxd_error *err);
+void objdump_find_regions(const objdump_request *request, cli_code *code, gfxd_error *err);
 
 /* The first symbol of no type at `target`, whose name then stands for a branch's distance; or NULL. */
-const gfxd_symbol *objdump_label_at(const gfxd_places *places, uint32_t section, uint64_t target);
+const gfxd_symbol *objdump_label_at(const gfxd_symbol_map *map, uint32_t section, uint64_t target);
 /* The symbol that a branch in section `from` is said to lead into, or NULL. */
-const gfxd_symbol *objdump_symbol_before(const objdump_request *request, const gfxd_places *places,
+const gfxd_symbol *objdump_symbol_before(const objdump_request *request, const gfxd_symbol_map *map,
                                          uint32_t from, uint64_t target);
 
 #endif

@@ -3,7 +3,7 @@
 #define GFXD_CLI_COMPAT_OBJDUMP_REQUEST_H
 
 #include "cli/options.h"
-#include "listing/regions.h"
+#include "program/regions.h"
 
 #include <stdatomic.h>
 

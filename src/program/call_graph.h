@@ -1,0 +1,42 @@
+/* Which functions each function can reach. Each is read once, when it is first reached, however many call it.
+ */
+#ifndef GFXD_PROGRAM_CALL_GRAPH_H
+#define GFXD_PROGRAM_CALL_GRAPH_H
+
+#include "program/program.h"
+
+typedef struct {
+    /* What it calls, jumps to or takes the address of, as indices of regions, in the order of first mention.
+     */
+    uint32_t *callees;
+    uint32_t callee_count;
+    bool has_unknown_callee; /* a call or a jump whose target is not known, or is not in this object */
+    bool is_read;
+    uint32_t met_in; /* the last search that met it */
+} gfxd_call_node;
+
+/* Is shown each function once, with its blocks, so that a summary of it needs no second reading. */
+typedef void gfxd_function_visitor(void *context, gfxd_function *function);
+
+/* For one thread. Fill in the first fields, zero the rest, and free `arena` in the end. */
+typedef struct {
+    const gfxd_program *program;
+    gfxd_decoder *decoder;
+    gfxd_function_visitor *visit; /* may be NULL */
+    void *context;
+    gfxd_arena arena;
+    gfxd_call_node *nodes; /* one for each region, once there has been a search */
+    uint32_t *reached, *named_by;
+    uint32_t searches;
+} gfxd_call_graph;
+
+typedef struct {
+    const uint32_t *regions; /* indices; they last until the next search */
+    size_t count;
+    bool is_complete; /* none of them has an unknown callee */
+} gfxd_reach;
+
+/* The root, and then all that it can reach, breadth first. It is empty after an error. */
+gfxd_reach gfxd_call_graph_reach(gfxd_call_graph *graph, const gfxd_region *root, gfxd_error *err);
+
+#endif

@@ -1,0 +1,64 @@
+/* A function as people read it: each instruction with its text, its labels and the name of what it refers to.
+ */
+#ifndef GFXD_RENDER_LISTING_H
+#define GFXD_RENDER_LISTING_H
+
+#include "base/out.h"
+#include "program/program.h"
+#include "render/lines.h"
+
+typedef struct {
+    uint32_t index; /* of the instruction */
+    uint32_t block; /* GFXD_NO_INDEX in data */
+    uint64_t address;
+    gfxd_line line;
+    gfxd_symbols symbols;     /* that start here, in the first step the function's own too */
+    const gfxd_label *label;  /* that starts here, or NULL */
+    const gfxd_label *target; /* that it branches, jumps or calls to, or NULL */
+    gfxd_reference reference;
+} gfxd_step;
+
+typedef struct {
+    const gfxd_function *function;
+    gfxd_lines *lines;
+    uint32_t next, block;
+    size_t next_symbol, next_reference;
+} gfxd_steps;
+
+/* For a function that has its blocks. */
+static inline gfxd_steps gfxd_steps_start(const gfxd_function *function, gfxd_lines *lines) {
+    return (gfxd_steps){function, lines};
+}
+
+/* Each instruction in turn, up to the padding. */
+bool gfxd_steps_next(gfxd_steps *steps, gfxd_step *step);
+
+/* Whether the step's text ends in a distance that its target's label can stand for. */
+static inline bool gfxd_step_names_label(const gfxd_step *step) {
+    return step->target && (step->line.is.flags & GFXD_LINE_BRANCHES);
+}
+
+/* For a step that refers to nothing: what there is to say of where it leads, or NULL. */
+const char *gfxd_step_remark(const gfxd_function *function, const gfxd_step *step);
+
+/* "kernel", "function", "data", or "code" where no symbol says. */
+const char *gfxd_region_kind(const gfxd_region *region);
+
+typedef struct {
+    char text[32];
+} gfxd_label_room;
+
+/* The symbol's name, or one such as ".L3", which is put in `room`. */
+gfxd_text gfxd_label_name(const gfxd_label *label, gfxd_label_room *room);
+
+const char *gfxd_exit_name(gfxd_exit exit);
+/* That of the exit that it leaves by, or else "fall-through". */
+const char *gfxd_edge_name(const gfxd_function *function, const gfxd_edge *edge);
+/* As in "calls ", to stand before what is referred to. */
+const char *gfxd_reference_verb(gfxd_reference_kind kind);
+/* As in "table+0x10". */
+void gfxd_write_referent(gfxd_out *out, const gfxd_function *function, gfxd_pointer to);
+/* As in "in loop .L2, depth 1", for a block that is in one. */
+void gfxd_write_loop_mark(gfxd_out *out, const gfxd_function *function, uint32_t block);
+
+#endif

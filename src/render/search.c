@@ -1,0 +1,82 @@
+#include "render/search.h"
+
+#include "render/lines.h"
+
+#include <stdlib.h>
+
+enum { UNTESTED, DIFFERS, MATCHES };
+enum { BATCH_LINES = 512, BATCH_BYTES = 24 << 10 };
+
+/* A matcher is much quicker on many lines at once. */
+typedef struct {
+    gfxd_search *search;
+    size_t count, used, next;
+    uint32_t records[BATCH_LINES];
+    uint16_t starts[BATCH_LINES];
+    char text[BATCH_BYTES + GFXD_MAX_TEXT + 1];
+} batch;
+
+static void note_match(void *context, size_t start) {
+    batch *b = context;
+    while (b->starts[b->next] < start)
+        b->next++;
+    b->search->verdicts[b->records[b->next]] = MATCHES;
+}
+
+static void test(batch *b, gfxd_error *err) {
+    b->next = 0;
+    if (b->count)
+        b->search->match(b->search->pattern, (gfxd_text){b->text, b->used}, note_match, b, err);
+    b->count = b->used = 0;
+}
+
+static bool make_room(gfxd_search *s, const gfxd_decoder *decoder, gfxd_error *err) {
+    if (s->generation != decoder->generation && s->room)
+        memset(s->verdicts, UNTESTED, s->room);
+    s->generation = decoder->generation;
+    if (decoder->record_count <= s->room)
+        return true;
+    const size_t room = 2 * (size_t)decoder->record_count;
+    uint8_t *larger = realloc(s->verdicts, room);
+    if (!larger)
+        return gfxd_fail_no_memory(err);
+    memset(larger + s->room, UNTESTED, room - s->room);
+    s->verdicts = larger;
+    s->room = room;
+    return true;
+}
+
+bool gfxd_search_function(gfxd_search *search, const gfxd_function *f) {
+    if (!make_room(search, f->decoder, f->err))
+        return false;
+    gfxd_error err = {0};
+    batch b;
+    b.search = search;
+    b.count = b.used = 0;
+    for (const gfxd_insn *insn = f->insns; insn < f->insns + f->count; insn++) {
+        const uint32_t record = insn->is->number;
+        if (search->verdicts[record] != UNTESTED)
+            continue;
+        search->verdicts[record] = DIFFERS;
+        b.records[b.count] = record;
+        b.starts[b.count++] = (uint16_t)b.used;
+        b.used = (size_t)(gfxd_put_encoding(b.text + b.used, insn->is) - b.text);
+        b.text[b.used++] = '\n';
+        if (b.count == BATCH_LINES || b.used >= BATCH_BYTES)
+            test(&b, &err);
+    }
+    test(&b, &err);
+    if (gfxd_failed(&err)) /* what was not tested must not pass for no match */
+        memset(search->verdicts, UNTESTED, search->room);
+    return gfxd_pass_on(f->err, &err);
+}
+
+uint32_t gfxd_next_match(const gfxd_search *search, const gfxd_function *f, uint32_t index) {
+    while (index < f->count && search->verdicts[f->insns[index].is->number] != MATCHES)
+        index++;
+    return index;
+}
+
+void gfxd_search_free(gfxd_search *search) {
+    free(search->verdicts);
+}

@@ -1,0 +1,29 @@
+/* Finds the instructions whose text matches. Each encoding is written and tested once, however often it
+ * comes. */
+#ifndef GFXD_RENDER_SEARCH_H
+#define GFXD_RENDER_SEARCH_H
+
+#include "program/function.h"
+
+/* Is given the start of a line that matches. */
+typedef void gfxd_match_visitor(void *context, size_t start);
+/* Tests lines, each of which ends with a line feed, and visits those that match in order. */
+typedef void gfxd_matcher(const void *pattern, gfxd_text lines, gfxd_match_visitor *visit, void *context,
+                          gfxd_error *err);
+
+/* For one thread, and the functions of one decoder. Fill in the first two fields, and zero the rest. */
+typedef struct {
+    gfxd_matcher *match;
+    const void *pattern;
+    uint8_t *verdicts; /* by the number of the record */
+    size_t room;
+    uint32_t generation;
+} gfxd_search;
+
+/* Fails if the matcher does, or for lack of memory. */
+bool gfxd_search_function(gfxd_search *search, const gfxd_function *f);
+/* After that: the first instruction from `index` on that matches, or the function's count. */
+uint32_t gfxd_next_match(const gfxd_search *search, const gfxd_function *f, uint32_t index);
+void gfxd_search_free(gfxd_search *search);
+
+#endif
