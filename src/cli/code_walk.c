@@ -5,9 +5,9 @@
 /* A chunk's text is some twenty times its code, and should stay in a core's own cache. */
 enum { CHUNK_BYTES = 24 << 10 };
 
-/* The threads' tables of lines are sized for their shares of this, so that together they stay small.
+/* The threads' tables are sized for their shares of these, so that together they stay small.
  * With the program model, a line that is not kept needs no decoding, and a smaller table does. */
-enum { SHARED_WEIGHT = 128 << 20, MODEL_WEIGHT = 8 << 20 };
+enum { SHARED_WEIGHT = 128 << 20, MODEL_LINE_WEIGHT = 4 << 20 };
 
 typedef struct object object;
 
@@ -61,10 +61,11 @@ static void list_regions(const chunk *c, unsigned worker, gfxd_out *out, gfxd_er
 
 static bool equip(cli_code_walk *walk, const cli_run *run, unsigned worker, gfxd_error *err) {
     const bool reads_bytes = walk->view->reads_bytes;
-    const uint64_t share = (reads_bytes ? SHARED_WEIGHT : MODEL_WEIGHT) / run->walk.threads;
+    const uint64_t share = SHARED_WEIGHT / run->walk.threads;
     const uint64_t weight = run->files.weight && run->files.weight < share ? run->files.weight : share;
+    const uint64_t line_share = MODEL_LINE_WEIGHT / run->walk.threads;
     if (!walk->lines[worker])
-        walk->lines[worker] = gfxd_lines_create(weight);
+        walk->lines[worker] = gfxd_lines_create(reads_bytes || weight < line_share ? weight : line_share);
     if (!walk->decoders[worker] && !reads_bytes)
         walk->decoders[worker] = gfxd_decoder_create(weight, err);
     return (walk->lines[worker] && (reads_bytes || walk->decoders[worker])) || gfxd_fail_no_memory(err);

@@ -106,15 +106,15 @@ static void order_blocks(gfxd_function *f, uint32_t *stack) {
 }
 
 bool gfxd_build_blocks(gfxd_function *f, gfxd_transfers transfers, gfxd_arena *arena) {
-    uint64_t labels = 0, targets = 0;
+    uint64_t targets = 0;
     for (const gfxd_transfer *t = transfers.items; t < transfers.items + transfers.count; t++) {
         targets += t->target_count;
-        for (uint32_t i = 0; t->exit != GFXD_EXIT_LOCAL_RETURN && i < t->target_count; i++)
+        for (uint32_t i = 0; t->exit != GFXD_EXIT_LOCAL_RETURN && i < t->target_count; i++) {
+            f->target_count += !f->insns[t->targets[i]].is_target;
             f->insns[t->targets[i]].is_target = true;
+        }
     }
-    for (uint32_t i = 0; i < f->count; i++)
-        labels += f->insns[i].is_target;
-    const uint64_t blocks = labels + transfers.count + 1;
+    const uint64_t labels = f->target_count, blocks = labels + transfers.count + 1;
     if (blocks + targets > UINT32_MAX)
         return gfxd_fail(f->err, GFXD_NO_OFFSET, "a function has too many branches to analyse");
     f->label_count = f->block_count = f->edge_count = 0;

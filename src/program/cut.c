@@ -3,25 +3,56 @@
 /* Where no size is stated, fewer equal words than these are not taken for padding. */
 enum { FEWEST_UNSTATED = 4 };
 
+/* The records seldom are in the processor's caches, so those of a batch are asked for before any is looked
+ * at. */
+enum { BATCH = 32 };
+
+static GFXD_ALWAYS_INLINE size_t guess_batch(const gfxd_function *f, gfxd_decoding as, size_t pos, size_t end,
+                                             gfxd_guess *guesses) {
+    const gfxd_reader code = f->code;
+    size_t count = 0;
+    for (; count < BATCH && gfxd_decoder_guess(f->decoder, as, &code, pos, &guesses[count]); count++) {
+        pos += guesses[count].size;
+        if (pos > end)
+            break;
+        GFXD_PREFETCH(guesses[count].slot);
+    }
+    for (size_t i = 0; i < count; i++)
+        GFXD_PREFETCH(*guesses[i].slot);
+    return count;
+}
+
 /* From `pos` to `end`, between which no symbol lies. */
 static bool cut_span(gfxd_function *f, gfxd_decoding as, size_t pos, size_t end) {
-    const gfxd_reader code = f->code;
-    gfxd_insn *next = f->insns + f->count_with_padding;
+    gfxd_reader span = {f->code.data, end, .err = f->err};
+    gfxd_insn *const insns = f->insns;
+    uint32_t next = f->count_with_padding, *transfers = f->transfers + f->transfer_count;
     unsigned flags = 0;
-    for (unsigned size; pos < end; pos += size) {
-        const gfxd_encoding *d = gfxd_decoder_recall(f->decoder, as, &code, pos, &size);
-        if (GFXD_UNLIKELY(!d || size > end - pos)) {
-            d = gfxd_decoder_read(f->decoder, as, (gfxd_reader){code.data, end, pos, code.origin, code.err},
-                                  f->err);
-            if (!d)
-                return false;
-            size = d->size;
+    while (pos < end) {
+        gfxd_guess guesses[BATCH];
+        size_t count = guess_batch(f, as, pos, end, guesses);
+        if (!count) /* no record has this size, so the instruction is decoded */
+            guesses[count++] = (gfxd_guess){.slot = f->decoder->slots};
+        for (const gfxd_guess *g = guesses; g < guesses + count; g++) {
+            const gfxd_encoding *d = *g->slot;
+            if (GFXD_UNLIKELY(!gfxd_encoding_is(d, as, g->low, g->high, g->size))) {
+                span.pos = pos;
+                d = gfxd_decoder_read(f->decoder, as, &span, f->err);
+                if (!d)
+                    return false;
+                count = d->size == g->size ? count : 0;
+            }
+            const gfxd_insn insn = {d, (uint32_t)pos, d->size, d->category, d->flags};
+            *transfers = next;
+            transfers += (insn.flags & GFXD_TRANSFERS) != 0;
+            insns[next++] = insn;
+            flags |= insn.flags;
+            pos += insn.size;
         }
-        *next++ = (gfxd_insn){d, (uint32_t)pos, (uint8_t)size, d->category, d->flags};
-        flags |= d->flags;
     }
-    f->count_with_padding = (uint32_t)(next - f->insns);
+    f->count_with_padding = next;
     f->flags |= flags;
+    f->transfer_count = (uint32_t)(transfers - f->transfers);
     return true;
 }
 
@@ -37,7 +68,8 @@ static uint32_t count_before_padding(const gfxd_function *f) {
     while (count && f->insns[count - 1].size == 4 && f->insns[count - 1].offset >= least &&
            f->insns[count - 1].is->bits[0] == f->insns[all - 1].is->bits[0])
         count--;
-    for (uint32_t i = 0; i < count && count < all; i++) {
+    for (uint32_t k = 0; k < f->transfer_count && f->transfers[k] < count && count < all; k++) {
+        const uint32_t i = f->transfers[k];
         if (!(f->insns[i].flags & GFXD_HAS_TARGET))
             continue;
         const uint64_t target = gfxd_branch_target(f, i);
@@ -64,9 +96,10 @@ bool gfxd_may_be_padded(const gfxd_elf *elf, const gfxd_region *region, gfxd_err
 bool gfxd_cut(gfxd_function *f) {
     const gfxd_region *region = f->region;
     /* Only the bytes before a symbol or the end can be less than a word. */
-    f->insns =
-        gfxd_arena_alloc(&f->arena, region->size / 4 + region->symbols.count + 1, sizeof *f->insns, f->err);
-    if (!f->insns)
+    const uint64_t most = region->size / 4 + region->symbols.count + 1;
+    f->insns = gfxd_arena_alloc(&f->arena, most, sizeof *f->insns, f->err);
+    f->transfers = gfxd_arena_alloc(&f->arena, most, sizeof *f->transfers, f->err);
+    if (!f->insns || !f->transfers)
         return false;
     gfxd_decoding as = gfxd_decoding_of(region->isa);
     as.is_data = gfxd_is_data_symbol(region->symbol);
@@ -82,6 +115,8 @@ bool gfxd_cut(gfxd_function *f) {
         pos = end;
     }
     f->count = count_before_padding(f);
+    while (f->transfer_count && f->transfers[f->transfer_count - 1] >= f->count)
+        f->transfer_count--;
     f->size_before_padding =
         f->count < f->count_with_padding ? f->insns[f->count].offset : (size_t)region->size;
     return true;

@@ -5,39 +5,38 @@
 #include <stdalign.h>
 #include <stdlib.h>
 
-enum {
-    FEWEST_SLOTS = 64,
-    MOST_SLOTS = 1 << 16,
-    BYTES_A_SLOT = 16,
-    POOL_BYTES_A_SLOT = 40,
-    LONGEST_KEPT = 16
-};
+enum { FEWEST_SLOTS = 64, USUAL_SLOTS = 1 << 15, MOST_SLOTS = 1 << 17, LONGEST_KEPT = 16 };
+/* Each slot comes with room for half a record, so that the records run out while few slots clash. */
+enum { ROOM_A_SLOT = 64, BYTES_A_SLOT = 32, BYTES_A_FURTHER_SLOT = 256, SMALLEST_MAPPED = 1 << 20 };
 
 gfxd_decoder *gfxd_decoder_create(uint64_t bytes, gfxd_error *err) {
     size_t slots = FEWEST_SLOTS;
-    while (slots < MOST_SLOTS && slots < bytes / BYTES_A_SLOT)
+    while (slots < MOST_SLOTS && slots < bytes / (slots < USUAL_SLOTS ? BYTES_A_SLOT : BYTES_A_FURTHER_SLOT))
         slots *= 2;
-    gfxd_decoder *decoder = calloc(1, sizeof *decoder);
-    if (decoder) {
-        decoder->slots = (const gfxd_encoding **)calloc(slots, sizeof *decoder->slots);
-        decoder->slot_mask = slots - 1;
-        decoder->pool_size = slots * POOL_BYTES_A_SLOT;
-        decoder->pool = malloc(decoder->pool_size);
+    const size_t size = slots * ROOM_A_SLOT, head = sizeof(gfxd_decoder) + slots * sizeof(gfxd_encoding *);
+    const gfxd_pages pages = size < SMALLEST_MAPPED ? (gfxd_pages){malloc(size)} : gfxd_pages_map(size, size);
+    gfxd_decoder *decoder = pages.start;
+    if (!decoder) {
+        gfxd_fail_no_memory(err);
+        return NULL;
     }
-    if (decoder && decoder->slots && decoder->pool)
-        return decoder;
-    gfxd_decoder_destroy(decoder);
-    gfxd_fail_no_memory(err);
-    return NULL;
+    memset(decoder, 0, head);
+    decoder->pages = pages;
+    decoder->slots = (const gfxd_encoding **)(decoder + 1);
+    decoder->slot_mask = slots - 1;
+    decoder->pool = (char *)decoder + head;
+    decoder->pool_size = size - head;
+    return decoder;
 }
 
 void gfxd_decoder_destroy(gfxd_decoder *decoder) {
     if (!decoder)
         return;
     gfxd_arena_free(&decoder->overflow);
-    free(decoder->pool);
-    free((void *)decoder->slots);
-    free(decoder);
+    if (decoder->pages.mapping)
+        gfxd_pages_unmap(decoder->pages);
+    else
+        free(decoder);
 }
 
 void gfxd_decoder_hold(gfxd_decoder *decoder) {
@@ -146,8 +145,9 @@ static uint64_t bits_at(const gfxd_reader *code, size_t pos, size_t size) {
     return bits;
 }
 
-const gfxd_encoding *gfxd_decoder_read(gfxd_decoder *decoder, gfxd_decoding as, gfxd_reader code,
+const gfxd_encoding *gfxd_decoder_read(gfxd_decoder *decoder, gfxd_decoding as, const gfxd_reader *at,
                                        gfxd_error *err) {
+    gfxd_reader code = {at->data, at->size, at->pos, .err = at->err};
     const size_t pos = code.pos, left = gfxd_reader_left(&code);
     gfxd_instruction instruction;
     as.is_data = as.is_data || !gfxd_decode(&gfxd_isa_sets[as.isa], &code, &instruction);

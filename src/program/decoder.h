@@ -4,6 +4,7 @@
 #define GFXD_PROGRAM_DECODER_H
 
 #include "base/arena.h"
+#include "base/pages.h"
 #include "isa/semantics.h"
 #include "program/register_set.h"
 
@@ -72,6 +73,7 @@ enum { GFXD_SIZE_HINTS = 1 << 11 };
 
 /* For one thread. */
 typedef struct {
+    _Alignas(gfxd_encoding) gfxd_pages pages; /* that it lies in, with its slots and its pool */
     const gfxd_encoding **slots;
     size_t slot_mask;
     char *pool; /* holds the records, and `overflow` those that do not fit */
@@ -83,8 +85,8 @@ typedef struct {
     uint8_t size_hints[GFXD_SIZE_HINTS]; /* the words, less one, of the last instruction of each look */
 } gfxd_decoder;
 
-/* For about that many bytes of code; it takes 3 MiB at most, and more only while the functions that are open
- * need it. NULL and an error if there is no memory. */
+/* For about that many bytes of code; it takes 2 MiB for 1 to 8 MiB, and 8 MiB from 32 on, and more only while
+ * the functions that are open need it. NULL and an error if there is no memory. */
 gfxd_decoder *gfxd_decoder_create(uint64_t bytes, gfxd_error *err);
 void gfxd_decoder_destroy(gfxd_decoder *decoder);
 
@@ -96,7 +98,7 @@ gfxd_decoding gfxd_decoding_of(const gfxd_isa *isa);
 
 /* The instruction at the cursor, or else a word or the last bytes as data. At least a byte must be left.
  * NULL and an error if there is no memory. */
-const gfxd_encoding *gfxd_decoder_read(gfxd_decoder *decoder, gfxd_decoding as, gfxd_reader code,
+const gfxd_encoding *gfxd_decoder_read(gfxd_decoder *decoder, gfxd_decoding as, const gfxd_reader *at,
                                        gfxd_error *err);
 
 /* The same instruction with those banks, for one that has none yet. NULL and an error if there is no memory.
@@ -122,22 +124,27 @@ static GFXD_ALWAYS_INLINE bool gfxd_encoding_is(const gfxd_encoding *d, gfxd_dec
     return d && d->bits[0] == low && d->bits[1] == high && d->size == size && !memcmp(&d->as, &as, sizeof as);
 }
 
-/* The instruction at `pos` if it has been decoded before, or else NULL. Its size is guessed from its first
- * word, and not taken from the record, so that one look-up need not wait for the one before. */
-static GFXD_ALWAYS_INLINE const gfxd_encoding *gfxd_decoder_recall(const gfxd_decoder *decoder,
-                                                                   gfxd_decoding as, const gfxd_reader *code,
-                                                                   size_t pos, unsigned *size) {
+/* Where the instruction at some position would be, if it has been decoded before. */
+typedef struct {
+    uint64_t low, high;
+    const gfxd_encoding *const *slot;
+    unsigned size;
+} gfxd_guess;
+
+/* The size is guessed from the first word, and not taken from a record, so that one look-up need not wait for
+ * the one before. Returns false near the end of the code. */
+static GFXD_ALWAYS_INLINE bool gfxd_decoder_guess(const gfxd_decoder *decoder, gfxd_decoding as,
+                                                  const gfxd_reader *code, size_t pos, gfxd_guess *guess) {
     static const uint64_t masks[][2] = {
         {UINT32_MAX, 0}, {UINT64_MAX, 0}, {UINT64_MAX, UINT32_MAX}, {UINT64_MAX, UINT64_MAX}};
     uint64_t low, high;
     if (GFXD_UNLIKELY(!gfxd_peek_le(code, pos, 8, &low) || !gfxd_peek_le(code, pos + 8, 8, &high)))
-        return NULL;
+        return false;
     const unsigned hint = decoder->size_hints[gfxd_size_hint_of((uint32_t)low)];
     low &= masks[hint][0];
     high &= masks[hint][1];
-    *size = 4 * hint + 4;
-    const gfxd_encoding *found = *gfxd_decoder_slot(decoder, as, low, high);
-    return gfxd_encoding_is(found, as, low, high, *size) ? found : NULL;
+    *guess = (gfxd_guess){low, high, gfxd_decoder_slot(decoder, as, low, high), 4 * hint + 4};
+    return true;
 }
 
 #endif

@@ -110,15 +110,11 @@ static bool note_use(void *context, uint32_t index, const gfxd_address_use *use)
 
 static bool list_transfers(builder *b) {
     const gfxd_function *f = b->f;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < f->count; i++)
-        count += (f->insns[i].flags & GFXD_TRANSFERS) != 0;
-    b->transfers.items = gfxd_arena_alloc(&b->lasting, count, sizeof(gfxd_transfer), f->err);
-    for (uint32_t i = 0; b->transfers.items && b->transfers.count < count; i++) {
-        if (!(f->insns[i].flags & GFXD_TRANSFERS))
-            continue;
+
+    b->transfers.items = gfxd_arena_alloc(&b->lasting, f->transfer_count, sizeof(gfxd_transfer), f->err);
+    for (uint32_t i = 0; b->transfers.items && i < f->transfer_count; i++) {
         gfxd_transfer *t = &b->transfers.items[b->transfers.count++];
-        *t = (gfxd_transfer){i, .return_sgpr = -1};
+        *t = (gfxd_transfer){f->transfers[i], .return_sgpr = -1};
         if (!lead_by_distance(b, t))
             return false;
     }

@@ -4,16 +4,14 @@
 
 #include <stdlib.h>
 
+/* The searches in this file halve without branching, since which way they go cannot be predicted. */
 static uint32_t count_below(const gfxd_function *f, uint64_t offset) {
-    uint32_t low = 0, high = f->count_with_padding;
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (f->insns[middle].offset < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    if (!f->count_with_padding)
+        return 0;
+    uint32_t low = 0;
+    for (uint32_t left = f->count_with_padding; left > 1; left -= left / 2)
+        low += f->insns[low + left / 2].offset < offset ? left / 2 : 0;
+    return low + (f->insns[low].offset < offset);
 }
 
 uint32_t gfxd_insn_around(const gfxd_function *f, uint64_t address) {
@@ -65,25 +63,17 @@ gfxd_reference gfxd_reference_of(const gfxd_function *f, uint32_t index) {
                             {.value = gfxd_branch_target(f, index)}};
 }
 
-static int compare_with_label(const void *address, const void *label) {
-    return gfxd_compare(*(const uint64_t *)address, ((const gfxd_label *)label)->address);
-}
-
 const gfxd_label *gfxd_label_at(const gfxd_function *f, uint64_t address) {
-    return f->label_count
-               ? bsearch(&address, f->labels, f->label_count, sizeof *f->labels, compare_with_label)
-               : NULL;
+    size_t low = 0;
+    for (size_t left = f->label_count; left > 1; left -= left / 2)
+        low += f->labels[low + left / 2].address <= address ? left / 2 : 0;
+    return f->label_count && f->labels[low].address == address ? &f->labels[low] : NULL;
 }
 
 uint32_t gfxd_block_of(const gfxd_function *f, uint32_t index) {
     uint32_t low = 0;
-    for (uint32_t high = f->block_count; high - low > 1;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (f->blocks[middle].first <= index)
-            low = middle;
-        else
-            high = middle;
-    }
+    for (uint32_t left = f->block_count; left > 1; left -= left / 2)
+        low += f->blocks[low + left / 2].first <= index ? left / 2 : 0;
     return low;
 }
 

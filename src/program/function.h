@@ -106,11 +106,14 @@ typedef struct {
     gfxd_insn *insns;
     uint32_t count, count_with_padding;
     size_t size_before_padding; /* which is one word, repeated to the region's end */
-    unsigned flags;             /* of all the instructions together */
+    uint32_t *transfers;        /* the indices of those with GFXD_TRANSFERS */
+    uint32_t transfer_count;
+    unsigned flags; /* of all the instructions together */
 
     /* GFXD_BLOCKS. All but the last two arrays are in address order. */
     gfxd_label *labels;
     size_t label_count;
+    uint32_t target_count;      /* the instructions that are marked as such, each of which gets a label */
     gfxd_reference *references; /* but for those of branches by a distance; see gfxd_reference_of */
     size_t reference_count;
     gfxd_block *blocks; /* they cover the code but for its padding; data has none */

@@ -19,10 +19,11 @@ typedef struct {
 
 /* GFXD_REGISTER_FILES for an operand that is in none. */
 static inline gfxd_register_file gfxd_register_file_of(const gfxd_operand *operand) {
-    return operand->is.kind == GFXD_OPERAND_VGPR   ? GFXD_VGPRS
-           : operand->is.kind == GFXD_OPERAND_AGPR ? GFXD_AGPRS
-           : operand->is.kind == GFXD_OPERAND_SGPR ? GFXD_SGPRS
-                                                   : GFXD_REGISTER_FILES;
+    /* A table has no branch to mispredict. It counts down, so that the other kinds can be left at 0. */
+    static const uint8_t from_end[UINT8_MAX + 1] = {[GFXD_OPERAND_VGPR] = GFXD_REGISTER_FILES - GFXD_VGPRS,
+                                                    [GFXD_OPERAND_AGPR] = GFXD_REGISTER_FILES - GFXD_AGPRS,
+                                                    [GFXD_OPERAND_SGPR] = GFXD_REGISTER_FILES - GFXD_SGPRS};
+    return (gfxd_register_file)(GFXD_REGISTER_FILES - from_end[operand->is.kind]);
 }
 
 /* GFXD_REGISTER_FILES gives the end of the last. */

@@ -19,8 +19,8 @@ typedef struct {
 } return_address;
 
 static void start_intact(void *context, uint32_t block, void *state) {
-    (void)context;
-    *(return_address *)state = (return_address){{!block, !block}, {GFXD_NO_INDEX, GFXD_NO_INDEX}};
+    (void)context, (void)block;
+    *(return_address *)state = (return_address){{true, true}, {GFXD_NO_INDEX, GFXD_NO_INDEX}};
 }
 
 static bool names(const gfxd_operand *o, int sgpr) {

@@ -4,41 +4,31 @@
 
 #include "isa/tables.h"
 
-#include <sys/mman.h>
-
-enum { FEWEST_SLOTS = 256, BYTES_A_SLOT = 64, PAGE = 4096, HUGE_PAGE = 2 << 20, SCOUT_DISTANCE = 64 };
+enum { FEWEST_SLOTS = 256, BYTES_A_SLOT = 64, PAGE = 4096, SCOUT_DISTANCE = 64 };
 /* Clearing more than these pays only for a long input. */
 enum { USUAL_SLOTS = 1 << 15, BYTES_A_FURTHER_SLOT = 512 };
-/* Whole huge pages, and one more to align them. */
-enum { MAPPED_SIZE = (sizeof(gfxd_lines) / HUGE_PAGE + 2) * HUGE_PAGE };
 
-/* Mapped memory starts as zeros. Slots are used at random, which is quicker within a few huge
- * pages than over many small ones. */
 gfxd_lines *gfxd_lines_create(uint64_t bytes) {
-    char *mapping = mmap(NULL, MAPPED_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED)
-        return NULL;
-    gfxd_lines *lines = (void *)(mapping + -(uintptr_t)mapping % HUGE_PAGE);
     size_t slots = FEWEST_SLOTS;
     while (slots < GFXD_KEPT_LINES &&
            slots < bytes / (slots < USUAL_SLOTS ? BYTES_A_SLOT : BYTES_A_FURTHER_SLOT))
         slots *= 2;
-#ifdef MADV_HUGEPAGE
-    if (slots * GFXD_LINE_BLOCK > HUGE_PAGE / 4)
-        madvise(lines, MAPPED_SIZE - HUGE_PAGE, MADV_HUGEPAGE);
-#endif
+    const gfxd_pages pages = gfxd_pages_map(sizeof(gfxd_lines), slots * GFXD_LINE_BLOCK);
+    gfxd_lines *lines = pages.start;
+    if (!lines)
+        return NULL;
     /* A page that is read before it is written takes two faults, and does not stay huge. */
     for (size_t i = 0; i < slots; i += PAGE / sizeof(gfxd_kept_line))
         lines->kept[i].bits = 0;
     lines->kept[slots - 1].bits = 0;
-    lines->mapping = mapping;
+    lines->pages = pages;
     lines->slot_mask = slots - 1;
     return lines;
 }
 
 void gfxd_lines_destroy(gfxd_lines *lines) {
     if (lines)
-        munmap(lines->mapping, MAPPED_SIZE);
+        gfxd_pages_unmap(lines->pages);
 }
 
 gfxd_line_cursor gfxd_lines_start(gfxd_lines *lines, const gfxd_isa *isa, gfxd_reader code) {
@@ -100,8 +90,8 @@ static GFXD_ALWAYS_INLINE gfxd_line_facts facts_of(const gfxd_instruction *instr
     return (gfxd_line_facts){instruction->size, (uint8_t)flags, context, (uint16_t)length, (int16_t)operand};
 }
 
-static GFXD_ALWAYS_INLINE void keep(gfxd_lines *lines, uint64_t bits, gfxd_line_facts facts) {
-    gfxd_kept_line *kept = gfxd_line_slot(lines, bits, facts.context);
+static GFXD_ALWAYS_INLINE void keep(const gfxd_lines *lines, gfxd_kept_line *kept, uint64_t bits,
+                                    gfxd_line_facts facts) {
     kept->bits = bits;
     kept->is = facts;
     memcpy(kept->text, lines->text, GFXD_LINE_BLOCK);
@@ -129,7 +119,7 @@ gfxd_line gfxd_line_format(gfxd_lines *lines, const gfxd_encoding *decoded) {
                             facts_of(&instruction, gfxd_line_context(decoded), (size_t)(end - lines->text))};
     if ((uint32_t)decoded->bits[0] && line.is.length <= GFXD_LINE_BLOCK && !instruction.is_fallback &&
         decoded->size <= 8 && !decoded->as.unknown_banks)
-        keep(lines, gfxd_line_key(decoded), line.is);
+        keep(lines, gfxd_line_slot_of(lines, decoded), gfxd_line_key(decoded), line.is);
     return line;
 }
 
@@ -151,7 +141,7 @@ gfxd_line gfxd_line_decode(gfxd_lines *lines, uint16_t context, const uint8_t *c
         const unsigned spare = 64 - 8U * instruction.size;
 
         lines->spare_bits[gfxd_line_look((uint32_t)both)] = (uint8_t)spare;
-        keep(lines, both << spare, line.is);
+        keep(lines, gfxd_line_slot(lines, both << spare, context), both << spare, line.is);
     }
     return line;
 }

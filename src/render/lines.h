@@ -5,6 +5,7 @@
 #ifndef GFXD_RENDER_LINES_H
 #define GFXD_RENDER_LINES_H
 
+#include "base/pages.h"
 #include "isa/lenient.h"
 #include "program/decoder.h"
 
@@ -44,7 +45,7 @@ typedef struct {
 
 /* For one thread. */
 typedef struct {
-    void *mapping;
+    gfxd_pages pages;
     size_t slot_mask; /* a small input uses few slots, and so touches few pages */
     char text[GFXD_MAX_TEXT];
     uint8_t spare_bits[GFXD_SIZE_GUESSES]; /* of two words, in the last instruction of that look: 0 or 32 */
@@ -160,9 +161,14 @@ static inline uint64_t gfxd_line_key(const gfxd_encoding *decoded) {
     return decoded->bits[0] << (decoded->size == 4 ? 32 : 0);
 }
 
+/* Records are numbered as they come, so the lines of one stretch of code lie side by side. */
+static inline gfxd_kept_line *gfxd_line_slot_of(gfxd_lines *lines, const gfxd_encoding *decoded) {
+    return &lines->kept[decoded->number & lines->slot_mask];
+}
+
 /* Says that its line will soon be asked for. */
 static inline void gfxd_line_expect(gfxd_lines *lines, const gfxd_encoding *decoded) {
-    const gfxd_kept_line *kept = gfxd_line_slot(lines, gfxd_line_key(decoded), gfxd_line_context(decoded));
+    const gfxd_kept_line *kept = gfxd_line_slot_of(lines, decoded);
     GFXD_PREFETCH(kept);
     GFXD_PREFETCH(kept->text + GFXD_LINE_BLOCK - 1);
 }
@@ -171,7 +177,7 @@ static inline void gfxd_line_expect(gfxd_lines *lines, const gfxd_encoding *deco
 static inline gfxd_line gfxd_line_of(gfxd_lines *lines, const gfxd_encoding *decoded) {
     const uint64_t key = gfxd_line_key(decoded);
     const uint16_t context = gfxd_line_context(decoded);
-    const gfxd_kept_line *kept = gfxd_line_slot(lines, key, context);
+    const gfxd_kept_line *kept = gfxd_line_slot_of(lines, decoded);
     if (GFXD_UNLIKELY(kept->bits != key || kept->is.context != context || kept->is.size != decoded->size ||
                       decoded->as.is_data || decoded->as.unknown_banks))
         return gfxd_line_format(lines, decoded);

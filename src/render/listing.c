@@ -6,17 +6,7 @@
 
 #include <inttypes.h>
 
-enum { LINES_AHEAD = 8 };
-
-static gfxd_symbols pass_symbols(gfxd_steps *steps, uint64_t address) {
-    const gfxd_symbols all = steps->function->region->symbols;
-    const size_t first = steps->next_symbol;
-    while (steps->next_symbol < all.count && all.items[steps->next_symbol].value <= address)
-        steps->next_symbol++;
-    return (gfxd_symbols){all.items + first, steps->next_symbol - first};
-}
-
-static void find_reference(const gfxd_function *f, gfxd_step *step) {
+void gfxd_step_find_reference(const gfxd_function *f, gfxd_step *step) {
     step->reference = gfxd_reference_of(f, step->index);
     const gfxd_reference_kind kind = step->reference.kind;
     const bool is_local_call =
@@ -26,41 +16,13 @@ static void find_reference(const gfxd_function *f, gfxd_step *step) {
         step->target = gfxd_label_at(f, step->reference.to.value);
 }
 
-bool gfxd_steps_next(gfxd_steps *steps, gfxd_step *step) {
-    const gfxd_function *f = steps->function;
-    const uint32_t index = steps->next;
-    if (index == f->count)
-        return false;
-    if (index + LINES_AHEAD < f->count)
-        gfxd_line_expect(steps->lines, f->insns[index + LINES_AHEAD].is);
-    steps->next++;
-    step->index = index;
-    step->address = gfxd_address_of(f, index);
-    step->line = gfxd_line_of(steps->lines, f->insns[index].is);
-    step->symbols = pass_symbols(steps, step->address);
-    step->label = step->target = NULL;
-    step->reference.kind = GFXD_REFERS_TO_NOTHING;
-    if (steps->block < f->block_count && f->blocks[steps->block].first == index)
-        step->label = f->blocks[steps->block++].label;
-    step->block = steps->block - 1;
-    const bool is_listed = steps->next_reference < f->reference_count &&
-                           f->references[steps->next_reference].address == step->address;
-    steps->next_reference += is_listed;
-    if (is_listed || (f->insns[index].flags & GFXD_HAS_TARGET))
-        find_reference(f, step);
-    return true;
-}
-
-const char *gfxd_step_remark(const gfxd_function *function, const gfxd_step *step) {
+const char *gfxd_exit_remark(gfxd_exit exit) {
     static const char *const remarks[GFXD_EXIT_RUNS_OFF + 1] = {
         [GFXD_EXIT_LONG_JUMP] = "jumps to one of several labels",
         [GFXD_EXIT_LOCAL_CALL] = "calls one of several labels",
         [GFXD_EXIT_LOCAL_RETURN] = "returns from a local call",
         [GFXD_EXIT_INDIRECT] = "jumps to a place that is not known"};
-    if (!(function->insns[step->index].flags & GFXD_TRANSFERS))
-        return NULL;
-    const gfxd_block *block = &function->blocks[step->block];
-    return step->index == gfxd_last_of(block) ? remarks[block->exit] : NULL;
+    return remarks[exit];
 }
 
 const char *gfxd_edge_name(const gfxd_function *function, const gfxd_edge *edge) {

@@ -30,16 +30,60 @@ static inline gfxd_steps gfxd_steps_start(const gfxd_function *function, gfxd_li
     return (gfxd_steps){function, lines};
 }
 
+enum { GFXD_LINES_AHEAD = 8, GFXD_RECORDS_AHEAD = 24 };
+
+static inline gfxd_symbols gfxd_steps_pass_symbols(gfxd_steps *steps, uint64_t address) {
+    const gfxd_symbols all = steps->function->region->symbols;
+    const size_t first = steps->next_symbol;
+    while (steps->next_symbol < all.count && all.items[steps->next_symbol].value <= address)
+        steps->next_symbol++;
+    return (gfxd_symbols){all.items + first, steps->next_symbol - first};
+}
+
+/* Fills in its reference and its target. */
+void gfxd_step_find_reference(const gfxd_function *f, gfxd_step *step);
+
 /* Each instruction in turn, up to the padding. */
-bool gfxd_steps_next(gfxd_steps *steps, gfxd_step *step);
+static GFXD_ALWAYS_INLINE bool gfxd_steps_next(gfxd_steps *steps, gfxd_step *step) {
+    const gfxd_function *f = steps->function;
+    const uint32_t index = steps->next;
+    if (index == f->count)
+        return false;
+    if (index + GFXD_RECORDS_AHEAD < f->count)
+        GFXD_PREFETCH(f->insns[index + GFXD_RECORDS_AHEAD].is);
+    if (index + GFXD_LINES_AHEAD < f->count)
+        gfxd_line_expect(steps->lines, f->insns[index + GFXD_LINES_AHEAD].is);
+    steps->next++;
+    step->index = index;
+    step->address = gfxd_address_of(f, index);
+    step->line = gfxd_line_of(steps->lines, f->insns[index].is);
+    step->symbols = gfxd_steps_pass_symbols(steps, step->address);
+    step->label = step->target = NULL;
+    step->reference.kind = GFXD_REFERS_TO_NOTHING;
+    if (steps->block < f->block_count && f->blocks[steps->block].first == index)
+        step->label = f->blocks[steps->block++].label;
+    step->block = steps->block - 1;
+    const bool is_listed = steps->next_reference < f->reference_count &&
+                           f->references[steps->next_reference].address == step->address;
+    steps->next_reference += is_listed;
+    if (is_listed || (f->insns[index].flags & GFXD_HAS_TARGET))
+        gfxd_step_find_reference(f, step);
+    return true;
+}
 
 /* Whether the step's text ends in a distance that its target's label can stand for. */
 static inline bool gfxd_step_names_label(const gfxd_step *step) {
     return step->target && (step->line.is.flags & GFXD_LINE_BRANCHES);
 }
 
+const char *gfxd_exit_remark(gfxd_exit exit);
+
 /* For a step that refers to nothing: what there is to say of where it leads, or NULL. */
-const char *gfxd_step_remark(const gfxd_function *function, const gfxd_step *step);
+static inline const char *gfxd_step_remark(const gfxd_function *f, const gfxd_step *step) {
+    const bool ends_block = (f->insns[step->index].flags & GFXD_TRANSFERS) &&
+                            step->index == gfxd_last_of(&f->blocks[step->block]);
+    return ends_block ? gfxd_exit_remark(f->blocks[step->block].exit) : NULL;
+}
 
 /* "kernel", "function", "data", or "code" where no symbol says. */
 const char *gfxd_region_kind(const gfxd_region *region);

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { UNTESTED, DIFFERS, MATCHES };
+enum { UNTESTED = 0, DIFFERS = 1 << 0, MATCHES = 1 << 1 };
 enum { BATCH_LINES = 512, BATCH_BYTES = 24 << 10 };
 
 /* A matcher is much quicker on many lines at once. */
@@ -21,6 +21,7 @@ static void note_match(void *context, size_t start) {
     while (b->starts[b->next] < start)
         b->next++;
     b->search->verdicts[b->records[b->next]] = MATCHES;
+    b->search->has_match = true;
 }
 
 static void test(batch *b, gfxd_error *err) {
@@ -51,13 +52,17 @@ bool gfxd_search_function(gfxd_search *search, const gfxd_function *f) {
         return false;
     gfxd_error err = {0};
     batch b;
+    uint8_t *const verdicts = search->verdicts;
+    unsigned seen = 0;
+    search->has_match = false;
     b.search = search;
     b.count = b.used = 0;
     for (const gfxd_insn *insn = f->insns; insn < f->insns + f->count; insn++) {
         const uint32_t record = insn->is->number;
-        if (search->verdicts[record] != UNTESTED)
+        seen |= verdicts[record];
+        if (verdicts[record] != UNTESTED)
             continue;
-        search->verdicts[record] = DIFFERS;
+        verdicts[record] = DIFFERS;
         b.records[b.count] = record;
         b.starts[b.count++] = (uint16_t)b.used;
         b.used = (size_t)(gfxd_put_encoding(b.text + b.used, insn->is) - b.text);
@@ -66,12 +71,15 @@ bool gfxd_search_function(gfxd_search *search, const gfxd_function *f) {
             test(&b, &err);
     }
     test(&b, &err);
+    search->has_match |= (seen & MATCHES) != 0;
     if (gfxd_failed(&err)) /* what was not tested must not pass for no match */
         memset(search->verdicts, UNTESTED, search->room);
     return gfxd_pass_on(f->err, &err);
 }
 
 uint32_t gfxd_next_match(const gfxd_search *search, const gfxd_function *f, uint32_t index) {
+    if (!search->has_match)
+        return f->count;
     while (index < f->count && search->verdicts[f->insns[index].is->number] != MATCHES)
         index++;
     return index;

@@ -18,6 +18,7 @@ typedef struct {
     uint8_t *verdicts; /* by the number of the record */
     size_t room;
     uint32_t generation;
+    bool has_match; /* in the last function */
 } gfxd_search;
 
 /* Fails if the matcher does, or for lack of memory. */

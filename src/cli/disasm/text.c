@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { COMMENT_COLUMN = 44 };
+enum { COMMENT_COLUMN = 44, INDENT = 2, ADDRESS_ROOM = INDENT + sizeof(gfxd_hex) };
 
 typedef struct {
     const cli_run *run;
@@ -105,12 +105,27 @@ static void write_labels(const writer *w, const gfxd_step *step) {
         write_label_line(w, gfxd_label_name(step->label, &room));
 }
 
+static GFXD_ALWAYS_INLINE char *put_address(char *at, uint64_t address, unsigned digits) {
+    const gfxd_hex hex = gfxd_hex_of(address << (64 - 4 * digits), GFXD_HEX_LOWER);
+    memset(at, ' ', INDENT);
+    memcpy(at + INDENT, hex.digits, sizeof hex);
+    return at + INDENT + digits;
+}
+
+/* The lines of most instructions are no more than this. */
+static void write_plain_line(const writer *w, uint64_t address, gfxd_line line) {
+    char *at = put_address(gfxd_out_reserve(w->out, ADDRESS_ROOM + INDENT + GFXD_LINE_BLOCK + 1), address,
+                           w->digits);
+    memset(at, ' ', INDENT);
+    memcpy(at + INDENT, line.text, GFXD_LINE_BLOCK);
+    at += INDENT + line.is.length;
+    *at++ = '\n';
+    w->out->pos = at;
+}
+
 static void write_address(const writer *w, uint64_t address) {
     set_color(w, CLI_DIM);
-    const gfxd_hex hex = gfxd_hex_of(address << (64 - 4 * w->digits), GFXD_HEX_LOWER);
-    gfxd_out_string(w->out, "  ");
-    memcpy(gfxd_out_reserve(w->out, sizeof hex), hex.digits, sizeof hex);
-    w->out->pos += w->digits;
+    w->out->pos = put_address(gfxd_out_reserve(w->out, ADDRESS_ROOM), address, w->digits);
     set_color(w, CLI_PLAIN);
     gfxd_out_string(w->out, "  ");
 }
@@ -170,8 +185,13 @@ static void write_step(writer *w, const gfxd_step *step) {
         cli_disasm_write_source(w->subject, step->address, w->out);
     if (w->subject->liveness.count)
         cli_disasm_write_pressure(w->subject, step->index, step->address, w->out);
-    write_address(w, step->address);
     const char *remark = gfxd_step_remark(w->function, step);
+    if (!remark && step->reference.kind == GFXD_REFERS_TO_NOTHING && !w->run->console.color &&
+        step->line.is.length <= GFXD_LINE_BLOCK) {
+        write_plain_line(w, step->address, step->line);
+        return;
+    }
+    write_address(w, step->address);
     const bool names_label = gfxd_step_names_label(step);
     write_instruction(w, step->line,
                       names_label ? gfxd_line_before_target(step->line).size : step->line.is.length);
