@@ -18,6 +18,7 @@ import prune_rows
 import scale_rows
 import where_rows
 import liveness_rows
+import call_rows
 from measure import (HEADING, MIB, Command, Result, median_times, memory, on_cores, output, speed,
                      through_pipe, words)
 
@@ -266,6 +267,7 @@ ROWS: dict[str, Rows] = {
     "prune": lambda bench: prune_rows.rows(bench.gfxdump, bench.scratch, DOWNLOADS, entries),
     "where": lambda bench: where_rows.rows(bench.gfxdump, objects(bench, ROCSPARSE, GFX90A)),
     "scale": lambda bench: scale_rows.rows(bench.gfxdump, bench.scratch),
+    "calls": lambda bench: call_rows.rows(bench.gfxdump, bench.scratch),
     "diff": lambda bench: diff_rows.rows(bench.gfxdump, bench.scratch, ROCSPARSE, GFX90A, [
         path for target in sorted({entry.split("--")[1] for entry, _, _ in entries(ROCSPARSE)})
         for path in objects(bench, ROCSPARSE, target)]),

@@ -76,6 +76,12 @@ def make_loops(path: Path, count: int) -> None:
     assemble(path, kernel_text(1).replace("s_cbranch_scc0 -3\n", loops), links=True)
 
 
+def make_back_edges(path: Path, count: int) -> None:
+    """One kernel with a chain of so many loops, each of which leads back into the one before."""
+    loops = "v_add_f32 v0, v1, v0\n" + "s_cbranch_scc0 -2\n" * count
+    assemble(path, kernel_text(1).replace("s_cbranch_scc0 -3\n", loops), links=True)
+
+
 def small_bundle(beside: Path) -> bytes:
     make_kernels(beside.with_suffix(".co"), 1)
     code, entry = beside.with_suffix(".co").read_bytes(), f"hipv4-amdgcn-amd-amdhsa--{TARGET}".encode()
@@ -106,6 +112,7 @@ KINDS = (
     Kind("sections", 2000, make_sections, (*EVERY, "disasm --asm"), ("kernels", TARGET)),
     Kind("symbols", 10_000, make_symbols, (*EVERY, "disasm --asm"), ("disasm", "s_swappc")),
     Kind("loops", 5000, make_loops, (*EVERY, "disasm --asm"), ("disasm", "s_cbranch_scc0")),
+    Kind("back edges", 5000, make_back_edges, EVERY, ("disasm", "s_cbranch_scc0")),
     Kind("bundles", 1000, make_bundles, (*EVERY, "roc-obj-ls"), ("kernels", TARGET)),
     Kind("files", 1000, make_files, (*EVERY, "roc-obj-ls"), ("kernels", TARGET)),
     Kind("zip members", 1000, make_members, (*EVERY, "roc-obj-ls"), ("kernels", TARGET)),

@@ -98,12 +98,12 @@ class Values(support.TestCase):
                     "wave_size": 64, "vgpr_spills": None, "max_workgroup_size": None, "args": None}
         self.assertEqual({key: row[key] for key in expected}, expected)
 
-    def test_a_kernel_without_a_size_reaches_to_what_follows(self):
+    def test_a_kernel_without_a_size_reaches_to_its_padding(self):
         text = "".join(inputs.kernel_text(name, {"next_free_vgpr": 1, "next_free_sgpr": 1}) for name in "ab")
         untyped = text.replace(".type b,@function\n", "")
         made = support.assemble(untyped + ".text\nlabel: s_nop 0\n", "gfx900")
         for path in (made, support.link(made)):
-            self.assertEqual([row["code_bytes"] for row in rows("kernels", path)], [256, 8])
+            self.assertEqual([row["code_bytes"] for row in rows("kernels", path)], [4, 8])
 
     def test_names_are_demangled_as_llvm_does_but_for_spaces(self):
         listed = rows("kernels", "-t", "gfx1030", support.rocrand(), inputs.library())

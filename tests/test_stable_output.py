@@ -25,7 +25,8 @@ SPILLS = "{ scratch_loads scratch_stores sgpr_reloads sgpr_spills }"
 MIX = f"""instructions undecoded spills {SPILLS} accesses[] {{ class$ direction$ bytes count }} classes {{
     valu salu matrix smem buffer image flat global scratch lds export wait control branch jump call end }}"""
 FUNCTION = f"{ORIGIN} {NAMES} kind$ section$ address code_bytes header_bytes padding_bytes wave_size"
-INSTRUCTION = "address bytes$ text$ label$ loop_depth reference { use$ name$ offset address }"
+INSTRUCTION = """address bytes$ text$ label$ loop_depth reference { use$ name$ offset address }
+    mnemonic$ class$ reads$[] writes$[]"""
 PEAK = "{ count address file$ line registers[] }"
 HIT = f"{ORIGIN} kernel$ demangled$ is_kernel?"
 FINDINGS = f"""findings[] {{ {ORIGIN} kernel$ demangled$ rule$ severity$ message$ way_out$ offset

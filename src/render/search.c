@@ -11,6 +11,7 @@ enum { BATCH_LINES = 512, BATCH_BYTES = 24 << 10 };
 typedef struct {
     gfxd_search *search;
     size_t count, used, next;
+    bool has_match;
     uint32_t records[BATCH_LINES];
     uint16_t starts[BATCH_LINES];
     char text[BATCH_BYTES + GFXD_MAX_TEXT + 1];
@@ -21,7 +22,7 @@ static void note_match(void *context, size_t start) {
     while (b->starts[b->next] < start)
         b->next++;
     b->search->verdicts[b->records[b->next]] = MATCHES;
-    b->search->has_match = true;
+    b->has_match = true;
 }
 
 static void test(batch *b, gfxd_error *err) {
@@ -47,6 +48,20 @@ static bool make_room(gfxd_search *s, const gfxd_decoder *decoder, gfxd_error *e
     return true;
 }
 
+/* A linker can put one kind of padding after another, of which only the last is the function's own padding.
+ * Other code past the stated size is that of functions with no symbol. */
+static uint32_t count_before_filler(const gfxd_function *f) {
+    const uint32_t own = gfxd_own_count(f);
+    uint32_t count = f->count;
+    for (; count > own; count--) {
+        const gfxd_encoding *last = f->insns[count - 1].is;
+        if (last->bits[0] && !gfxd_is(last, GFXD_OP_S_CODE_END) &&
+            !(gfxd_is(last, GFXD_OP_S_NOP) && !last->operands[0].value))
+            break;
+    }
+    return count;
+}
+
 bool gfxd_search_function(gfxd_search *search, const gfxd_function *f) {
     if (!make_room(search, f->decoder, f->err))
         return false;
@@ -54,7 +69,7 @@ bool gfxd_search_function(gfxd_search *search, const gfxd_function *f) {
     batch b;
     uint8_t *const verdicts = search->verdicts;
     unsigned seen = 0;
-    search->has_match = false;
+    b.has_match = false;
     b.search = search;
     b.count = b.used = 0;
     for (const gfxd_insn *insn = f->insns; insn < f->insns + f->count; insn++) {
@@ -71,18 +86,16 @@ bool gfxd_search_function(gfxd_search *search, const gfxd_function *f) {
             test(&b, &err);
     }
     test(&b, &err);
-    search->has_match |= (seen & MATCHES) != 0;
+    search->end = b.has_match || (seen & MATCHES) ? count_before_filler(f) : 0;
     if (gfxd_failed(&err)) /* what was not tested must not pass for no match */
         memset(search->verdicts, UNTESTED, search->room);
     return gfxd_pass_on(f->err, &err);
 }
 
 uint32_t gfxd_next_match(const gfxd_search *search, const gfxd_function *f, uint32_t index) {
-    if (!search->has_match)
-        return f->count;
-    while (index < f->count && search->verdicts[f->insns[index].is->number] != MATCHES)
+    while (index < search->end && search->verdicts[f->insns[index].is->number] != MATCHES)
         index++;
-    return index;
+    return index < search->end ? index : f->count;
 }
 
 void gfxd_search_free(gfxd_search *search) {

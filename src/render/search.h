@@ -18,12 +18,13 @@ typedef struct {
     uint8_t *verdicts; /* by the number of the record */
     size_t room;
     uint32_t generation;
-    bool has_match; /* in the last function */
+    uint32_t end; /* no instruction of the last function matches from here on */
 } gfxd_search;
 
 /* Fails if the matcher does, or for lack of memory. */
 bool gfxd_search_function(gfxd_search *search, const gfxd_function *f);
-/* After that: the first instruction from `index` on that matches, or the function's count. */
+/* After that: the first instruction from `index` on that matches, or the function's count. Padding never
+ * does. */
 uint32_t gfxd_next_match(const gfxd_search *search, const gfxd_function *f, uint32_t index);
 void gfxd_search_free(gfxd_search *search);
 
