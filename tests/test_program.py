@@ -200,6 +200,34 @@ class Loops(support.TestCase):
         self.assertEqual(self.loops("s_cbranch_scc0 .Lb\n.La: s_nop 0\n.Lb: s_cbranch_scc0 .Lb\n"
                                     "s_cbranch_scc0 .La\ns_endpgm"), [(1, True), (2, False)])
 
+    def test_a_loop_with_one_entry_is_kept_though_its_branch_comes_last(self):
+        self.assertEqual(self.loops("s_cbranch_scc0 .Lb\n.La: s_nop 0\n.Lb: s_cbranch_scc0 .La\n"
+                                    "s_cbranch_scc0 .Lb\ns_endpgm"), [(1, True), (2, False)])
+
+    def test_random_graphs_keep_every_loop_that_has_one_entry(self):
+        chance, count, source, expected = random.Random(2), 14, "", []
+        for n in range(150):
+            targets = [chance.randrange(count) for _ in range(count)]
+            jumps = [chance.random() < 0.2 for _ in range(count)]
+            source += f".type f{n},@function\nf{n}:\n" + "".join(
+                f".L{n}_{i}: s_{'branch' if jumps[i] else 'cbranch_scc0'} .L{n}_{to}\n"
+                for i, to in enumerate(targets)) + "s_endpgm\n"
+            after = [{to} if jumps[i] else {to, i + 1} for i, to in enumerate(targets)] + [set()]
+
+            def reached(without):
+                found = {0} - {without}
+                for _ in range(count):
+                    found |= {to for block in found for to in after[block]} - {without}
+                return found
+
+            expected.append({to for block in reached(None) for to in after[block]
+                             if block not in reached(to)})
+        rows = support.rows("cfg", support.assemble(source, "gfx90a"))
+        for row, headers in zip(rows, expected, strict=True):
+            self.assertEqual({loop["header"] for loop in row["loops"]
+                              if not loop["irreducible"] and row["blocks"][loop["header"]]["reachable"]}
+                             & headers, headers, row["name"])
+
     def test_a_value_passes_down_a_long_chain_of_back_edges(self):
         count = 3000
         body = "".join(f".L{n}: s_cbranch_scc0 .L{max(n - 1, 0)}\n" for n in range(1, count))

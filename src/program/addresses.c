@@ -156,7 +156,8 @@ static void write_value(effect *e, gfxd_known_half value) {
     for (int i = 0; to.kind == GFXD_OPERAND_SGPR && i < to.count && i < 2; i++) {
         value.sgpr = (int16_t)(to.index + i);
         value.is_high |= i;
-        e->results[e->result_count++] = value;
+        e->results[i] = value;
+        e->result_count = (size_t)i + 1;
     }
 }
 

@@ -4,8 +4,9 @@ static bool prepare(gfxd_call_graph *g, gfxd_error *err) {
     const size_t count = g->program->regions.count;
     g->reached = gfxd_arena_alloc(&g->arena, count, sizeof *g->reached, err);
     g->named_by = gfxd_arena_alloc(&g->arena, count, sizeof *g->named_by, err);
-    if (g->reached && g->named_by)
-        g->nodes = gfxd_arena_alloc(&g->arena, count, sizeof *g->nodes, err);
+    if (!g->reached || !g->named_by)
+        return false;
+    g->nodes = gfxd_arena_alloc(&g->arena, count, sizeof *g->nodes, err);
     for (size_t i = 0; g->nodes && i < count; i++) {
         g->nodes[i] = (gfxd_call_node){0};
         g->named_by[i] = GFXD_NO_INDEX;

@@ -54,9 +54,9 @@ static bool join_writes(void *context, void *into, const void *from) {
  * its callers know would lose much more. */
 static void forget_after_call(const tracer *t, const gfxd_block *call, gfxd_known_registers *known) {
     const gfxd_function *f = t->f;
-    const gfxd_referent link = f->insns[gfxd_last_of(call)].is->operands[0].is;
-    if (link.kind == GFXD_OPERAND_SGPR)
-        gfxd_forget(known, link.index, link.count);
+    const gfxd_referent left_in = f->insns[gfxd_last_of(call)].is->operands[0].is;
+    if (left_in.kind == GFXD_OPERAND_SGPR)
+        gfxd_forget(known, left_in.index, left_in.count);
     for (uint32_t i = call->first_edge; i < call->first_edge + call->edge_count; i++) {
         if (f->edges[i].kind != GFXD_EDGE_CALL)
             continue;

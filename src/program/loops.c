@@ -2,12 +2,13 @@
  * are still connected are the loops inside it, so each round finds one level of the nest.
  *
  * A loop with one entry is closed by the edges to that entry. One with several has no such block. It is
- * closed by its outermost backward branches, and a set inside it that still holds all its entries is the same
- * loop. */
+ * closed by its outermost backward branches, with each natural loop in it taken as one block at its header. A
+ * set inside it that still holds all its entries is the same loop. */
 #include "program/loops.h"
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "program/dominators.h"
 
 #include <stdlib.h>
 
@@ -16,8 +17,9 @@ typedef struct {
     uint32_t edges_tried;
     uint32_t set;      /* the number of its connected set's root; 0 while it is on the stack */
     uint32_t entry_of; /* the innermost loop so far that it is an entry of */
-    uint32_t furthest; /* the last block of its set that branches back to it, plus one; or 0 */
-    bool is_done;      /* it is in no further loop */
+
+    uint32_t natural_header; /* of the outermost natural loop in its set that it is in, plus one; or 0 */
+    bool is_done;            /* it is in no further loop */
 } node;
 
 typedef struct {
@@ -35,6 +37,7 @@ typedef struct {
     struct set *sets; /* by the number of the root */
     found_loop *loops;
     uint32_t loop_count;
+    const bool *is_natural; /* for each edge, once a loop with several entries has been met */
 } search;
 
 typedef struct set {
@@ -70,7 +73,8 @@ static void connect_from(search *s, uint32_t root) {
                 n->lowest = to->number;
             continue;
         }
-        if (--depth && n->lowest < s->nodes[s->path[depth - 1]].lowest)
+        depth--;
+        if (depth && n->lowest < s->nodes[s->path[depth - 1]].lowest)
             s->nodes[s->path[depth - 1]].lowest = n->lowest;
         if (n->lowest != n->number)
             continue;
@@ -105,8 +109,6 @@ static bool survey(search *s, uint32_t index) {
             continue;
         }
         own->has_cycle = true;
-        if (edge->from >= index && edge->from >= n->furthest)
-            n->furthest = edge->from + 1;
     }
     own->entries_of_parent += block->loop != GFXD_NO_INDEX && n->entry_of == block->loop;
     if (own->header == GFXD_NO_INDEX || (is_entry && !own->entries))
@@ -116,6 +118,7 @@ static bool survey(search *s, uint32_t index) {
 }
 
 static bool choose_loop(search *s, set *own, uint32_t parent) {
+
     if (parent != GFXD_NO_INDEX && s->loops[parent].loop.is_irreducible &&
         own->entries_of_parent == s->loops[parent].entries) {
         own->loop = parent;
@@ -133,18 +136,58 @@ static bool choose_loop(search *s, set *own, uint32_t parent) {
     return true;
 }
 
+static void mark_natural_loop(const search *s, uint32_t header) {
+    size_t height = 0;
+    for (s->stack[height++] = header; height;) {
+        const uint32_t index = s->stack[--height];
+        const gfxd_block *block = &s->f->blocks[index];
+        for (uint32_t i = 0; i < block->in_count; i++) {
+            const gfxd_edge *edge = edge_into(s, block, i);
+            if (!is_inside(s, edge) || (index == header && !s->is_natural[edge - s->f->edges]))
+                continue;
+            s->nodes[header].natural_header = header + 1;
+            if (!s->nodes[edge->from].natural_header)
+                s->stack[height++] = edge->from;
+            s->nodes[edge->from].natural_header = header + 1;
+        }
+    }
+}
+
+/* In reverse postorder, the header of an outer loop comes before those inside it. */
+static bool mark_natural_loops(search *s) {
+    s->is_natural = s->is_natural ? s->is_natural : gfxd_find_natural_edges(s->f, &s->arena);
+    for (uint32_t rank = s->f->block_count; s->is_natural && rank--;) {
+        const node *n = &s->nodes[s->f->postorder[rank]];
+        if (!n->is_done && !n->natural_header && s->sets[n->set].entries > 1)
+            mark_natural_loop(s, s->f->postorder[rank]);
+    }
+    return s->is_natural;
+}
+
+static uint32_t position_of(const search *s, uint32_t block) {
+    return s->nodes[block].natural_header ? s->nodes[block].natural_header - 1 : block;
+}
+
+static bool may_close(const search *s, const set *own, const gfxd_edge *edge) {
+    if (!is_inside(s, edge))
+        return false;
+    return own->entries < 2 ? edge->to == own->header : position_of(s, edge->from) > position_of(s, edge->to);
+}
+
 /* Blocks come in address order, so a backward branch is outermost if it comes from further than all before
  * it. */
 static void close_at(search *s, uint32_t index) {
     const gfxd_block *block = &s->f->blocks[index];
-    const node *n = &s->nodes[index];
-    set *own = &s->sets[n->set];
-    if (own->entries > 1 ? n->furthest <= own->reach : index != own->header)
-        return;
-    own->reach = n->furthest;
+    set *own = &s->sets[s->nodes[index].set];
+    const uint32_t before = own->reach;
     for (uint32_t i = 0; i < block->in_count; i++) {
+        const gfxd_edge *edge = edge_into(s, block, i);
+        if (may_close(s, own, edge) && position_of(s, edge->from) >= own->reach)
+            own->reach = position_of(s, edge->from) + 1;
+    }
+    for (uint32_t i = 0; own->reach > before && i < block->in_count; i++) {
         gfxd_edge *edge = edge_into(s, block, i);
-        edge->closes_loop |= is_inside(s, edge) && (own->entries < 2 || edge->from >= index);
+        edge->closes_loop |= may_close(s, own, edge);
     }
 }
 
@@ -156,8 +199,13 @@ static bool find_level(search *s) {
         if (!s->nodes[s->active[i]].number)
             connect_from(s, s->active[i]);
     uint32_t *is_entry = s->path, kept = 0;
-    for (uint32_t i = 0; i < s->active_count; i++)
+    bool is_irreducible = false;
+    for (uint32_t i = 0; i < s->active_count; i++) {
         is_entry[i] = survey(s, s->active[i]);
+        is_irreducible |= s->sets[s->nodes[s->active[i]].set].entries > 1;
+    }
+    if (is_irreducible && !mark_natural_loops(s))
+        return false;
     for (uint32_t i = 0; i < s->active_count; i++) {
         const uint32_t index = s->active[i];
         gfxd_block *block = &s->f->blocks[index];

@@ -60,7 +60,8 @@ bool gfxd_function_build(gfxd_function *f, gfxd_level level) {
         return false;
     if (f->level < GFXD_LOOPS && level >= GFXD_LOOPS && !gfxd_find_loops(f))
         return false;
-    f->level = level > f->level ? level : f->level;
+    if (level > f->level)
+        f->level = level;
     return true;
 }
 

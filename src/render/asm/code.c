@@ -39,7 +39,7 @@ static anchor anchor_at(const writer *w, uint64_t address) {
 
 static bool branches_out(const gfxd_step *step) {
     return (step->line.is.flags & GFXD_LINE_BRANCHES) && !step->target &&
-           step->reference.kind != GFXD_REFERS_BY_RELOCATION;
+           (step->reference.kind == GFXD_REFERS_BY_JUMP || step->reference.kind == GFXD_REFERS_BY_CALL);
 }
 
 /* Whether it completes a distance that a linker or an assembler has filled in. */
