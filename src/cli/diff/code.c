@@ -7,7 +7,8 @@
 
 #include <stdlib.h>
 
-enum { CODE_WEIGHT = 1 << 20 }; /* that each thread's tables are sized for */
+/* The bytes of code that each thread's tables are sized for. */
+enum { LINE_WEIGHT = 2 << 20, DECODER_WEIGHT = 8 << 20 };
 
 typedef struct {
     cli_diff_state *diff;
@@ -39,8 +40,9 @@ static void run_task(void *argument, gfxd_out *out, unsigned worker) {
     task *t = argument;
     gfxd_lines **lines = &t->walk->lines[worker];
     gfxd_decoder **decoder = &t->walk->decoders[worker];
-    *lines = *lines ? *lines : gfxd_lines_create(CODE_WEIGHT);
-    *decoder = *decoder ? *decoder : gfxd_decoder_create(CODE_WEIGHT, &t->err);
+    *lines = *lines ? *lines : gfxd_lines_create(LINE_WEIGHT);
+    *decoder =
+        *decoder ? *decoder : gfxd_decoder_create(DECODER_WEIGHT / t->walk->diff->run->walk.threads, &t->err);
     if (!*lines || !*decoder) {
         gfxd_fail_no_memory(&t->err);
         return;
