@@ -1,5 +1,5 @@
 /* A descriptor's faults as findings, and what it asks for against what the processor has. */
-#include "analysis/check.h"
+#include "analysis/check_parts.h"
 
 #include <inttypes.h>
 

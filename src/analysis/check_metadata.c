@@ -1,6 +1,6 @@
 /* The metadata of code objects v3 and later: what it must hold, and where it must agree with the descriptors.
  */
-#include "analysis/check.h"
+#include "analysis/check_parts.h"
 #include "base/packed.h"
 #include "elf/identity.h"
 #include "kernel/argument.h"

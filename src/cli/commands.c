@@ -22,7 +22,7 @@ const cli_program cli_overview = {
 
 cli_command cli_command_at(size_t index) {
     static const compat_stand_in *const tools[] = {&compat_roc_obj_ls_tool, &compat_roc_obj_extract_tool,
-                                                   /* UNPORTED &compat_objdump_tool, */ &compat_readelf_tool};
+                                                   &compat_objdump_tool, &compat_readelf_tool};
     for (const gfxd_query_type *const *query = gfxd_query_types; *query; query++)
         if (!index--)
             return (cli_command){(*query)->name, (*query)->summary, *query};

@@ -24,17 +24,6 @@ gfxd_text gfxd_second_mnemonic(const gfxd_instruction *instruction) {
     return (gfxd_text){name.size ? gfxd_isa_text + name.start : "", name.size};
 }
 
-bool gfxd_has_modifier(const gfxd_instruction *instruction, const char *name) {
-    for (unsigned i = 0; i < instruction->modifier_count; i++) {
-        const gfxd_isa_name label = gfxd_isa_modifier_slots[instruction->modifiers[i].slot].label;
-        const char *text = gfxd_isa_text + label.start;
-        const size_t size = label.size - 1 - (text[label.size - 1] == ':');
-        if (size == strlen(name) && memcmp(text + 1, name, size) == 0)
-            return true;
-    }
-    return false;
-}
-
 void gfxd_apply_banks(gfxd_instruction *instruction, uint8_t banks) {
     for (unsigned i = 0; i < instruction->operand_count; i++) {
         gfxd_operand *operand = &instruction->operands[i];

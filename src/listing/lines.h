@@ -1,18 +1,20 @@
-/* From code to the text of each instruction. Compiled code repeats itself, so the text of recent encodings is
- * kept in memory and copied rather than decoded and formatted again. */
+/* The text of instructions, for listings. Compiled code repeats itself, so the text of recent encodings is
+ * kept in memory and copied rather than formatted again. A cursor goes from bytes straight to text, and
+ * follows VGPR banks as LLVM's comments do and not as the hardware does. It is for the stand-in of
+ * llvm-objdump alone. */
 #ifndef GFXD_LISTING_LINES_H
 #define GFXD_LISTING_LINES_H
 
+#include "base/pages.h"
 #include "isa/lenient.h"
+#include "program/decoder.h"
 
 enum {
     GFXD_LINE_BRANCHES = 1 << 0,     /* its last operand is a distance to branch by */
     GFXD_LINE_SHOWS_TARGET = 1 << 1, /* and llvm-objdump says where that leads */
-    GFXD_LINE_READS_PC = 1 << 2,
-    GFXD_LINE_IS_DATA = 1 << 3, /* no instruction: the text is a .long or a .byte */
-    GFXD_LINE_SETS_BANKS = 1 << 4,
-    GFXD_LINE_ENDS_BANKS = 1 << 5,
-    GFXD_LINE_TRANSFERS = 1 << 6, /* a branch, a jump, a call or an end */
+    GFXD_LINE_IS_DATA = 1 << 2,      /* no instruction: the text is a .long or a .byte */
+    GFXD_LINE_SETS_BANKS = 1 << 3,
+    GFXD_LINE_ENDS_BANKS = 1 << 4,
 };
 
 /* Text shorter than this is followed by spaces up to it, so that it can be copied as one block. */
@@ -43,7 +45,7 @@ typedef struct {
 
 /* For one thread. */
 typedef struct {
-    void *mapping;
+    gfxd_pages pages;
     size_t slot_mask; /* a small input uses few slots, and so touches few pages */
     char text[GFXD_MAX_TEXT];
     uint8_t spare_bits[GFXD_SIZE_GUESSES]; /* of two words, in the last instruction of that look: 0 or 32 */
@@ -147,8 +149,40 @@ static GFXD_ALWAYS_INLINE gfxd_line gfxd_line_next(gfxd_line_cursor *cursor) {
     return gfxd_line_next_kept(cursor, &line, &words) ? line : gfxd_line_next_any(cursor);
 }
 
-/* Reads a word or the last bytes as data, whatever they hold. */
-gfxd_line gfxd_line_next_data(gfxd_line_cursor *cursor);
+/* Writes its text in the room of GFXD_MAX_TEXT, and returns the end. */
+char *gfxd_put_encoding(char *at, const gfxd_encoding *decoded);
+gfxd_line gfxd_line_format(gfxd_lines *lines, const gfxd_encoding *decoded);
+
+static inline uint16_t gfxd_line_context(const gfxd_encoding *decoded) {
+    return (uint16_t)(decoded->as.isa << 8 | decoded->as.banks);
+}
+
+static inline uint64_t gfxd_line_key(const gfxd_encoding *decoded) {
+    return decoded->bits[0] << (decoded->size == 4 ? 32 : 0);
+}
+
+/* Records are numbered as they come, so the lines of one stretch of code lie side by side. */
+static inline gfxd_kept_line *gfxd_line_slot_of(gfxd_lines *lines, const gfxd_encoding *decoded) {
+    return &lines->kept[decoded->number & lines->slot_mask];
+}
+
+/* Says that its line will soon be asked for. */
+static inline void gfxd_line_expect(gfxd_lines *lines, const gfxd_encoding *decoded) {
+    const gfxd_kept_line *kept = gfxd_line_slot_of(lines, decoded);
+    GFXD_PREFETCH(kept);
+    GFXD_PREFETCH(kept->text + GFXD_LINE_BLOCK - 1);
+}
+
+/* The line of an instruction of the program model. */
+static inline gfxd_line gfxd_line_of(gfxd_lines *lines, const gfxd_encoding *decoded) {
+    const uint64_t key = gfxd_line_key(decoded);
+    const uint16_t context = gfxd_line_context(decoded);
+    const gfxd_kept_line *kept = gfxd_line_slot_of(lines, decoded);
+    if (GFXD_UNLIKELY(kept->bits != key || kept->is.context != context || kept->is.size != decoded->size ||
+                      decoded->as.is_data || decoded->as.unknown_banks))
+        return gfxd_line_format(lines, decoded);
+    return (gfxd_line){kept->text, kept->is};
+}
 
 /* For a line that branches, and is at `address`. */
 static inline uint64_t gfxd_line_target(gfxd_line line, uint64_t address) {

@@ -3,12 +3,12 @@
 #define GFXD_CLI_DISASM_ANNOTATIONS_H
 
 #include "analysis/liveness.h"
-#include "cli/code_walk.h"
+#include "run/code_walk.h"
 
 typedef struct {
     const cli_code *code;
-    gfxd_function function;
-    gfxd_flow flow;
+    const gfxd_function *function;
+    gfxd_lines *lines;
     gfxd_liveness liveness;  /* empty without --live */
     gfxd_source_place shown; /* last, in text */
 } cli_disasm_subject;

@@ -1,9 +1,9 @@
 #include "compat/objdump/code.h"
 
 #include "base/text.h"
+#include "compat/objdump/labels.h"
 #include "compat/objdump/listing.h"
 #include "compat/objdump/object.h"
-#include "compat/objdump/places.h"
 #include "compat/objdump/words.h"
 
 static bool is_named(const objdump_request *request, const gfxd_region *region, gfxd_strings names) {
@@ -33,7 +33,7 @@ static void load(gfxd_code *code, gfxd_error *err) {
     const objdump_request *request = code->context;
     if (!request->has[OBJDUMP_DISASSEMBLE])
         return;
-    objdump_find_places(request, code, err);
+    objdump_find_regions(request, code, err);
     keep_requested(request, &code->regions);
     if (!request->has[OBJDUMP_RELOCATIONS] && !request->sources)
         return;
@@ -85,15 +85,16 @@ static bool takes_section(const void *context, const gfxd_section *section) {
     return objdump_takes_section(context, section);
 }
 
-gfxd_code_view objdump_code_view(objdump_request *request) {
+gfxd_code_visitor objdump_code_visitor(objdump_request *request) {
     if (request->has[OBJDUMP_DISASSEMBLE_ALL] || request->sections.count) {
         request->code.takes_section = takes_section;
         request->code.context = request;
     }
-    return (gfxd_code_view){.context = request,
-                            .load = load,
-                            .begin = begin,
-                            .tabulate = tabulate,
-                            .list = objdump_write_region,
-                            .end = end};
+    return (gfxd_code_visitor){.context = request,
+                               .reads_bytes = true,
+                               .load = load,
+                               .begin = begin,
+                               .tabulate = tabulate,
+                               .list = objdump_write_region,
+                               .end = end};
 }

@@ -2,10 +2,10 @@
 #ifndef GFXD_COMPAT_OBJDUMP_CODE_H
 #define GFXD_COMPAT_OBJDUMP_CODE_H
 
-#include "cli/code_walk.h"
 #include "compat/objdump/request.h"
+#include "run/code_walk.h"
 
 /* Fills the request's choice of sections. It outlives the view. */
-gfxd_code_view objdump_code_view(objdump_request *request);
+gfxd_code_visitor objdump_code_visitor(objdump_request *request);
 
 #endif

@@ -2,10 +2,10 @@
 #include "compat/objdump/command.h"
 
 #include "base/text.h"
-#include "cli/source_lines.h"
 #include "compat/flags.h"
 #include "compat/objdump/inputs.h"
 #include "compat/objdump/object.h"
+#include "run/source_lines.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -179,7 +179,7 @@ static int show(objdump_request *request, const gfxd_scope *scope, gfxd_client *
     request->has_met_section = &has_met_section;
     request->is_for_terminal = run->client->width != 0;
     if (request->has[OBJDUMP_LINES] || request->has[OBJDUMP_SOURCE])
-        request->sources = gfxd_sources_create(run);
+        request->sources = gfxd_sources_create(run, (gfxd_strings){0});
     objdump_show_inputs(run, request);
     gfxd_sources_destroy(request->sources);
     for (size_t i = 0; !has_met_section && i < request->sections.count; i++)

@@ -2,7 +2,7 @@
 #ifndef GFXD_COMPAT_OBJDUMP_DESCRIPTOR_H
 #define GFXD_COMPAT_OBJDUMP_DESCRIPTOR_H
 
-#include "cli/code_walk.h"
+#include "run/code_walk.h"
 
 /* The bytes that it takes, which may be more than the region has; 0 if there is none. */
 size_t objdump_descriptor_size(const gfxd_region *region);

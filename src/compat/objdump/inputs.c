@@ -166,7 +166,7 @@ static bool show_file(input in, gfxd_file *file) {
 }
 
 void objdump_show_inputs(gfxd_run *run, objdump_request *request) {
-    const gfxd_code_view view = objdump_code_view(request);
+    const gfxd_code_visitor view = objdump_code_visitor(request);
     gfxd_code_walk code = {&view};
     size_t next = 0;
     for (size_t argument = 0; argument < run->scope->inputs.count && !gfxd_run_stopped(run); argument++) {

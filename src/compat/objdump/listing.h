@@ -2,9 +2,9 @@
 #ifndef GFXD_COMPAT_OBJDUMP_LISTING_H
 #define GFXD_COMPAT_OBJDUMP_LISTING_H
 
-#include "cli/code_walk.h"
 #include "compat/objdump/relocations.h"
 #include "compat/objdump/sources.h"
+#include "run/code_walk.h"
 
 /* What -r, -l and -S add to a gfxd_code, as its `own`. */
 typedef struct {

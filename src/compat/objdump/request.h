@@ -3,7 +3,7 @@
 #define GFXD_COMPAT_OBJDUMP_REQUEST_H
 
 #include "base/strings.h"
-#include "listing/regions.h"
+#include "program/regions.h"
 
 #include <stdatomic.h>
 

@@ -2,9 +2,9 @@
 #ifndef GFXD_COMPAT_OBJDUMP_SOURCES_H
 #define GFXD_COMPAT_OBJDUMP_SOURCES_H
 
-#include "cli/code_walk.h"
-#include "cli/source_lines.h"
 #include "compat/objdump/request.h"
+#include "run/code_walk.h"
+#include "run/source_lines.h"
 
 typedef struct {
     uint64_t address;

@@ -64,6 +64,7 @@ static void answer(gfxd_run *run) {
         gfxd_run_fail(run, "%s", diff.err.what);
     gfxd_diff_say_gates(run, &diff.comparison);
     gfxd_source_release(diff.texts);
+    gfxd_arena_free(&diff.differ.arena);
     gfxd_arena_free(&diff.inventory.arena);
 }
 

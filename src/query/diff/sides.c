@@ -1,5 +1,6 @@
 #include "query/diff/sides.h"
 
+#include "program/kernel_sizes.h"
 #include "query/diff/baseline.h"
 #include "query/kernels/launch.h"
 #include "query/kernels/row.h"
@@ -16,7 +17,7 @@ static void find_kernels(gfxd_job *job, gfxd_out *out) {
         gfxd_arena_alloc(&job->elf.arena, 1, sizeof *kernels, &job->err);
     if (!kernels)
         return;
-    *kernels = gfxd_kernels_load(&job->elf, GFXD_FROM_ALL, &job->err);
+    *kernels = gfxd_kernels_load_sized(&job->elf, &job->err);
     gfxd_find_launches(job, *kernels);
 }
 

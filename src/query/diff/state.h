@@ -3,6 +3,7 @@
 #define GFXD_QUERY_DIFF_STATE_H
 
 #include "analysis/comparison.h"
+#include "listing/code_diff.h"
 #include "run/run.h"
 
 typedef struct {
@@ -31,7 +32,8 @@ typedef struct {
     gfxd_diff_side sides[GFXD_SIDES]; /* in the order of the run's inputs */
     gfxd_inventory inventory;
     gfxd_comparison comparison;
-    gfxd_source *texts;         /* of the kernels whose code differs; or NULL */
+    gfxd_source *texts; /* of the kernels whose code differs; or NULL */
+    gfxd_code_differ differ;
     bool has_unmatched_pattern; /* a -t or -k that matches nothing on either side */
     gfxd_error err;             /* of no input in particular */
 } gfxd_diff;

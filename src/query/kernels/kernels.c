@@ -1,6 +1,7 @@
 #include "query/kernels/kernels.h"
 
 #include "kernel/argument.h"
+#include "program/kernel_sizes.h"
 #include "query/kernels/launch.h"
 #include "query/kernels/order.h"
 #include "query/shared_options.h"
@@ -54,7 +55,7 @@ static void find_kernels(gfxd_job *job, gfxd_out *out) {
     found_kernels *found = job->result = gfxd_arena_alloc(&job->elf.arena, 1, sizeof *found, &job->err);
     if (!found)
         return;
-    const gfxd_kernel_list all = gfxd_kernels_load(&job->elf, GFXD_FROM_ALL, &job->err);
+    const gfxd_kernel_list all = gfxd_kernels_load_sized(&job->elf, &job->err);
     gfxd_kernel_list selected = {all.items, 0};
     for (size_t i = 0; i < all.count; i++) {
         if (!gfxd_run_selects(job->run, all.items[i].name))

@@ -1,0 +1,103 @@
+#include "listing/search.h"
+
+#include "listing/lines.h"
+
+#include <stdlib.h>
+
+enum { UNTESTED = 0, DIFFERS = 1 << 0, MATCHES = 1 << 1 };
+enum { BATCH_LINES = 512, BATCH_BYTES = 24 << 10 };
+
+/* A matcher is much quicker on many lines at once. */
+typedef struct {
+    gfxd_search *search;
+    size_t count, used, next;
+    bool has_match;
+    uint32_t records[BATCH_LINES];
+    uint16_t starts[BATCH_LINES];
+    char text[BATCH_BYTES + GFXD_MAX_TEXT + 1];
+} batch;
+
+static void note_match(void *context, size_t start) {
+    batch *b = context;
+    while (b->starts[b->next] < start)
+        b->next++;
+    b->search->verdicts[b->records[b->next]] = MATCHES;
+    b->has_match = true;
+}
+
+static void test(batch *b, gfxd_error *err) {
+    b->next = 0;
+    if (b->count)
+        b->search->match(b->search->pattern, (gfxd_text){b->text, b->used}, note_match, b, err);
+    b->count = b->used = 0;
+}
+
+static bool make_room(gfxd_search *s, const gfxd_decoder *decoder, gfxd_error *err) {
+    if (s->generation != decoder->generation && s->room)
+        memset(s->verdicts, UNTESTED, s->room);
+    s->generation = decoder->generation;
+    if (decoder->record_count <= s->room)
+        return true;
+    const size_t room = 2 * (size_t)decoder->record_count;
+    uint8_t *larger = realloc(s->verdicts, room);
+    if (!larger)
+        return gfxd_fail_no_memory(err);
+    memset(larger + s->room, UNTESTED, room - s->room);
+    s->verdicts = larger;
+    s->room = room;
+    return true;
+}
+
+/* A linker can put one kind of padding after another, of which only the last is the function's own padding.
+ * Other code past the stated size is that of functions with no symbol. */
+static uint32_t count_before_filler(const gfxd_function *f) {
+    const uint32_t own = gfxd_own_count(f);
+    uint32_t count = f->count;
+    for (; count > own; count--) {
+        const gfxd_encoding *last = f->insns[count - 1].is;
+        if (last->bits[0] && !gfxd_is(last, GFXD_OP_S_CODE_END) &&
+            !(gfxd_is(last, GFXD_OP_S_NOP) && !last->operands[0].value))
+            break;
+    }
+    return count;
+}
+
+bool gfxd_search_function(gfxd_search *search, const gfxd_function *f) {
+    if (!make_room(search, f->decoder, f->err))
+        return false;
+    gfxd_error err = {0};
+    batch b;
+    uint8_t *const verdicts = search->verdicts;
+    unsigned seen = 0;
+    b.has_match = false;
+    b.search = search;
+    b.count = b.used = 0;
+    for (const gfxd_insn *insn = f->insns; insn < f->insns + f->count; insn++) {
+        const uint32_t record = insn->is->number;
+        seen |= verdicts[record];
+        if (verdicts[record] != UNTESTED)
+            continue;
+        verdicts[record] = DIFFERS;
+        b.records[b.count] = record;
+        b.starts[b.count++] = (uint16_t)b.used;
+        b.used = (size_t)(gfxd_put_encoding(b.text + b.used, insn->is) - b.text);
+        b.text[b.used++] = '\n';
+        if (b.count == BATCH_LINES || b.used >= BATCH_BYTES)
+            test(&b, &err);
+    }
+    test(&b, &err);
+    search->end = b.has_match || (seen & MATCHES) ? count_before_filler(f) : 0;
+    if (gfxd_failed(&err)) /* what was not tested must not pass for no match */
+        memset(search->verdicts, UNTESTED, search->room);
+    return gfxd_pass_on(f->err, &err);
+}
+
+uint32_t gfxd_next_match(const gfxd_search *search, const gfxd_function *f, uint32_t index) {
+    while (index < search->end && search->verdicts[f->insns[index].is->number] != MATCHES)
+        index++;
+    return index < search->end ? index : f->count;
+}
+
+void gfxd_search_free(gfxd_search *search) {
+    free(search->verdicts);
+}
