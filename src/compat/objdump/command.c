@@ -206,7 +206,7 @@ static int execute(void *context, gfxd_scope *scope, gfxd_client *client) {
                                "nothing to do without one of -d, -D, -h, -r, -s, -t, -T and --offloading");
         return NO_ACTION;
     }
-    if (!options->inputs.count)
+    if (!scope->inputs.count)
         scope->inputs.items[options->inputs.count++] = "a.out";
     return show(request, scope, client);
 }

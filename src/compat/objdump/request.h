@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "program/regions.h"
+#include "target/target.h"
 
 #include <stdatomic.h>
 
