@@ -207,7 +207,7 @@ static int execute(void *context, gfxd_scope *scope, gfxd_client *client) {
         return NO_ACTION;
     }
     if (!scope->inputs.count)
-        scope->inputs.items[options->inputs.count++] = "a.out";
+        scope->inputs.items[scope->inputs.count++] = "a.out";
     return show(request, scope, client);
 }
 
