@@ -130,7 +130,40 @@ gfxd_text gfxd_printable_prefix(gfxd_text text, size_t width) {
     return (gfxd_text){text.data, text.size - rest.size};
 }
 
+/* Not 0 if any of the eight bytes needs care. */
+static uint64_t word_needs_care(uint64_t word) {
+    const uint64_t ones = UINT64_MAX / 0xff;
+    return (word | (word + ones) | (word - ' ' * ones) | ((word ^ '"' * ones) - ones) |
+            ((word ^ '\\' * ones) - ones)) &
+           0x80 * ones;
+}
+
+/* Returns whether all of it was clean. Short texts are tested as they are copied, in one pass. */
+static bool copy_if_clean(char *to, gfxd_text text) {
+    uint64_t care = 0, word;
+    if (text.size < sizeof word) {
+        for (size_t i = 0; i < text.size; i++)
+            care |= needs_care(to[i] = text.data[i]);
+        return !care;
+    }
+    const size_t last = text.size - sizeof word;
+    for (size_t i = 0; i < text.size; i += sizeof word) {
+        const size_t at = i < last ? i : last;
+        memcpy(&word, text.data + at, sizeof word);
+        memcpy(to + at, &word, sizeof word);
+        care |= word_needs_care(word);
+    }
+    return !care;
+}
+
 void gfxd_out_json(gfxd_out *out, gfxd_text text) {
+    enum { SHORT = 96 };
+    char *at = gfxd_out_reserve(out, SHORT + 2);
+    if (text.size <= SHORT && copy_if_clean(at + 1, text)) {
+        at[0] = at[text.size + 1] = '"';
+        out->pos = at + text.size + 2;
+        return;
+    }
     gfxd_out_char(out, '"');
     write_escaped(out, text, write_json);
     gfxd_out_char(out, '"');
@@ -173,6 +206,9 @@ void gfxd_out_csv(gfxd_out *out, gfxd_text text) {
 }
 
 void gfxd_out_hex_bytes(gfxd_out *out, gfxd_text bytes) {
-    for (size_t i = 0; i < bytes.size; i++)
-        gfxd_out_hex(out, (uint8_t)bytes.data[i], 2);
+    static const char digits[] = "0123456789abcdef";
+    for (size_t i = 0; i < bytes.size; i++) {
+        const uint8_t byte = (uint8_t)bytes.data[i];
+        gfxd_out_write(out, (const char[]){digits[byte >> 4], digits[byte & 15]}, 2);
+    }
 }
