@@ -1,5 +1,7 @@
 #include "container/image.h"
 
+#include "base/escape.h"
+#include "base/text.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -127,4 +129,11 @@ bool gfxd_image_read(const gfxd_image *image, uint64_t offset, void *buffer, siz
                   offset, image->range.size);
     }
     return gfxd_pass_on(err, &own);
+}
+
+void gfxd_write_place(gfxd_out *out, const gfxd_image *image) {
+    const gfxd_place place = gfxd_image_place(image);
+    gfxd_out_printable(out, gfxd_text_of(image->label));
+    gfxd_out_string(out, ", ");
+    gfxd_out_printable(out, gfxd_text_of(place.text[0] ? place.text : gfxd_target_name(&image->target)));
 }

@@ -2,6 +2,7 @@
 #ifndef GFXD_CONTAINER_IMAGE_H
 #define GFXD_CONTAINER_IMAGE_H
 
+#include "base/out.h"
 #include "elf/elf.h"
 #include "target/target.h"
 
@@ -67,5 +68,8 @@ typedef struct {
 /* `target` may be NULL. */
 gfxd_place gfxd_place_of(uint64_t bundle, uint64_t embedded, const gfxd_target *target);
 gfxd_place gfxd_image_place(const gfxd_image *image);
+
+/* As in "FILE!MEMBER, bundle 3, TARGET". */
+void gfxd_write_place(gfxd_out *out, const gfxd_image *image);
 
 #endif

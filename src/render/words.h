@@ -8,8 +8,6 @@
 
 /* Printable text, in `color` if that is not NULL and the run has colour. */
 void gfxd_write_colored(const gfxd_run *run, gfxd_out *out, const char *color, gfxd_text text);
-/* As in "FILE!MEMBER, bundle 3, TARGET". */
-void gfxd_write_place(gfxd_out *out, const gfxd_image *image);
 
 typedef struct {
     char text[32];
