@@ -191,14 +191,17 @@ static gfxd_outcome execute(parser *p, cli_console *console) {
     }
     const char *format = apply_flags(p);
     apply_operands(p);
-    if (!gfxd_request_prepare(r)) {
+    const gfxd_view *view = gfxd_format_view(r->type, format);
+    if (gfxd_request_prepare(r) && r->type->check_view)
+        r->type->check_view(r->options, view, &r->err);
+    if (gfxd_failed(&r->err)) {
         gfxd_say(&console->client, "%s; see 'gfxdump %s%s--help'", r->err.what, named ? named->name : "",
                  named ? " " : "");
         return GFXD_TROUBLE;
     }
     if (strcasecmp(format, "text") == 0)
         cli_console_choose_color(console, p->style.color);
-    return gfxd_request_answer(r, &console->client, gfxd_format_view(r->type, format));
+    return gfxd_request_answer(r, &console->client, view);
 }
 
 static int dispatch(cli_console *console, int argc, char **argv) {

@@ -96,11 +96,12 @@ static bool is_dumb_terminal(void) {
 }
 
 void cli_console_open(cli_console *console) {
-    *console = (cli_console){{write_to_stdout, say, show_progress, cli_begin_file_change, cli_end_file_change,
-                              terminal_width(), .reads = {PTHREAD_MUTEX_INITIALIZER}},
-                             .lock = PTHREAD_MUTEX_INITIALIZER,
-                             .progress_allowed = !is_dumb_terminal() && isatty(STDERR_FILENO),
-                             .next_progress = milliseconds() + FIRST_PROGRESS_MS};
+    *console =
+        (cli_console){{write_to_stdout, say, show_progress, cli_begin_file_change, cli_end_file_change,
+                       terminal_width(), .reads = {PTHREAD_MUTEX_INITIALIZER}, .writes_to_stdout = true},
+                      .lock = PTHREAD_MUTEX_INITIALIZER,
+                      .progress_allowed = !is_dumb_terminal() && isatty(STDERR_FILENO),
+                      .next_progress = milliseconds() + FIRST_PROGRESS_MS};
 }
 
 void cli_console_choose_color(cli_console *console, cli_color_mode mode) {

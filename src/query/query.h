@@ -19,6 +19,9 @@ typedef struct {
     const char *without[3]; /* the shared options that it does not take */
     bool selects_functions; /* -k may name any function, not only a kernel */
     bool outlasts_reader;   /* its outcome is a verdict, so a closed pipe does not stop it */
+    /* For a client that lets its user choose a view: refuses one that cannot show the answer.
+     * May be NULL. */
+    void (*check_view)(const void *options, const gfxd_view *view, gfxd_error *err);
 
     /* For help. */
     const char *operands; /* NULL for "INPUT..." */

@@ -31,6 +31,7 @@ struct gfxd_client {
     size_t width; /* of the terminal that the output goes to; 0 if it is none */
     bool color;
     gfxd_reads reads;
+    bool writes_to_stdout; /* so `-o -` can send a file there in place of rows */
 };
 
 /* A warning or a remark with no place. In a run, gfxd_run_say keeps it in order with the output. */
