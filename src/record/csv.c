@@ -4,17 +4,20 @@
 #include "kernel/demangle.h"
 #include "record/json.h"
 
-static void add_columns(gfxd_csv *csv, const gfxd_key *key, const gfxd_key *group, size_t offset, bool last) {
+/* `within` says where the keys' struct is. */
+static void add_columns(gfxd_csv *csv, const gfxd_key *key, gfxd_csv_column within, bool last) {
     for (; key->kind && csv->count < GFXD_MOST_CSV_COLUMNS; key++) {
         if (!gfxd_key_is_in(key, csv->parts))
             continue;
-        if (key->kind == GFXD_KIND_INLINE || (key->flags & GFXD_SPREAD_IN_CSV)) {
-            add_columns(csv, key->keys, key->kind == GFXD_KIND_INLINE ? group : key, offset + key->offset,
-                        last);
+        gfxd_csv_column column = within;
+        column.key = key;
+        if (key->kind == GFXD_KIND_INLINE) {
+            column.offset += key->offset;
+            add_columns(csv, key->keys, column, last);
+        } else if ((key->flags & GFXD_SPREAD_IN_CSV) && !within.group) {
+            add_columns(csv, key->keys, (gfxd_csv_column){.group = key, .group_offset = within.offset}, last);
         } else if (last == ((key->flags & GFXD_LAST_IN_CSV) != 0)) {
-            csv->columns[csv->count].key = key;
-            csv->columns[csv->count].group = group;
-            csv->columns[csv->count++].offset = offset;
+            csv->columns[csv->count++] = column;
         }
     }
 }
@@ -22,8 +25,8 @@ static void add_columns(gfxd_csv *csv, const gfxd_key *key, const gfxd_key *grou
 void gfxd_csv_begin(gfxd_csv *csv, gfxd_out *out, const gfxd_key *keys, unsigned parts) {
     csv->count = 0;
     csv->parts = parts;
-    add_columns(csv, keys, NULL, 0, false);
-    add_columns(csv, keys, NULL, 0, true);
+    add_columns(csv, keys, (gfxd_csv_column){0}, false);
+    add_columns(csv, keys, (gfxd_csv_column){0}, true);
     for (size_t i = 0; i < csv->count; i++) {
         const gfxd_key *group = csv->columns[i].group;
         gfxd_out_format(out, "%s%s%s%c", group ? group->name.data : "", group ? "." : "",
@@ -55,11 +58,21 @@ static GFXD_NOINLINE void write_demangled(gfxd_out *out, gfxd_text name) {
     gfxd_out_csv(out, gfxd_demangle(name, buffer));
 }
 
+static void read_column(const gfxd_csv_column *column, const char *record, gfxd_datum *datum) {
+    if (column->group) {
+        gfxd_key_read(column->group, record + column->group_offset, datum);
+        if (datum->kind == GFXD_KIND_NULL)
+            return;
+        record = datum->object;
+    }
+    gfxd_key_read(column->key, record + column->offset, datum);
+}
+
 void gfxd_csv_write(const gfxd_csv *csv, gfxd_out *out, const void *record) {
     for (size_t i = 0; i < csv->count; i++) {
         const gfxd_key *key = csv->columns[i].key;
         gfxd_datum datum;
-        gfxd_key_read(key, (const char *)record + csv->columns[i].offset, &datum);
+        read_column(&csv->columns[i], record, &datum);
         if (datum.kind == GFXD_KIND_TEXT)
             gfxd_out_csv(out, datum.text);
         else if (datum.kind == GFXD_KIND_DEMANGLED)

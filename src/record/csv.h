@@ -7,10 +7,13 @@
 enum { GFXD_MOST_CSV_COLUMNS = 64 };
 
 typedef struct {
-    struct {
-        const gfxd_key *key, *group; /* the second is the object that is spread over columns, or NULL */
-        size_t offset;               /* in the record, of the struct that has the key */
-    } columns[GFXD_MOST_CSV_COLUMNS];
+    const gfxd_key *key, *group; /* the second is the object that is spread over columns, or NULL */
+    size_t group_offset;         /* in the record, of the struct that has the group */
+    size_t offset;               /* in the group or else the record, of the struct that has the key */
+} gfxd_csv_column;
+
+typedef struct {
+    gfxd_csv_column columns[GFXD_MOST_CSV_COLUMNS];
     size_t count;
     unsigned parts;
 } gfxd_csv;

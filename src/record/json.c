@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/number.h"
 #include "kernel/demangle.h"
+#include "record/read.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -88,6 +89,36 @@ static GFXD_NOINLINE void write_long_text(gfxd_out *out, gfxd_written_text text)
     gfxd_out_char(out, '"');
 }
 
+/* Keys are a few bytes long, and a call of memcpy would cost more than the copy. */
+static GFXD_ALWAYS_INLINE char *put_short(char *at, gfxd_text text) {
+    if (text.size >= 8) {
+        for (size_t i = 0; i + 8 < text.size; i += 8)
+            memcpy(at + i, text.data + i, 8);
+        memcpy(at + text.size - 8, text.data + text.size - 8, 8);
+    } else if (text.size >= 4) {
+        memcpy(at, text.data, 4);
+        memcpy(at + text.size - 4, text.data + text.size - 4, 4);
+    } else if (text.size) {
+        at[0] = text.data[0];
+        at[text.size / 2] = text.data[text.size / 2];
+        at[text.size - 1] = text.data[text.size - 1];
+    }
+    return at + text.size;
+}
+
+/* The commonest kinds need no call. */
+static GFXD_ALWAYS_INLINE void write_datum(gfxd_out *out, const gfxd_key *key, unsigned parts,
+                                           const gfxd_datum *datum) {
+    if (datum->kind == GFXD_KIND_TEXT)
+        gfxd_out_json(out, datum->text);
+    else if (datum->kind == GFXD_KIND_NUMBER)
+        gfxd_out_decimal(out, datum->number);
+    else if (datum->kind == GFXD_KIND_NULL)
+        gfxd_out_string(out, "null");
+    else
+        gfxd_write_json_datum(out, key, parts, datum);
+}
+
 typedef struct {
     gfxd_item_visitor visitor;
     gfxd_out *out;
@@ -99,18 +130,20 @@ typedef struct {
 static void write_item(gfxd_item_visitor *visitor, const char *name, const void *item) {
     list_writer *w = (list_writer *)visitor;
     const bool starts_line = w->key->flags & GFXD_ITEM_A_LINE;
+    char *at = gfxd_out_reserve(w->out, sizeof ",\n  ");
     if (w->has_items)
-        gfxd_out_char(w->out, ',');
+        *at++ = ',';
     if (w->has_items || starts_line)
-        gfxd_out_char(w->out, starts_line ? '\n' : ' ');
+        *at++ = starts_line ? '\n' : ' ';
+    w->out->pos = w->key->flags & GFXD_INDENTED ? mempcpy(at, "  ", 2) : at;
     w->has_items = true;
     if (name) {
         gfxd_out_json(w->out, gfxd_text_of(name));
         gfxd_out_string(w->out, ": ");
     }
     gfxd_datum datum;
-    gfxd_key_read(w->key->item, item, &datum);
-    gfxd_write_json_datum(w->out, w->key->item, w->parts, &datum);
+    gfxd_key_read_inline(w->key->item, item, &datum);
+    write_datum(w->out, w->key->item, w->parts, &datum);
 }
 
 static void write_list(gfxd_out *out, const gfxd_key *key, unsigned parts, const gfxd_datum *datum) {
@@ -169,15 +202,15 @@ static bool write_members(gfxd_out *out, const gfxd_key *key, unsigned parts, co
         if (!gfxd_key_is_in(key, parts))
             continue;
         gfxd_datum datum;
-        gfxd_key_read(key, record, &datum);
+        gfxd_key_read_inline(key, record, &datum);
         if (datum.kind == GFXD_KIND_INLINE) {
             has_any = write_members(out, key->keys, parts, datum.object, has_any);
             continue;
         }
         char *at = gfxd_out_reserve(out, key->name.size + sizeof ", \"\": ");
         at = has_any ? mempcpy(at, ", \"", 3) : mempcpy(at, "\"", 1);
-        out->pos = mempcpy(mempcpy(at, key->name.data, key->name.size), "\": ", 3);
-        gfxd_write_json_datum(out, key, parts, &datum);
+        out->pos = mempcpy(put_short(at, key->name), "\": ", 3);
+        write_datum(out, key, parts, &datum);
         has_any = true;
     }
     return has_any;

@@ -13,7 +13,7 @@ typedef enum {
     GFXD_KIND_QUARTERS,  /* a number, to be divided by four */
     GFXD_KIND_BOOL,      /* a bool, or a wider number */
     GFXD_KIND_WORD,      /* an index into `words` */
-    GFXD_KIND_SIGNED,    /* an int64_t */
+    GFXD_KIND_SIGNED,    /* an int64_t; see GFXD_KEY_SIGNED_IF */
     GFXD_KIND_INTEGER,   /* a gfxd_integer */
     GFXD_KIND_STRING,    /* a const char *, or NULL */
     GFXD_KIND_TEXT,      /* a gfxd_text; here and for the next three, one with no data is null */
@@ -31,9 +31,10 @@ typedef enum {
 
 enum {
     GFXD_NULL_IF_EMPTY = 1, /* for an array, a text or a tree; for an object, if each of its keys is null */
-    GFXD_SPREAD_IN_CSV = 2, /* an object has a column for each key, as in "occupancy.limiter" */
+    GFXD_SPREAD_IN_CSV = 2, /* an object or a pointer has a column for each key, as in "occupancy.limiter" */
     GFXD_LAST_IN_CSV = 4,   /* it came after a release, and scripts count columns */
     GFXD_ITEM_A_LINE = 8,   /* in JSON, each item starts a line */
+    GFXD_INDENTED = 16,     /* and that line starts with two spaces */
 };
 
 typedef struct gfxd_key {
@@ -62,6 +63,9 @@ typedef struct gfxd_key {
 #define GFXD_KEY_NAMED(type, member, name) GFXD_KEY_AS(type, member, name, GFXD_KIND_OF(((type *)0)->member))
 #define GFXD_KEY(type, member) GFXD_KEY_NAMED(type, member, #member)
 #define GFXD_KEY_WORD(type, member, name, table) GFXD_KEY_AS(type, member, name, GFXD_KIND_WORD), .words = (table)
+/* It is null where the other member is 0, since a signed number has no value to spare. */
+#define GFXD_KEY_SIGNED_IF(type, member, name, condition) \
+    GFXD_KEY_AS(type, member, name, GFXD_KIND_SIGNED), offsetof(type, condition), sizeof(((type *)0)->condition)
 #define GFXD_KEY_OBJECT(type, member, name, table) \
     GFXD_TEXT(name), GFXD_KIND_OBJECT, offsetof(type, member), .keys = (table)
 #define GFXD_KEY_POINTER(type, member, name, table) \
