@@ -55,7 +55,7 @@ file(GLOB page_files CONFIGURE_DEPENDS web/*)
 add_custom_command(OUTPUT page.c DEPENDS cmake/page.cmake ${page_files} VERBATIM
                    COMMAND ${CMAKE_COMMAND} -DWEB=${PROJECT_SOURCE_DIR}/web -DOUTPUT=page.c
                            -P ${PROJECT_SOURCE_DIR}/cmake/page.cmake)
-# UNPORTED target_sources(gfxdump-cli PRIVATE ${PROJECT_BINARY_DIR}/page.c)
+target_sources(gfxdump PRIVATE ${PROJECT_BINARY_DIR}/page.c)
 
 if(NOT GFXDUMP_SANITIZE AND NOT GFXDUMP_SANITIZE_THREADS) # those are only for tests
   include(cmake/install.cmake)

@@ -15,11 +15,12 @@ string(SUBSTRING "${page}" 0 ${at} start)
 math(EXPR at "${at} + 10")
 string(SUBSTRING "${page}" ${at} -1 end)
 
-set(code "#include \"cli/report/report.h\"\n")
+set(code "#include \"query/report/template.h\"\n")
 foreach(part start end)
   string(HEX "${${part}}" bytes)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
   string(APPEND code "static const unsigned char ${part}[] = {${bytes}};\n"
-                     "const gfxd_text cli_page_${part} = {(const char *)${part}, sizeof ${part}};\n")
+                     "gfxd_text gfxd_page_${part}(void) {\n"
+                     "    return (gfxd_text){(const char *)${part}, sizeof ${part}};\n}\n")
 endforeach()
 file(WRITE "${OUTPUT}" "${code}")

@@ -1,68 +1,109 @@
-// Reads the lines that src/cli/report/ writes.
+// Reads the tables that src/query/report/ writes. Their keys are those of the commands' JSON, and
+// src/record/compact_json.h describes their form.
+
+const LIMITER_NAMES = {
+  vgprs: 'VGPRs',
+  lds: 'LDS',
+  sgprs: 'SGPRs',
+  'workgroup-slots': 'slots',
+  'block-size': 'block'
+};
+
+// Returns a function that turns a compact value of that type into ordinary JSON's. `texts` is the dictionary.
+// An address stays a string if a double cannot hold it.
+function expander(type, texts, key) {
+  if (type === 'text') return value => typeof value === 'number' ? texts[value] : (texts.push(value), value);
+  if (type === 'number' && key !== 'address') return Number;
+  if (typeof type === 'string') return value => value;
+  if (Array.isArray(type)) {
+    const expand = expander(type[0], texts);
+    return items => items.map(item => item === null ? null : expand(item));
+  }
+  const keys = Object.keys(type), expanders = keys.map(name => expander(type[name], texts, name));
+  const nulls = Object.fromEntries(keys.map(name => [name, null]));
+  return values => {
+    const row = {...nulls};
+    for (let i = 0; i < values.length; i++)
+      if (values[i] !== null) row[keys[i]] = expanders[i](values[i]);
+    return row;
+  };
+}
 
 function readReport(text) {
-  const report = {images: [], kernels: [], findings: [], rules: [], damage: [], listed: 0};
-  const names = [];
+  const report = {images: [], kernels: [], findings: [], damage: [], listed: 0};
+  const names = new Map(), rules = new Map();
   const labelOf = (file, member) => member ? `${file}!${member}` : file;
-  let properties, image;
+  let image;
   const readers = {
-    about: (version, budget, ...inputs) => Object.assign(report, {version, budget, inputs}),
-    properties: (...keys) => properties = keys,
-    rule: (name, severity, summary, wayOut) => report.rules.push({name, severity, summary, wayOut}),
-    damage: (file, member, place, what) =>
-        report.damage.push([labelOf(file, member), place, what].filter(Boolean).join(': ')),
-    quoted: (...files) => report.quoted = files,
-    name: (mangled, shown) => names.push({mangled, shown}),
-    image(file, member, bundle, target, products, size, code, metadata, debug) {
-      image = {file, label: labelOf(file, member), bundle, target, products, size, code, metadata, debug};
+    about: ({version, code_budget, inputs}) => Object.assign(report, {version, budget: code_budget, inputs}),
+    rules: rule => rules.set(rule.name, rule),
+    damage: ({file, member, image, cause}) =>
+        report.damage.push([labelOf(file, member), image, cause].filter(Boolean).join(': ')),
+    quoted: ({files}) => report.quoted = files,
+    images({file, member, bundle, target, products, size, code_bytes, metadata_bytes, debug_bytes}) {
+      image = {file, label: labelOf(file, member), bundle, target, products: products ?? '', size};
+      Object.assign(image, {code: code_bytes, metadata: metadata_bytes, debug: debug_bytes});
       Object.assign(image, {kernels: 0, findings: new Map()});
       report.images.push(image);
     },
     // An image's findings come before its kernels.
-    finding(rule, name, message, wayOut) {
-      const finding = {rule: report.rules[rule], image, name, message, wayOut};
+    findings({rule, kernel: name, message, way_out: suggestion}) {
+      const finding = {rule: rules.get(rule), image, name, message, suggestion};
       report.findings.push(finding);
-      groupOf(image.findings, name).push(finding);
+      groupOf(image.findings, name ?? '').push(finding);
     },
-    // dynamicLds is null where a launch adds LDS of unknown size.
-    kernel(
-        number, quarters, limiter, block, nextStep, isBound, dynamicLds, archVgprs, warps, stages,
-        ...values) {
-      const name = names[number];
-      const kernel = {number: report.kernels.length, image, name, limiter, block, nextStep, code: null};
-      Object.assign(kernel, {isBound, dynamicLds, archVgprs, warps, stages});
-      kernel.waves = quarters === null ? null : quarters / 4;
-      kernel.findings = image.findings.size && image.findings.get(name.mangled) || [];
+    // added_lds is null where a launch adds LDS of unknown size.
+    kernels(row) {
+      if (!names.has(row.name)) names.set(row.name, {mangled: row.name, shown: row.demangled, kernels: []});
+      const name = names.get(row.name), occupancy = row.occupancy ?? {};
+      const kernel = Object.assign(row, {
+        image,
+        name,
+        code: null,
+        waves: occupancy.waves_per_simd ?? null,
+        limiter: LIMITER_NAMES[occupancy.limiter] ?? occupancy.limiter ?? '',
+        block: occupancy.block_size ?? null,
+        isBound: occupancy.is_upper_bound,
+        findings: image.findings.size && image.findings.get(name.mangled) || [],
+      });
       kernel.findings.forEach(finding => finding.kernel = kernel);
-      properties.forEach((key, i) => kernel[key] = values[i]);
-      (name.kernels ??= []).push(kernel);
+      name.kernels.push(kernel);
       report.kernels.push(kernel);
       image.kernels++;
     },
   };
+  const types = {}, expanders = {}, texts = [];
   for (const line of text.split('\n')) {
     // Code is most of the page, so it is parsed only when it is shown.
     if (line.startsWith('["code",')) {
-      report.kernels[parseInt(line.slice('["code",'.length, 32))].code = line;
+      report.kernels[parseInt(line.slice('["code",'.length, 32))].code = {line, type: types.code};
       report.listed++;
+    } else if (line.startsWith('{')) {
+      Object.assign(types, JSON.parse(line));
     } else if (line) {
-      const [kind, ...items] = JSON.parse(line);
-      readers[kind](...items);
+      const values = JSON.parse(line), table = values.shift();
+      readers[table]((expanders[table] ??= expander(types[table], texts))(values));
     }
   }
-  report.names = names;
+  report.names = [...names.values()];
   return report;
 }
 
-function readCode(line) {
-  const [, , start, peaks, ...rows] = JSON.parse(line);
-  const places = [];
-  const steps = rows.map(([offset, text, label, depth, vgprs, agprs, sgprs, place, refersTo, target]) => {
-    if (Array.isArray(place)) place = places.push({file: place[0], line: place[1], text: place[2]}) - 1;
-    const address = (BigInt(start) + BigInt(offset)).toString(16);
-    return {offset, address, text, label, depth, vgprs, agprs, sgprs, place: places[place], refersTo, target};
-  });
-  return {peaks, steps};
+// Each kernel's code has a dictionary of its own.
+function readCode({line, type}) {
+  const {peak, instructions} = expander(type, [])(JSON.parse(line).slice(1));
+  const hex = address => BigInt(address).toString(16);
+  const steps = instructions.map(({address, text, label, reference, loop_depth, source, live, comment}) => ({
+                                   address: hex(address),
+                                   text,
+                                   label,
+                                   depth: loop_depth,
+                                   ...live,
+                                   source,
+                                   refersTo: comment ?? reference?.name,
+                                   target: reference && comment === null ? hex(reference.address) : undefined,
+                                 }));
+  return {peaks: peak, steps};
 }
 
 function groupOf(groups, key) {
@@ -89,8 +130,8 @@ function kernelAt(report, link) {
   return name?.kernels.filter(kernel => !target || kernel.image.target === target)[(link.get('n') ?? 1) - 1];
 }
 
-function registersOf({vgprs, archVgprs, agprs}) {
-  return vgprs === archVgprs ? `${vgprs} VGPRs` : `${archVgprs} VGPRs + ${agprs} AGPRs`;
+function registersOf({vgprs, arch_vgprs, agprs}) {
+  return vgprs === arch_vgprs ? `${vgprs} VGPRs` : `${arch_vgprs} VGPRs + ${agprs} AGPRs`;
 }
 
 // The same for the kernels that share a circle in the chart.

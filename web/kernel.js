@@ -15,15 +15,15 @@ function kernelSummary(kernel) {
       html('p', {class: 'dim'}, placeOf(kernel.image), kernel.wave_size && `, wave${kernel.wave_size}`),
       shown !== mangled && html('p', {class: 'dim'}, html('code', {}, mangled)),
       html('dl', {class: 'figures'}, figures),
-      kernel.warps > 0 &&
+      kernel.num_warps > 0 &&
           html(
-              'p', {}, `Triton: num_warps ${kernel.warps}`,
-              kernel.stages !== null && `, num_stages ${kernel.stages}`, '.'),
-      kernel.nextStep && html('p', {}, `Next step: ${kernel.nextStep}.`),
+              'p', {}, `Triton: num_warps ${kernel.num_warps}`,
+              kernel.num_stages !== null && `, num_stages ${kernel.num_stages}`, '.'),
+      kernel.occupancy?.next_step && html('p', {}, `Next step: ${kernel.occupancy.next_step}.`),
       kernel.findings.map(
-          ({rule, message, wayOut}) => html(
+          ({rule, message, suggestion}) => html(
               'p', {}, html('b', {class: rule.severity}, `${rule.severity}[${rule.name}]`), ` ${message}. `,
-              html('span', {class: 'dim'}, `Way out: ${wayOut || rule.wayOut}.`))));
+              html('span', {class: 'dim'}, `Way out: ${suggestion}.`))));
 }
 
 // A long kernel is drawn by the most of each run of instructions, so that no peak is lost.
@@ -50,7 +50,7 @@ function pressurePlot(kernel, steps, files, listing) {
     element.append(svg('path', {class: 'loop', d: bands.join('')}));
   }
   if (kernel.vgprs !== null) {
-    const level = y(kernel.archVgprs);
+    const level = y(kernel.arch_vgprs);
     element.append(
         svg('line', {class: 'allocated blue', x1: x(0), x2: x(steps.length), y1: level, y2: level}));
   }

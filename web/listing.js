@@ -10,7 +10,7 @@ class Listing {
 
   constructor(steps, files) {
     this.steps = steps;
-    this.stepAt = new Map(steps.map((step, index) => [step.offset, index]));
+    this.stepAt = new Map(steps.map((step, index) => [step.address, index]));
     steps.forEach((step, index) => this.addStep(step, steps[index - 1], files));
     const arrows = this.arrows(), gutter = Listing.LANE * (most(arrows, arrow => arrow.lane) + 3);
     const chunks = [];
@@ -32,15 +32,15 @@ class Listing {
       const loop = step.depth ? `  loop depth ${step.depth}` : '';
       this.rows.push(html('div', {class: 'orange'}, `${step.label}:`, html('span', {class: 'dim'}, loop)));
     }
-    if (step.place && step.place !== this.place) {
-      const {file, line, text} = step.place;
+    const {source} = step;
+    if (source && (source.file !== before?.source?.file || source.line !== before.source.line)) {
+      const {line, text} = source, file = source.file ?? '';
       this.rows.push(html(
           'div', {class: 'source', title: file},
           html('span', {class: 'dim'}, `${file.split('/').pop()}:${line}  `), text?.trim()));
-    } else if (!step.place && before?.place) {
+    } else if (!source && before?.source) {
       this.rows.push(html('div', {class: 'dim'}, 'no source line'));
     }
-    this.place = step.place;
     const [, mnemonic, operands] = step.text.match(/^(\S*)(.*)$/);
     const live = files.map(({key}) => `${String(step[key]).padStart(4)}${key[0]}`).join('');
     this.rowOfStep.push(this.rows.length);

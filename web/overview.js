@@ -71,7 +71,7 @@ function showChart(kernels, choose) {
     height: 230,
     xMost: Math.max(32, most(known, kernel => kernel.vgprs) * 1.04),
     yMost: Math.max(8, most(known, kernel => kernel.waves)) + 1,
-    xName: known.some(kernel => kernel.vgprs !== kernel.archVgprs) ? 'VGPRs + AGPRs' : 'VGPRs',
+    xName: known.some(kernel => kernel.vgprs !== kernel.arch_vgprs) ? 'VGPRs + AGPRs' : 'VGPRs',
     yName: 'waves per SIMD',
     label: `Occupancy against VGPRs for ${counted(known.length, 'kernel')}`,
   });
@@ -111,7 +111,7 @@ function findingsOfRule(rule, findings) {
       html(
           'summary', {}, html('b', {class: rule.severity}, counted(findings.length, rule.severity)), ' ',
           html('code', {}, rule.name), ` ${rule.summary}`),
-      html('p', {class: 'dim'}, `Way out: ${rule.wayOut}`), list, more);
+      html('p', {class: 'dim'}, `Way out: ${rule.suggestion}`), list, more);
 }
 
 function showFindings(report) {

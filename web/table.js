@@ -2,15 +2,15 @@
 
 const KERNEL_COLUMNS = [
   {heading: 'Target', of: kernel => kernel.image.target, isText: true},
-  {heading: 'VGPRs', of: kernel => kernel.archVgprs},
+  {heading: 'VGPRs', of: kernel => kernel.arch_vgprs},
   {heading: 'AGPRs', of: kernel => kernel.agprs},
   {heading: 'SGPRs', of: kernel => kernel.sgprs},
   {heading: 'VGPR spills', of: kernel => kernel.vgpr_spills, isCost: true},
   {heading: 'SGPR spills', of: kernel => kernel.sgpr_spills, isCost: true},
   {
     heading: 'LDS',
-    of: kernel => kernel.lds_bytes === null ? null : kernel.lds_bytes + kernel.dynamicLds,
-    mayGrow: kernel => kernel.dynamicLds === null
+    of: kernel => kernel.lds_bytes === null ? null : kernel.lds_bytes + kernel.added_lds,
+    mayGrow: kernel => kernel.added_lds === null
   },
   {
     heading: 'Scratch',

@@ -2,13 +2,12 @@
 
 #include "analysis/weight.h"
 #include "kernel/kernel.h"
-#include "run/job.h"
 
 #include <stdlib.h>
 
 #define AMOUNT(amount, name) GFXD_KEY_NAMED(gfxd_info_row, amounts[GFXD_INFO_##amount], name)
 
-static const gfxd_key keys[] = {
+const gfxd_key gfxd_info_keys[] = {
     {GFXD_KEY(gfxd_info_row, file)},
     {GFXD_KEY(gfxd_info_row, member), .flags = GFXD_NULL_IF_EMPTY},
     {GFXD_KEY_NAMED(gfxd_info_row, target_id, "target")},
@@ -24,7 +23,7 @@ static const gfxd_key keys[] = {
     GFXD_END_OF_KEYS,
 };
 
-static const gfxd_table table = {"targets", keys};
+static const gfxd_table table = {"targets", gfxd_info_keys};
 
 typedef struct {
     gfxd_arena arena;
@@ -50,12 +49,8 @@ gfxd_info_row gfxd_info_total(void) {
     return row;
 }
 
-static void weigh_image(gfxd_job *job, gfxd_out *out) {
-    (void)out;
+void gfxd_info_row_fill(gfxd_info_row *row, const gfxd_job *job) {
     const gfxd_image *image = job->image;
-    gfxd_info_row *row = job->result = gfxd_arena_alloc(&job->elf.arena, 1, sizeof *row, &job->err);
-    if (!row)
-        return;
     *row = gfxd_info_total();
     row->input = job->file;
     row->file = job->file->path;
@@ -67,9 +62,17 @@ static void weigh_image(gfxd_job *job, gfxd_out *out) {
     row->has_outside = !image->in_file;
     row->amounts[GFXD_INFO_OBJECTS] = 1;
     row->amounts[GFXD_INFO_SIZE] = image->range.size;
-    if (image->kind == GFXD_IMAGE_CODE_OBJECT)
-        row->amounts[GFXD_INFO_KERNELS] = count_kernels(job);
     gfxd_weigh(&job->elf, &row->amounts[GFXD_INFO_CODE]);
+}
+
+static void weigh_image(gfxd_job *job, gfxd_out *out) {
+    (void)out;
+    gfxd_info_row *row = job->result = gfxd_arena_alloc(&job->elf.arena, 1, sizeof *row, &job->err);
+    if (!row)
+        return;
+    gfxd_info_row_fill(row, job);
+    if (job->image->kind == GFXD_IMAGE_CODE_OBJECT)
+        row->amounts[GFXD_INFO_KERNELS] = count_kernels(job);
 }
 
 /* The objects of a static library count as one library. */

@@ -3,6 +3,7 @@
 #define GFXD_QUERY_INFO_H
 
 #include "query/query.h"
+#include "run/job.h"
 
 /* From GFXD_INFO_CODE on, in the order of gfxd_use. */
 typedef enum {
@@ -31,7 +32,10 @@ typedef struct {
 } gfxd_info_row;
 
 extern const gfxd_query_type gfxd_info_query;
+extern const gfxd_key gfxd_info_keys[];
 
+/* For the job's image alone. It leaves out the count of kernels, `member`, `name` and `target_id`. */
+void gfxd_info_row_fill(gfxd_info_row *row, const gfxd_job *job);
 /* One with no amounts yet. */
 gfxd_info_row gfxd_info_total(void);
 void gfxd_info_add(gfxd_info_row *sum, const gfxd_info_row *row);

@@ -1,28 +1,28 @@
-/* `disasm` for people. */
+#include "render/disasm/text.h"
+
 #include "base/escape.h"
 #include "base/hex.h"
-#include "cli/disasm/annotations.h"
-#include "cli/disasm/disasm.h"
-#include "cli/origin.h"
 #include "kernel/demangle.h"
+#include "query/disasm/assembly.h"
+#include "render/disasm/annotations.h"
+#include "render/words.h"
 
 #include <inttypes.h>
 
 enum { COMMENT_COLUMN = 44, INDENT = 2, ADDRESS_ROOM = INDENT + sizeof(gfxd_hex) };
 
 typedef struct {
-    const cli_run *run;
+    const gfxd_run *run;
+    bool has_color;
     const gfxd_function *function;
     gfxd_out *out;
     unsigned digits; /* of the addresses */
-
-    cli_disasm_subject *subject;
-    bool shows_lines;
-
+    const gfxd_function_row *row;
+    gfxd_source_row shown; /* the last source line */
 } writer;
 
 static void set_color(const writer *w, const char *color) {
-    if (w->run->console.color)
+    if (w->has_color)
         gfxd_out_string(w->out, color);
 }
 
@@ -31,14 +31,15 @@ static void write_demangled(const writer *w, gfxd_text name) {
     gfxd_out_printable(w->out, gfxd_demangle(name, buffer));
 }
 
-static void write_object_heading(const cli_code *code, gfxd_out *out) {
-    const writer w = {code->run, .out = out};
-    set_color(&w, CLI_DIM);
+static void write_object_heading(const gfxd_function_row *row, gfxd_out *out) {
+    const gfxd_code *code = row->code;
+    const writer w = {code->run, code->run->client->color, .out = out};
+    set_color(&w, GFXD_DIM);
     gfxd_out_string(out, "; ");
-    cli_write_place(out, code->image);
-    if ((code->run->options->shows_lines || code->run->options->shows_source) && !code->source_lines)
+    gfxd_write_place(out, code->image);
+    if ((row->parts & GFXD_LINES_WERE_ASKED_FOR) && !code->source_lines)
         gfxd_out_string(out, "\n; no debug information; compile with -g for source lines");
-    set_color(&w, CLI_PLAIN);
+    set_color(&w, GFXD_PLAIN);
     gfxd_out_string(out, "\n\n");
 }
 
@@ -72,12 +73,12 @@ static void write_resources(gfxd_out *out, const gfxd_kernel *kernel) {
 
 static void write_function_heading(const writer *w) {
     const gfxd_region *region = w->function->region;
-    set_color(w, CLI_BOLD);
+    set_color(w, GFXD_BOLD);
     write_demangled(w, region->symbol->name);
     gfxd_out_char(w->out, ':');
-    set_color(w, CLI_PLAIN);
-    gfxd_out_format(w->out, "\n  ; %s, ", gfxd_region_kind(region));
-    cli_write_count(w->out, w->function->size_before_padding - region->header_size, "byte");
+    set_color(w, GFXD_PLAIN);
+    gfxd_out_format(w->out, "\n  ; %s, ", w->row->kind);
+    gfxd_out_count(w->out, w->row->code_bytes, "byte");
     if (region->kernel)
         write_resources(w->out, region->kernel);
     if (region->header_size)
@@ -86,10 +87,10 @@ static void write_function_heading(const writer *w) {
 }
 
 static void write_label_line(const writer *w, gfxd_text name) {
-    set_color(w, CLI_YELLOW);
+    set_color(w, GFXD_YELLOW);
     gfxd_out_printable(w->out, name);
     gfxd_out_char(w->out, ':');
-    set_color(w, CLI_PLAIN);
+    set_color(w, GFXD_PLAIN);
     gfxd_out_char(w->out, '\n');
 }
 
@@ -124,18 +125,18 @@ static void write_plain_line(const writer *w, uint64_t address, gfxd_line line) 
 }
 
 static void write_address(const writer *w, uint64_t address) {
-    set_color(w, CLI_DIM);
+    set_color(w, GFXD_DIM);
     w->out->pos = put_address(gfxd_out_reserve(w->out, ADDRESS_ROOM), address, w->digits);
-    set_color(w, CLI_PLAIN);
+    set_color(w, GFXD_PLAIN);
     gfxd_out_string(w->out, "  ");
 }
 
 static void write_instruction(const writer *w, gfxd_line line, size_t length) {
-    if (w->run->console.color) {
+    if (w->has_color) {
         const char *space = memchr(line.text, ' ', length);
         const size_t mnemonic = space ? (size_t)(space - line.text) : length;
-        cli_write_colored(w->run, w->out, line.is.flags & GFXD_LINE_IS_DATA ? CLI_RED : CLI_CYAN,
-                          (gfxd_text){line.text, mnemonic});
+        gfxd_write_colored(w->run, w->out, line.is.flags & GFXD_LINE_IS_DATA ? GFXD_RED : GFXD_CYAN,
+                           (gfxd_text){line.text, mnemonic});
         gfxd_out_write(w->out, line.text + mnemonic, length - mnemonic);
     } else if (length <= GFXD_LINE_BLOCK) {
         memcpy(gfxd_out_reserve(w->out, GFXD_LINE_BLOCK), line.text, GFXD_LINE_BLOCK);
@@ -148,7 +149,7 @@ static void write_instruction(const writer *w, gfxd_line line, size_t length) {
 static void write_target(const writer *w, const gfxd_step *step) {
     gfxd_label_room room;
     if (step->target) {
-        cli_write_colored(w->run, w->out, CLI_YELLOW, gfxd_label_name(step->target, &room));
+        gfxd_write_colored(w->run, w->out, GFXD_YELLOW, gfxd_label_name(step->target, &room));
         return;
     }
     gfxd_write_referent(w->out, w->function, step->reference.to);
@@ -166,13 +167,13 @@ static void write_loop_line(const writer *w, uint32_t block) {
     if (loop == (block ? w->function->blocks[block - 1].loop : GFXD_NO_INDEX) &&
         !gfxd_block_is_header(w->function, block))
         return;
-    set_color(w, CLI_DIM);
+    set_color(w, GFXD_DIM);
     gfxd_out_string(w->out, "  ; ");
     if (loop == GFXD_NO_INDEX)
         gfxd_out_string(w->out, "outside loops");
     else
         gfxd_write_loop_mark(w->out, w->function, block);
-    set_color(w, CLI_PLAIN);
+    set_color(w, GFXD_PLAIN);
     gfxd_out_char(w->out, '\n');
 }
 
@@ -181,12 +182,12 @@ static void write_step(writer *w, const gfxd_step *step) {
         write_loop_line(w, step->block);
     if (step->symbols.count || step->label)
         write_labels(w, step);
-    if (w->shows_lines)
-        cli_disasm_write_source(w->subject, step->address, w->out);
-    if (w->subject->liveness.count)
-        cli_disasm_write_pressure(w->subject, step->index, step->address, w->out);
+    if (w->row->parts & GFXD_LINES_WERE_ASKED_FOR)
+        gfxd_write_source_line(w->row, step->address, &w->shown, w->out);
+    if (w->row->liveness.count)
+        gfxd_write_pressure(w->row, step->index, step->address, w->out);
     const char *remark = gfxd_step_remark(w->function, step);
-    if (!remark && step->reference.kind == GFXD_REFERS_TO_NOTHING && !w->run->console.color &&
+    if (!remark && step->reference.kind == GFXD_REFERS_TO_NOTHING && !w->has_color &&
         step->line.is.length <= GFXD_LINE_BLOCK) {
         write_plain_line(w, step->address, step->line);
         return;
@@ -208,37 +209,44 @@ static void write_step(writer *w, const gfxd_step *step) {
 static void write_padding(const writer *w) {
     const gfxd_function *f = w->function;
     const gfxd_encoding *word = f->insns[f->count].is;
-    const gfxd_line line = gfxd_line_of(w->subject->lines, word);
-    set_color(w, CLI_DIM);
-    gfxd_out_format(w->out, "  ; %" PRIu64 " bytes of padding: ", f->region->size - f->size_before_padding);
+    const gfxd_line line = gfxd_line_of(w->row->lines, word);
+    set_color(w, GFXD_DIM);
+    gfxd_out_format(w->out, "  ; %" PRIu64 " bytes of padding: ", w->row->padding_bytes);
     if (word->bits[0])
         gfxd_out_write(w->out, line.text, line.is.length);
     else
         gfxd_out_string(w->out, "zeros");
-    set_color(w, CLI_PLAIN);
+    set_color(w, GFXD_PLAIN);
     gfxd_out_char(w->out, '\n');
 }
 
-static void write_function(const cli_code_piece *piece, gfxd_out *out) {
-    const cli_options *options = piece->code->run->options;
-    cli_disasm_subject s;
-    if (!cli_disasm_study(piece, &s))
-        return;
-    const uint64_t start = piece->region->symbol->value;
-    writer w = {piece->code->run, s.function, out, 4, &s, options->shows_lines || options->shows_source};
-    while (w.digits < 16 && (start | (start + piece->region->size - 1)) >> 4 * w.digits)
+static void write_function(const gfxd_function_row *row, gfxd_out *out) {
+    const gfxd_region *region = row->function->region;
+    const uint64_t start = region->symbol->value;
+    writer w = {row->code->run, row->code->run->client->color, row->function, out, 4, row};
+    while (w.digits < 16 && (start | (start + region->size - 1)) >> 4 * w.digits)
         w.digits++;
     write_function_heading(&w);
-    cli_disasm_write_peaks(&s, out);
+    gfxd_write_peaks(row, out);
     gfxd_step step;
-    for (gfxd_steps steps = gfxd_steps_start(s.function, s.lines); gfxd_steps_next(&steps, &step);)
+    for (gfxd_steps steps = gfxd_steps_start(row->function, row->lines); gfxd_steps_next(&steps, &step);)
         write_step(&w, &step);
-    if (s.function->count < s.function->count_with_padding)
+    if (row->function->count < row->function->count_with_padding)
         write_padding(&w);
     gfxd_out_char(out, '\n');
 }
 
-void cli_disasm_as_text(cli_code_view *view) {
-    view->begin = write_object_heading;
-    view->list = write_function;
+static void write_row(gfxd_run *run, const void *any, gfxd_out *out) {
+    if (run->table == &gfxd_assembly_table) {
+        const gfxd_written_text source = ((const gfxd_assembly_row *)any)->source;
+        source.write(source.source, out);
+        return;
+    }
+    const gfxd_function_row *row = any;
+    if (row->function)
+        write_function(row, out);
+    else
+        write_object_heading(row, out);
 }
+
+const gfxd_view gfxd_disasm_text = {.row = write_row, .is_for_people = true};

@@ -1,8 +1,8 @@
-/* What a page may take the place of. With `report -o lib[ab].so` the shell makes a library the output. */
+#include "query/report/destination.h"
+
 #include "base/text.h"
-#include "cli/report/report.h"
-#include "cli/writer.h"
 #include "container/format.h"
+#include "run/writer.h"
 
 #define DOCTYPE "<!doctype html>"
 #define TITLE "<title>gfxdump report</title>"
@@ -40,7 +40,7 @@ static content content_at(const char *path, gfxd_error *err) {
     return found;
 }
 
-bool cli_report_is_own_output(const char *path) {
+bool gfxd_report_is_own_output(const char *path) {
     return content_at(path, &(gfxd_error){0}) <= PAGE;
 }
 
@@ -49,18 +49,18 @@ static bool is_named_as_page(const char *path) {
     return dot && (strcasecmp(dot, ".html") == 0 || strcasecmp(dot, ".htm") == 0);
 }
 
-bool cli_report_may_write(cli_run *run, const char *path) {
+bool gfxd_report_may_write(gfxd_run *run, const char *path) {
     gfxd_error why = {0}, unread = {0};
     const content found = content_at(path, &unread);
-    const int failure = cli_check_destination(run, path, found <= PAGE);
+    const int failure = gfxd_check_destination(run, path, found <= PAGE);
     if (failure)
-        gfxd_fail(&why, GFXD_NO_OFFSET, "%s", cli_failure_text(failure));
+        gfxd_fail(&why, GFXD_NO_OFFSET, "%s", gfxd_failure_text(failure));
     else if (found == UNREADABLE)
         gfxd_fail(&why, GFXD_NO_OFFSET, "it may be no page: %s", unread.what);
-    else if (found == BINARY || (found == TEXT && !is_named_as_page(path) && !cli_is_stream(path)))
+    else if (found == BINARY || (found == TEXT && !is_named_as_page(path) && !gfxd_is_stream(path)))
         gfxd_fail(&why, GFXD_NO_OFFSET, "it is %s; -o names the page, as in -o page.html",
                   found == BINARY ? "a binary file" : "a file of another kind");
     if (gfxd_failed(&why))
-        cli_run_fail(run, "cannot write %s: %s", path, why.what);
+        gfxd_run_fail(run, "cannot write %s: %s", path, why.what);
     return !gfxd_failed(&why);
 }

@@ -1,0 +1,189 @@
+#include "query/report/facts.h"
+
+#include "query/check/findings.h"
+#include "query/info.h"
+#include "query/kernels/launch.h"
+#include "query/kernels/row.h"
+
+typedef struct {
+    const char *version;
+    uint64_t code_budget;
+    gfxd_inputs inputs;
+} about_row;
+
+static const gfxd_key about_keys[] = {
+    {GFXD_KEY(about_row, version)},
+    {GFXD_KEY(about_row, code_budget)},
+    {GFXD_KEY_ARRAY(about_row, inputs.items, inputs.count, "inputs", GFXD_VALUES(const char *))},
+    GFXD_END_OF_KEYS,
+};
+
+typedef struct {
+    const char *name, *severity, *summary, *suggestion;
+} rule_row;
+
+static const gfxd_key rule_keys[] = {
+    {GFXD_KEY(rule_row, name)},
+    {GFXD_KEY(rule_row, severity)},
+    {GFXD_KEY(rule_row, summary)},
+    {GFXD_KEY(rule_row, suggestion)},
+    GFXD_END_OF_KEYS,
+};
+
+typedef struct {
+    const char *file, *member, *image, *cause;
+} damage_row;
+
+static const gfxd_key damage_keys[] = {
+    {GFXD_KEY(damage_row, file)},
+    {GFXD_KEY(damage_row, member)},
+    {GFXD_KEY(damage_row, image)},
+    {GFXD_KEY(damage_row, cause)},
+    GFXD_END_OF_KEYS,
+};
+
+/* A row of `info` that is for one image. */
+typedef struct {
+    gfxd_info_row info;
+    uint64_t bundle;
+    const char *products;
+} image_row;
+
+static const gfxd_key image_keys[] = {
+    {GFXD_KEY_INLINE(image_row, info, gfxd_info_keys)},
+    {GFXD_KEY(image_row, bundle)},
+    {GFXD_KEY(image_row, products)},
+    GFXD_END_OF_KEYS,
+};
+
+typedef struct {
+    gfxd_kernel_row kernel;
+    uint64_t added_lds; /* by its launch, even where its occupancy is unknown; or GFXD_UNKNOWN */
+} kernel_row;
+
+static const gfxd_key kernel_keys[] = {
+    {GFXD_KEY_INLINE(kernel_row, kernel, gfxd_kernel_keys)},
+    {GFXD_KEY(kernel_row, added_lds)},
+    GFXD_END_OF_KEYS,
+};
+
+static const gfxd_compact_table about_table = {"about", about_keys}, rule_table = {"rules", rule_keys},
+                                damage_table = {"damage", damage_keys}, image_table = {"images", image_keys},
+                                kernel_table = {"kernels", kernel_keys};
+
+static gfxd_compact_table finding_table(void) {
+    return (gfxd_compact_table){gfxd_findings_table.name, gfxd_findings_table.keys};
+}
+
+/* A job's result. Its rows wait for their turn, since they share one dictionary. */
+typedef struct {
+    gfxd_item_visitor visitor;
+    gfxd_job *job;
+    image_row image;
+    gfxd_finding_row *findings;
+    size_t finding_count;
+    gfxd_kernel_list kernels;
+    gfxd_intern_table troubled; /* the names of those with an error or a warning */
+} survey;
+
+static void keep_finding(gfxd_item_visitor *visitor, const char *name, const void *finding) {
+    (void)name;
+    survey *s = (survey *)visitor;
+    gfxd_job *job = s->job;
+    const gfxd_finding_row *row = finding;
+    gfxd_finding_row *kept =
+        gfxd_arena_grow(&job->elf.arena, s->findings, s->finding_count, sizeof *kept, &job->err);
+    if (!kept)
+        return;
+    kept[s->finding_count++] = gfxd_finding_row_keep(job, row);
+    s->findings = kept;
+    if (row->rule->severity != GFXD_NOTE)
+        gfxd_intern(&s->troubled, row->kernel, &job->elf.arena, &job->err);
+}
+
+static void survey_image(gfxd_job *job, gfxd_out *out) {
+    (void)out;
+    const gfxd_image *image = job->image;
+    survey *s = job->result = gfxd_arena_alloc(&job->elf.arena, 1, sizeof *s, &job->err);
+    if (!s)
+        return;
+    *s = (survey){{keep_finding}, job, .image.bundle = image->bundle};
+    gfxd_info_row_fill(&s->image.info, job);
+    s->image.info.file = image->file;
+    s->image.info.member = gfxd_text_of(image->member ? image->member : "");
+    s->image.info.target_id = gfxd_target_name(&image->target);
+    s->image.products = image->target.processor ? image->target.processor->products : NULL;
+    s->kernels = gfxd_each_finding(job, &s->visitor);
+}
+
+static void write_kernel(gfxd_report_state *report, const gfxd_image *image, const gfxd_kernel *kernel) {
+    const gfxd_advice step = gfxd_next_step(kernel, report->options->launch);
+    kernel_row row = {{gfxd_origin_of(report->run, image)}};
+    gfxd_kernel_row_fill(&row.kernel, kernel, report->options->launch);
+    row.kernel.occupancy.next_step = step.text[0] ? step.text : NULL;
+    const gfxd_occupancy *o = &row.kernel.worked_out;
+    row.added_lds = o->launch.lds_source == GFXD_LDS_OF_UNKNOWN_SIZE ? GFXD_UNKNOWN : o->launch.dynamic_lds;
+    gfxd_report_add(report, &kernel_table, &row);
+}
+
+/* An error or a warning comes first, and then the most VGPRs. */
+static uint64_t interest_of(survey *s, const gfxd_kernel *kernel, size_t troubled_count) {
+    const gfxd_interned *name = gfxd_intern(&s->troubled, kernel->name, &s->job->elf.arena, &s->job->err);
+    const uint64_t vgprs = kernel->value[GFXD_KERNEL_VGPRS];
+    return (uint64_t)(name && name->number < troubled_count) << 32 | (vgprs < UINT32_MAX ? vgprs : 0);
+}
+
+static void write_survey(gfxd_job *job) {
+    gfxd_report_state *report = job->context;
+    survey *s = job->result;
+    if (!s)
+        return;
+    const gfxd_compact_table findings = finding_table();
+    const size_t troubled_count = s->troubled.count;
+    gfxd_report_add(report, &image_table, &s->image);
+    for (size_t i = 0; i < s->finding_count; i++)
+        gfxd_report_add(report, &findings, &s->findings[i]);
+    gfxd_say_launch_fault(job, s->kernels);
+    for (size_t i = 0; i < s->kernels.count; i++) {
+        const gfxd_kernel *kernel = &s->kernels.items[i];
+        if (!gfxd_run_selects(job->run, kernel->name))
+            continue;
+        write_kernel(report, job->image, kernel);
+        const uint64_t size = kernel->value[GFXD_KERNEL_CODE_BYTES];
+        if (kernel->function && size && size != GFXD_UNKNOWN)
+            gfxd_shortlist_add(&report->shortlist,
+                               &(gfxd_listed_kernel){job->image, report->images, report->kernels,
+                                                     kernel->function->section, kernel->function->value, size,
+                                                     interest_of(s, kernel, troubled_count)},
+                               &job->err);
+        report->kernels++;
+    }
+    report->images++;
+}
+
+static void write_damage(void *report, const char *file, const gfxd_problem *problem) {
+    gfxd_report_add(report, &damage_table,
+                    &(damage_row){file, problem->member, problem->place.text, problem->err->what});
+}
+
+static void write_preamble(gfxd_report_state *report) {
+    const gfxd_compact_table tables[] = {about_table, rule_table,      damage_table,
+                                         image_table, finding_table(), kernel_table};
+    for (size_t i = 0; i < GFXD_COUNT(tables); i++)
+        gfxd_write_compact_keys(gfxd_run_out(report->run), &tables[i]);
+    gfxd_report_add(report, &about_table,
+                    &(about_row){gfxd_version(), report->shortlist.budget, report->run->scope->inputs});
+    for (const gfxd_rule *rule = gfxd_rules; rule < gfxd_rules + GFXD_RULE_COUNT; rule++)
+        gfxd_report_add(
+            report, &rule_table,
+            &(rule_row){rule->name, gfxd_severity_name(rule->severity), rule->summary, rule->suggestion});
+}
+
+void gfxd_report_write_facts(gfxd_report_state *report) {
+    gfxd_run *run = report->run;
+    write_preamble(report);
+    run->walk.leaves_ids_alone = true;
+    run->on_damage = (gfxd_damage_visitor){write_damage, report};
+    gfxd_run_jobs(run, (gfxd_work){survey_image, write_survey, report, GFXD_ALL_IMAGES});
+    gfxd_shortlist_close(&report->shortlist);
+}
