@@ -84,6 +84,15 @@ class Installed(support.TestCase):
             done = tool(program, installation.code_object(), env={"LD_LIBRARY_PATH": self.library.parent})
             self.assertEqual(done.stdout, f"gfx1030: spill(float volatile*) spills {spills} VGPRs\n")
 
+    def test_the_query_example(self):
+        program, path = self.folder / "occupancy", inputs.code_object()
+        tool("gcc", "-std=c99", *WARNINGS, f"-I{self.prefix}/include", "-o", program,
+             self.prefix / "share/doc/gfxdump/examples/c/occupancy.c", self.library)
+        done = tool(program, path, env={"LD_LIBRARY_PATH": self.library.parent})
+        self.assertEqual(done.stdout.splitlines(),
+                         [f"{row['occupancy']['waves_per_simd']} waves: {row['demangled']}"
+                          for row in support.rows("kernels", "--sort=occupancy", path)])
+
     def test_the_cpp_example_through_cmake(self):
         tool("cmake", "-S", self.prefix / "share/doc/gfxdump/examples/cpp", "-B", self.folder,
              f"-DCMAKE_PREFIX_PATH={self.prefix}", f"-DCMAKE_CXX_FLAGS=-std=c++11 {' '.join(WARNINGS)}")

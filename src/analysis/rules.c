@@ -75,7 +75,7 @@ const gfxd_rule gfxd_rules[GFXD_RULE_COUNT] = {
     [GFXD_RULE_DEVICE_UNLINKED] = {"device-unlinked", GFXD_NOTE, "The device's code has yet to be linked",
                                    "link it, and check the result"},
     [GFXD_RULE_NOT_CHECKED] = {"not-checked", GFXD_NOTE,
-                               "An image is no machine code, or is for an unknown processor",
+                               "An image is no machine code or is for an unknown processor, or some of its code cannot be followed",
                                "check the linked code, with a release that knows its processor"},
 };
 
