@@ -48,6 +48,8 @@ gfxd_outcome gfxd_run_end(gfxd_run *run) {
         (run->images_seen && gfxd_selection_report(&run->selection, run->client) && run->images_taken);
     const bool says_yes = found && !run->lacks_answer && !run->says_no;
     const bool troubled = !gfxd_output_close(&run->output) || run->troubled;
+    if (run->explain_no && run->says_no && found && !run->lacks_answer && !troubled)
+        run->explain_no(run);
     destroy(run);
     if (troubled)
         return GFXD_TROUBLE;

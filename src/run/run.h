@@ -46,6 +46,8 @@ struct gfxd_run {
     bool troubled;
     bool lacks_answer; /* for a reason of the query's own, which it has given; the outcome is no */
     bool says_no;      /* that is its verdict */
+    /* May be NULL. It has the last word, if nothing but `says_no` makes the outcome no. */
+    void (*explain_no)(gfxd_run *run);
     gfxd_first_visitor first;
     gfxd_damage_visitor on_damage;
     pthread_mutex_t lock; /* for what tasks work out once and share */
