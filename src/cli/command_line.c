@@ -159,6 +159,12 @@ static const gfxd_option *operand_option(const gfxd_query_type *query, gfxd_opti
     return NULL;
 }
 
+/* With no operand after the input, they come from standard input, which a query reads only when it is given
+ * "-". If that is a terminal or holds the input itself, the list is empty. */
+static const char *default_operand(const char *input) {
+    return strcmp(input, "-") == 0 || isatty(STDIN_FILENO) ? "" : "-";
+}
+
 static void apply_operands(parser *p) {
     gfxd_request *r = &p->request;
     const gfxd_option *first = operand_option(r->type, GFXD_AS_FIRST_OPERAND),
@@ -170,6 +176,12 @@ static void apply_operands(parser *p) {
         else
             gfxd_request_add_input(r, p->operands.items[i], NULL);
     }
+    if (p->operands.count != 1)
+        return;
+    if (first)
+        gfxd_fail(&r->err, GFXD_NO_OFFSET, "'%s' needs a %s, and then an input", r->type->name, first->name);
+    else if (later)
+        gfxd_request_set(r, later->name, default_operand(p->operands.items[0]));
 }
 
 static void refuse_mistyped_command(parser *p) {
