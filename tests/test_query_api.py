@@ -118,10 +118,22 @@ class Queries(support.TestCase):
                              (["kernels", path, "--device=gfx900"], "does not take --device"),
                              (["kernels", path, "--top=x"], "--top needs a whole number"),
                              (["kernels", path, "--top"], "--top needs a value"),
-                             (["kernels", path, "--args=yes"], "--args takes no value")):
+                             (["kernels", path, "--args=yes"], "--args takes no value"),
+                             (["grep", path], "no pattern"),
+                             (["grep", path, "--pattern=("], "no extended regular"),
+                             (["where", path, path, "--address=0x10"], "takes one input")):
             tables, done = ask(*words, status=2)
             self.assertEqual(tables, {})
             self.assertIn(cause, done.stderr)
+
+    def test_where_reads_standard_input_only_when_asked(self):
+        path = inputs.code_object()
+        address = support.rows("kernels", path)[0]["address"]
+        tables, done = ask("where", path, status=2, input=hex(address).encode())
+        self.assertEqual(tables, {})
+        self.assertIn("no address: set the option 'address'", done.stderr)
+        tables, _ = ask("where", path, "--address=-", input=hex(address).encode())
+        self.assertEqual([row["address"] for row in tables["locations"]], [address])
 
     def test_stopping_early_is_never_a_clean_outcome(self):
         for name in ("notes", "check"):

@@ -1,25 +1,86 @@
-/* `cfg` for programs: a row for each function, with its blocks, edges, loops and calls. */
-#include "cli/cfg/cfg.h"
-#include "cli/origin.h"
-#include "kernel/demangle.h"
+#include "query/cfg.h"
 
-enum { NAME = CLI_ORIGIN_COUNT, DEMANGLED, KIND, ADDRESS, BLOCKS, EDGES, LOOPS, CALLS, COLUMN_COUNT };
+#include "listing/listing.h"
+#include "query/shared_options.h"
 
-static const cli_column function_columns[COLUMN_COUNT] = {
-    CLI_ORIGIN_COLUMNS,  [NAME] = {"name"},       [DEMANGLED] = {"demangled"},
-    [KIND] = {"kind"},   [ADDRESS] = {"address"}, [BLOCKS] = {"blocks"},
-    [EDGES] = {"edges"}, [LOOPS] = {"loops"},     [CALLS] = {"calls"},
+typedef struct {
+    unsigned wave_size;
+} cfg_options;
+
+typedef struct {
+    uint32_t id;
+    uint64_t address, size;
+    gfxd_text label;
+    uint32_t loop, loop_depth;
+    const char *exit;
+    gfxd_text exit_to;
+    bool reachable;
+} block_row;
+
+static const gfxd_key block_keys[] = {
+    {GFXD_KEY(block_row, id)},        {GFXD_KEY(block_row, address)},
+    {GFXD_KEY(block_row, size)},      {GFXD_KEY(block_row, label)},
+    {GFXD_KEY(block_row, loop)},      {GFXD_KEY(block_row, loop_depth)},
+    {GFXD_KEY(block_row, exit)},      {GFXD_KEY(block_row, exit_to), .flags = GFXD_NULL_IF_EMPTY},
+    {GFXD_KEY(block_row, reachable)}, GFXD_END_OF_KEYS,
 };
 
-static cli_cell index_cell(uint32_t index) {
-    return cli_number(index == GFXD_NO_INDEX ? GFXD_UNKNOWN : index);
-}
+typedef struct {
+    gfxd_edge edge;
+    const char *kind;
+} edge_row;
 
-static void write_item(gfxd_out *out, size_t position, const cli_column *columns, size_t count,
-                       const cli_cell *cells) {
-    gfxd_out_string(out, position ? ", " : "");
-    cli_write_object(out, columns, count, cells);
-}
+static const gfxd_key edge_keys[] = {
+    {GFXD_KEY_NAMED(edge_row, edge.from, "from")},
+    {GFXD_KEY_NAMED(edge_row, edge.to, "to")},
+    {GFXD_KEY(edge_row, kind)},
+    {GFXD_KEY_NAMED(edge_row, edge.closes_loop, "back")},
+    GFXD_END_OF_KEYS,
+};
+
+typedef struct {
+    uint32_t id;
+    gfxd_loop loop;
+} loop_row;
+
+static const gfxd_key loop_keys[] = {
+    {GFXD_KEY(loop_row, id)},
+    {GFXD_KEY_NAMED(loop_row, loop.header, "header")},
+    {GFXD_KEY_NAMED(loop_row, loop.parent, "parent")},
+    {GFXD_KEY_NAMED(loop_row, loop.depth, "depth")},
+    {GFXD_KEY_NAMED(loop_row, loop.is_innermost, "innermost")},
+    {GFXD_KEY_NAMED(loop_row, loop.is_irreducible, "irreducible")},
+    GFXD_END_OF_KEYS,
+};
+
+typedef struct {
+    uint32_t block;
+    uint64_t address;
+    gfxd_location callee;
+} call_row;
+
+static const gfxd_key call_keys[] = {
+    {GFXD_KEY(call_row, block)},
+    {GFXD_KEY(call_row, address)},
+    {GFXD_KEY_NAMED(call_row, callee.name, "callee"), .flags = GFXD_NULL_IF_EMPTY},
+    {GFXD_KEY_NAMED(call_row, callee.address, "callee_address")},
+    GFXD_END_OF_KEYS,
+};
+
+static const gfxd_key keys[] = {
+    {GFXD_KEY_INLINE(gfxd_cfg_row, origin, gfxd_origin_keys)},
+    {GFXD_KEY(gfxd_cfg_row, name)},
+    {GFXD_KEY_AS(gfxd_cfg_row, name, "demangled", GFXD_KIND_DEMANGLED)},
+    {GFXD_KEY(gfxd_cfg_row, kind)},
+    {GFXD_KEY(gfxd_cfg_row, address)},
+    {GFXD_KEY_LIST(gfxd_cfg_row, blocks, "blocks", GFXD_OBJECTS(block_keys))},
+    {GFXD_KEY_LIST(gfxd_cfg_row, edges, "edges", GFXD_OBJECTS(edge_keys))},
+    {GFXD_KEY_LIST(gfxd_cfg_row, loops, "loops", GFXD_OBJECTS(loop_keys))},
+    {GFXD_KEY_LIST(gfxd_cfg_row, calls, "calls", GFXD_OBJECTS(call_keys))},
+    GFXD_END_OF_KEYS,
+};
+
+static const gfxd_table table = {"functions", keys};
 
 static gfxd_location locate(const gfxd_function *f, uint32_t index) {
     const gfxd_reference reference = gfxd_reference_of(f, index);
@@ -28,99 +89,81 @@ static gfxd_location locate(const gfxd_function *f, uint32_t index) {
     return gfxd_locate(f->relocs, f->region->symbol->section, reference.to);
 }
 
-static cli_cell name_cell(gfxd_location location) {
-    return location.name.size ? cli_text(location.name) : cli_string(NULL);
-}
-
-static void write_blocks(gfxd_out *out, const void *tree) {
-    static const cli_column columns[] = {{"id"},         {"address"}, {"size"},    {"label"},    {"loop"},
-                                         {"loop_depth"}, {"exit"},    {"exit_to"}, {"reachable"}};
-    const gfxd_function *f = tree;
-    gfxd_out_char(out, '[');
+static void each_block(const void *function, gfxd_item_visitor *visitor) {
+    const gfxd_function *f = function;
     for (uint32_t i = 0; i < f->block_count; i++) {
         const gfxd_block *b = &f->blocks[i];
         gfxd_label_room room;
-        const cli_cell cells[GFXD_COUNT(columns)] = {
-            cli_number(i),
-            cli_number(b->address),
-            cli_number(b->end - b->address),
-            b->label ? cli_text(gfxd_label_name(b->label, &room)) : cli_string(NULL),
-            index_cell(b->loop),
-            cli_number(gfxd_block_depth(f, i)),
-            cli_string(gfxd_exit_name(b->exit)),
-            b->exit == GFXD_EXIT_OUTSIDE ? name_cell(locate(f, gfxd_last_of(b))) : cli_string(NULL),
-            cli_bool(b->is_reached)};
-        write_item(out, i, columns, GFXD_COUNT(columns), cells);
+        const block_row row = {i,
+                               b->address,
+                               b->end - b->address,
+                               b->label ? gfxd_label_name(b->label, &room) : (gfxd_text){0},
+                               b->loop,
+                               gfxd_block_depth(f, i),
+                               gfxd_exit_name(b->exit),
+                               b->exit == GFXD_EXIT_OUTSIDE ? locate(f, gfxd_last_of(b)).name
+                                                            : (gfxd_text){0},
+                               b->is_reached};
+        gfxd_visit_item(visitor, &row);
     }
-    gfxd_out_char(out, ']');
 }
 
-static void write_edges(gfxd_out *out, const void *tree) {
-    static const cli_column columns[] = {{"from"}, {"to"}, {"kind"}, {"back"}};
-    const gfxd_function *f = tree;
-    gfxd_out_char(out, '[');
-    for (uint32_t i = 0; i < f->edge_count; i++) {
-        const gfxd_edge *edge = &f->edges[i];
-        const cli_cell cells[GFXD_COUNT(columns)] = {cli_number(edge->from), cli_number(edge->to),
-                                                     cli_string(gfxd_edge_name(f, edge)),
-                                                     cli_bool(edge->closes_loop)};
-        write_item(out, i, columns, GFXD_COUNT(columns), cells);
-    }
-    gfxd_out_char(out, ']');
+static void each_edge(const void *function, gfxd_item_visitor *visitor) {
+    const gfxd_function *f = function;
+    for (uint32_t i = 0; i < f->edge_count; i++)
+        gfxd_visit_item(visitor, &(edge_row){f->edges[i], gfxd_edge_name(f, &f->edges[i])});
 }
 
-static void write_loops(gfxd_out *out, const void *tree) {
-    static const cli_column columns[] = {{"id"},    {"header"},    {"parent"},
-                                         {"depth"}, {"innermost"}, {"irreducible"}};
-    const gfxd_function *f = tree;
-    gfxd_out_char(out, '[');
-    for (uint32_t i = 0; i < f->loop_count; i++) {
-        const gfxd_loop *loop = &f->loops[i];
-        const cli_cell cells[GFXD_COUNT(columns)] = {
-            cli_number(i),           cli_number(loop->header),     index_cell(loop->parent),
-            cli_number(loop->depth), cli_bool(loop->is_innermost), cli_bool(loop->is_irreducible)};
-        write_item(out, i, columns, GFXD_COUNT(columns), cells);
-    }
-    gfxd_out_char(out, ']');
+static void each_loop(const void *function, gfxd_item_visitor *visitor) {
+    const gfxd_function *f = function;
+    for (uint32_t i = 0; i < f->loop_count; i++)
+        gfxd_visit_item(visitor, &(loop_row){i, f->loops[i]});
 }
 
-static void write_calls(gfxd_out *out, const void *tree) {
-    static const cli_column columns[] = {{"block"}, {"address"}, {"callee"}, {"callee_address"}};
-    const gfxd_function *f = tree;
-    size_t count = 0;
-    gfxd_out_char(out, '[');
-    for (uint32_t i = 0; i < f->count; i++) {
-        if (f->insns[i].category != GFXD_CLASS_CALL)
-            continue;
-        const gfxd_location callee = locate(f, i);
-        const cli_cell cells[GFXD_COUNT(columns)] = {cli_number(gfxd_block_of(f, i)),
-                                                     cli_number(gfxd_address_of(f, i)), name_cell(callee),
-                                                     cli_number(callee.address)};
-        write_item(out, count++, columns, GFXD_COUNT(columns), cells);
-    }
-    gfxd_out_char(out, ']');
+static void each_call(const void *function, gfxd_item_visitor *visitor) {
+    const gfxd_function *f = function;
+    for (uint32_t i = 0; i < f->count; i++)
+        if (f->insns[i].category == GFXD_CLASS_CALL)
+            gfxd_visit_item(visitor, &(call_row){gfxd_block_of(f, i), gfxd_address_of(f, i), locate(f, i)});
 }
 
-static void write_function(const cli_code_piece *piece, gfxd_out *out) {
+static void yield_function(const gfxd_code_piece *piece, gfxd_out *out) {
     const gfxd_region *region = piece->region;
-
-    char buffer[GFXD_DEMANGLED_MAX];
-    cli_cell cells[COLUMN_COUNT] = {
-        [NAME] = cli_text(region->symbol->name),
-        [DEMANGLED] = cli_text(gfxd_demangle(region->symbol->name, buffer)),
-        [KIND] = cli_string(gfxd_region_kind(region)),
-        [ADDRESS] = cli_number(region->symbol->value + region->header_size),
-        [BLOCKS] = cli_tree(write_blocks, piece->function),
-        [EDGES] = cli_tree(write_edges, piece->function),
-        [LOOPS] = cli_tree(write_loops, piece->function),
-        [CALLS] = cli_tree(write_calls, piece->function),
-    };
-    cli_origin_fill(piece->code->run, piece->code->image, cells);
-    cli_table_row(piece->code->context, out, cells);
+    const gfxd_cfg_row row = {gfxd_origin_of(piece->code->run, piece->code->image),
+                              piece,
+                              region->symbol->name,
+                              gfxd_region_kind(region),
+                              region->symbol->value + region->header_size,
+                              {each_block, piece->function},
+                              {each_edge, piece->function},
+                              {each_loop, piece->function},
+                              {each_call, piece->function}};
+    gfxd_yield(piece->code->run, &row, out);
 }
 
-void cli_cfg_as_rows(cli_code_view *view, cli_table *table, cli_run *run) {
-    cli_table_init(table, run, (cli_layout){"functions", function_columns, COLUMN_COUNT});
-    view->context = table;
-    view->list = write_function;
+static void answer(gfxd_run *run) {
+    const cfg_options *options = run->options;
+    gfxd_rows_begin(run, &table, 0);
+    gfxd_walk_code(run,
+                   &(gfxd_code_visitor){GFXD_LOOPS, .wave_size = options->wave_size, .list = yield_function});
+    gfxd_rows_end(run);
+    gfxd_rows_finish(run);
+    gfxd_run_say_if_not_found(run, "instructions");
 }
+
+static const gfxd_option option_table[] = {GFXD_WAVE_SIZE_OPTION(cfg_options, wave_size), {0}};
+
+const gfxd_query_type gfxd_cfg_query = {
+    "cfg",
+    "the control-flow graph of each function, as Graphviz dot or JSON",
+    option_table,
+    sizeof(cfg_options),
+    .tables = {&table},
+    .answer = answer,
+    .selects_functions = true,
+    .details =
+        "Here -k selects among all functions. Loops are shaded by their depth, and a jump that cannot\n"
+        "be followed is red.\n",
+    .examples = "  gfxdump cfg -k gemm kernel.co | dot -Tsvg > gemm.svg\n"
+                "  gfxdump cfg --json kernel.co | jq '.functions[].loops'\n",
+};

@@ -1,11 +1,19 @@
-/* What the layouts of `cfg` share. */
-#ifndef GFXD_CLI_CFG_CFG_H
-#define GFXD_CLI_CFG_CFG_H
+/* `cfg`: the blocks, edges, loops and calls of each function. */
+#ifndef GFXD_QUERY_CFG_H
+#define GFXD_QUERY_CFG_H
 
-#include "cli/disasm/disasm.h"
+#include "query/query.h"
+#include "run/code_walk.h"
 
-void cli_cfg_write_dot(const cli_code_piece *piece, gfxd_out *out);
-/* Sets the writers of a view. `table` outlives it. */
-void cli_cfg_as_rows(cli_code_view *view, cli_table *table, cli_run *run);
+typedef struct {
+    gfxd_origin origin;
+    const gfxd_code_piece *piece; /* for a view that shows the instructions too */
+    gfxd_text name;
+    const char *kind;
+    uint64_t address;
+    gfxd_list blocks, edges, loops, calls;
+} gfxd_cfg_row;
+
+extern const gfxd_query_type gfxd_cfg_query;
 
 #endif

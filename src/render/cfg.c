@@ -1,8 +1,10 @@
-/* `cfg` for Graphviz: a graph for each function. */
+#include "render/cfg.h"
+
 #include "base/escape.h"
-#include "cli/cfg/cfg.h"
-#include "cli/origin.h"
 #include "kernel/demangle.h"
+#include "listing/listing.h"
+#include "query/cfg.h"
+#include "render/words.h"
 
 #include <inttypes.h>
 
@@ -98,7 +100,9 @@ static void end_block(drawing *d, uint32_t index) {
     }
 }
 
-void cli_cfg_write_dot(const cli_code_piece *piece, gfxd_out *out) {
+static void write_graph(gfxd_run *run, const void *row, gfxd_out *out) {
+    (void)run;
+    const gfxd_code_piece *piece = ((const gfxd_cfg_row *)row)->piece;
     const gfxd_function *f = piece->function;
     char buffer[GFXD_OUT_RESERVE_MAX], name[GFXD_DEMANGLED_MAX];
     drawing d = {f, out};
@@ -106,7 +110,7 @@ void cli_cfg_write_dot(const cli_code_piece *piece, gfxd_out *out) {
     gfxd_out_string(out, "digraph {\n  label=\"");
     gfxd_out_printable(&d.text, gfxd_demangle(piece->region->symbol->name, name));
     gfxd_out_char(&d.text, '\n');
-    cli_write_place(&d.text, piece->code->image);
+    gfxd_write_place(&d.text, piece->code->image);
     end_string(&d);
     gfxd_out_string(out,
                     ";\n  labelloc=t; labeljust=l; fontname=monospace;\n"
@@ -123,3 +127,5 @@ void cli_cfg_write_dot(const cli_code_piece *piece, gfxd_out *out) {
     }
     gfxd_out_string(out, "}\n");
 }
+
+const gfxd_view gfxd_cfg_dot = {.row = write_graph, .is_for_people = true};

@@ -1,143 +1,144 @@
-/* `grep`: the instructions whose text matches a pattern. */
-#include "run/code_walk.h"
-#include "cli/commands.h"
-#include "cli/grep/pattern.h"
-#include "cli/origin.h"
+#include "query/grep/grep.h"
+
 #include "kernel/demangle.h"
-#include "listing/search.h"
+#include "query/grep/pattern.h"
+#include "query/shared_options.h"
+#include "run/code_walk.h"
 
 #include <stdatomic.h>
 
-enum { KERNEL = CLI_ORIGIN_COUNT, DEMANGLED, IS_KERNEL, SHARED_COUNT };
-enum { ADDRESS = SHARED_COUNT, TEXT, HIT_COLUMN_COUNT };
-enum { COUNT = SHARED_COUNT, COUNT_COLUMN_COUNT };
+typedef struct {
+    const char *pattern;
+    bool counts_hits, lists_hits, ignores_case;
+    unsigned wave_size;
+} grep_options;
 
-#define SHARED_COLUMNS                                                                                       \
-    CLI_ORIGIN_COLUMNS, [KERNEL] = {"kernel"}, [DEMANGLED] = {"demangled", "FUNCTION", CLI_NAME},            \
-                        [IS_KERNEL] = {"is_kernel"}
+static const gfxd_key shared_keys[] = {
+    {GFXD_KEY_INLINE(gfxd_grep_row, origin, gfxd_origin_keys)},
+    {GFXD_KEY(gfxd_grep_row, kernel)},
+    {GFXD_KEY(gfxd_grep_row, demangled)},
+    {GFXD_KEY(gfxd_grep_row, is_kernel)},
+    GFXD_END_OF_KEYS,
+};
 
-static const cli_column hit_columns[HIT_COLUMN_COUNT] = {SHARED_COLUMNS, [ADDRESS] = {"address"},
-                                                         [TEXT] = {"text"}};
-static const cli_column count_columns[COUNT_COLUMN_COUNT] = {SHARED_COLUMNS,
-                                                             [COUNT] = {"count", "HITS", CLI_COUNT, 6}};
+/* The first member stands for the whole row. */
+static const gfxd_key match_keys[] = {
+    {GFXD_KEY_INLINE(gfxd_grep_row, origin, shared_keys)},
+    {GFXD_KEY(gfxd_grep_row, address)},
+    {GFXD_KEY(gfxd_grep_row, text)},
+    GFXD_END_OF_KEYS,
+};
+
+static const gfxd_key function_keys[] = {
+    {GFXD_KEY_INLINE(gfxd_grep_row, origin, shared_keys)},
+    {GFXD_KEY(gfxd_grep_row, count), .part = GFXD_WITH_HIT_COUNT},
+    GFXD_END_OF_KEYS,
+};
+
+static const gfxd_table matches = {"matches", match_keys}, functions = {"functions", function_keys};
 
 typedef struct {
-    cli_table table;
     atomic_bool *has_hit;
     gfxd_search *searches; /* one for each thread */
 } search;
 
-typedef struct {
-    const search *s;
-    const cli_code_piece *piece;
-    gfxd_out *out;
-    uint64_t hits;
-    cli_cell cells[HIT_COLUMN_COUNT];
-    char name[GFXD_DEMANGLED_MAX];
-} function_search;
-
-static bool shows_each_hit(const cli_options *options) {
-    return !options->counts_hits && !options->lists_hits;
-}
-
-static void begin_function(function_search *f) {
-    const cli_code *code = f->piece->code;
-    const gfxd_region *region = f->piece->region;
-    cli_origin_fill(code->run, code->image, f->cells);
-    f->cells[KERNEL] = cli_text(region->symbol->name);
-    f->cells[DEMANGLED] = cli_text(gfxd_demangle(region->symbol->name, f->name));
-    f->cells[IS_KERNEL] = cli_bool(region->kernel != NULL);
-    atomic_store(f->s->has_hit, true);
-    if (f->s->table.format != CLI_TEXT || !shows_each_hit(code->run->options))
-        return;
-    cli_write_place(f->out, code->image);
-    gfxd_out_string(f->out, ": ");
-    cli_write_colored(code->run, f->out, CLI_BOLD, f->cells[DEMANGLED].text);
-    gfxd_out_char(f->out, '\n');
-}
-
-static void on_hit(function_search *f, uint32_t index) {
-    if (!f->hits++)
-        begin_function(f);
-    if (!shows_each_hit(f->piece->code->run->options))
-        return;
-    const uint64_t address = gfxd_address_of(f->piece->function, index);
-    const gfxd_line line = gfxd_line_of(f->piece->lines, f->piece->function->insns[index].is);
-    const gfxd_text text = {line.text, line.is.length};
-    if (f->s->table.format != CLI_TEXT) {
-        f->cells[ADDRESS] = cli_number(address);
-        f->cells[TEXT] = cli_text(text);
-        cli_table_row(&f->s->table, f->out, f->cells);
-        return;
+/* The name is demangled once, however many hits there are. */
+static void yield_hits(const gfxd_code_piece *piece, const gfxd_search *own, uint32_t first, gfxd_out *out) {
+    gfxd_run *run = piece->code->run;
+    const gfxd_function *f = piece->function;
+    const gfxd_text name = piece->region->symbol->name;
+    char buffer[GFXD_DEMANGLED_MAX];
+    gfxd_grep_row row = {gfxd_origin_of(run, piece->code->image), piece->code->image, name,
+                         gfxd_demangle(name, buffer), piece->region->kernel != NULL};
+    for (uint32_t i = first; i < f->count; i = gfxd_next_match(own, f, i + 1)) {
+        row.count++;
+        if (run->table != &matches)
+            continue;
+        const gfxd_line line = gfxd_line_of(piece->lines, f->insns[i].is);
+        row.address = gfxd_address_of(f, i);
+        row.text = (gfxd_text){line.text, line.is.length};
+        gfxd_yield(run, &row, out);
     }
-    gfxd_out_string(f->out, "  ");
-    gfxd_out_hex(f->out, address, 4);
-    gfxd_out_string(f->out, "  ");
-    gfxd_out_write(f->out, text.data, text.size);
-    gfxd_out_char(f->out, '\n');
+    if (run->table == &functions)
+        gfxd_yield(run, &row, out);
 }
 
-static void search_function(const cli_code_piece *piece, gfxd_out *out) {
-    const cli_options *options = piece->code->run->options;
-    gfxd_search *own = &((const search *)piece->code->context)->searches[piece->worker];
+static void search_function(const gfxd_code_piece *piece, gfxd_out *out) {
+    const search *s = piece->code->context;
+    gfxd_search *own = &s->searches[piece->worker];
     if (gfxd_is_data_symbol(piece->region->symbol) || !gfxd_search_function(own, piece->function))
         return;
-    function_search f;
-    f.s = piece->code->context;
-    f.piece = piece;
-    f.out = out;
-    f.hits = 0;
-    for (uint32_t i = 0; (i = gfxd_next_match(own, piece->function, i)) < piece->function->count; i++)
-        on_hit(&f, i);
-    f.cells[COUNT] = cli_number(f.hits);
-    if (f.hits && !shows_each_hit(options))
-        cli_table_row(&f.s->table, out, f.cells);
+    const uint32_t first = gfxd_next_match(own, piece->function, 0);
+    if (first >= piece->function->count)
+        return;
+    atomic_store(s->has_hit, true);
+    yield_hits(piece, own, first, out);
 }
 
-static cli_layout layout_for(const cli_options *options) {
-    static const int counted[] = {CLI_FILE_AT, CLI_TARGET_AT, COUNT, DEMANGLED, CLI_END};
-    static const int listed[] = {CLI_FILE_AT, CLI_TARGET_AT, DEMANGLED, CLI_END};
-    if (options->counts_hits)
-        return (cli_layout){"functions", count_columns, COUNT_COLUMN_COUNT, counted};
-    return options->lists_hits ? (cli_layout){"functions", count_columns, SHARED_COUNT, listed}
-                               : (cli_layout){"matches", hit_columns, HIT_COLUMN_COUNT, NULL};
+static void say_no_match(gfxd_run *run) {
+    gfxd_run_say(run, "no instruction matches '%s'", ((const grep_options *)run->options)->pattern);
 }
 
-static int run_search(const cli_options *options, cli_pattern *pattern, const char *text) {
-    cli_run *run = cli_run_start(options);
-    if (!run)
-        return CLI_EXIT_TROUBLE;
+static void answer(gfxd_run *run) {
+    const grep_options *options = run->options;
+    gfxd_error err = {0};
+    gfxd_pattern *pattern = gfxd_pattern_compile(options->pattern, options->ignores_case, &err);
+    if (!pattern) {
+        gfxd_run_fail(run, "%s", err.what);
+        return;
+    }
+    gfxd_pattern_speed_up(pattern);
     atomic_bool has_hit = false;
     gfxd_search searches[GFXD_MAX_THREADS];
     for (size_t i = 0; i < GFXD_MAX_THREADS; i++)
-        searches[i] = (gfxd_search){cli_pattern_search, pattern};
-    search s = {.has_hit = &has_hit, searches};
-    cli_table_init(&s.table, run, layout_for(options));
-    cli_table_begin(&s.table);
-    cli_walk_code(run, &(cli_code_view){GFXD_INSTRUCTIONS, &s, .list = search_function});
-    cli_table_end(&s.table);
+        searches[i] = (gfxd_search){gfxd_pattern_search, pattern};
+    if (options->counts_hits || options->lists_hits)
+        gfxd_rows_begin(run, &functions, options->counts_hits ? GFXD_WITH_HIT_COUNT : 0);
+    else
+        gfxd_rows_begin(run, &matches, GFXD_WITH_HIT);
+    gfxd_walk_code(run, &(gfxd_code_visitor){GFXD_INSTRUCTIONS, &(search){&has_hit, searches},
+                                             options->wave_size, .list = search_function});
+    gfxd_rows_end(run);
     for (size_t i = 0; i < GFXD_MAX_THREADS; i++)
         gfxd_search_free(&searches[i]);
-    const int status = cli_run_end(run);
-    if (status != CLI_EXIT_DONE || atomic_load(&has_hit))
-        return status;
-    cli_say("no instruction matches '%s'", text);
-    return CLI_EXIT_NO;
+    gfxd_pattern_free(pattern);
+    run->says_no = !atomic_load(&has_hit);
+    run->explain_no = say_no_match;
 }
 
-int cli_grep(const cli_options *options) {
-    gfxd_error err = {0};
-    cli_options searched = *options;
-    const char *text = *searched.inputs.items++;
-    if (!--searched.inputs.count)
-        gfxd_fail(&err, GFXD_NO_OFFSET, "'grep' needs a pattern, and then an input");
-    cli_pattern *pattern =
-        searched.inputs.count ? cli_pattern_compile(text, options->ignores_case, &err) : NULL;
-    if (!pattern) {
-        cli_say("%s; see 'gfxdump grep --help'", err.what);
-        return CLI_EXIT_TROUBLE;
-    }
-    const int status = run_search(&searched, pattern, text);
-    cli_pattern_free(pattern);
-    return status;
+/* A request has nothing but its arena to free, so the pattern is only tried here. */
+static void prepare(void *own, gfxd_scope *scope, gfxd_error *err) {
+    (void)scope;
+    const grep_options *options = own;
+    if (options->pattern)
+        gfxd_pattern_free(gfxd_pattern_compile(options->pattern, options->ignores_case, err));
+    else
+        gfxd_fail(err, GFXD_NO_OFFSET, "no pattern: set the option 'pattern'");
 }
+
+static const gfxd_option option_table[] = {
+    {0, "pattern", "PATTERN", "an extended regular expression, as for grep -E",
+     offsetof(grep_options, pattern), gfxd_parse_string, .place = GFXD_AS_FIRST_OPERAND},
+    {'c', "count", NULL, "only count the hits in each function", offsetof(grep_options, counts_hits)},
+    {'l', "list", NULL, "only name the functions that have a hit", offsetof(grep_options, lists_hits)},
+    {'i', "ignore-case", NULL, "let capitals match, as the ISA manuals write them",
+     offsetof(grep_options, ignores_case)},
+    GFXD_WAVE_SIZE_OPTION(grep_options, wave_size),
+    {0},
+};
+
+const gfxd_query_type gfxd_grep_query = {
+    "grep",
+    "the instructions that match a PATTERN, which comes before the inputs",
+    option_table,
+    sizeof(grep_options),
+    .tables = {&matches, &functions},
+    .prepare = prepare,
+    .answer = answer,
+    .selects_functions = true,
+    .operands = "PATTERN INPUT...",
+    .details = "The pattern is an extended regular expression, as for grep -E. It is matched against each\n"
+               "instruction's text from the mnemonic on. Here -k selects among all functions.\n",
+    .examples = "  gfxdump grep -l v_fma_f64 librocrand.so\n"
+                "  gfxdump grep -c -t gfx1030 '^ds_read' librocrand.so\n",
+};

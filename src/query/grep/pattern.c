@@ -1,10 +1,10 @@
-#include "cli/grep/pattern.h"
+#include "query/grep/pattern.h"
 
 #include <stdlib.h>
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-struct cli_pattern {
+struct gfxd_pattern {
     pcre2_code *code;
 };
 
@@ -48,9 +48,9 @@ static void fail(gfxd_error *err, const char *what, int code) {
     gfxd_fail(err, GFXD_NO_OFFSET, "%s: %s", what, (const char *)cause);
 }
 
-cli_pattern *cli_pattern_compile(const char *text, bool ignores_case, gfxd_error *err) {
+gfxd_pattern *gfxd_pattern_compile(const char *text, bool ignores_case, gfxd_error *err) {
     char *translated = malloc(4 * strlen(text) + 1);
-    cli_pattern *pattern = translated ? malloc(sizeof *pattern) : NULL;
+    gfxd_pattern *pattern = translated ? malloc(sizeof *pattern) : NULL;
     int failure = PCRE2_ERROR_NOMEMORY;
     if (pattern) {
         translate(text, translated);
@@ -59,28 +59,31 @@ cli_pattern *cli_pattern_compile(const char *text, bool ignores_case, gfxd_error
                                       &(PCRE2_SIZE){0}, NULL);
     }
     free(translated);
-    if (pattern && pattern->code) {
-        pcre2_jit_compile(pattern->code, PCRE2_JIT_COMPLETE);
+    if (pattern && pattern->code)
         return pattern;
-    }
     fail(err, "the pattern is no extended regular expression", failure);
     free(pattern);
     return NULL;
 }
 
-void cli_pattern_free(cli_pattern *pattern) {
-    pcre2_code_free(pattern->code);
+void gfxd_pattern_speed_up(gfxd_pattern *pattern) {
+    pcre2_jit_compile(pattern->code, PCRE2_JIT_COMPLETE);
+}
+
+void gfxd_pattern_free(gfxd_pattern *pattern) {
+    if (pattern)
+        pcre2_code_free(pattern->code);
     free(pattern);
 }
 
-static int match(const cli_pattern *pattern, const char *start, const char *end, pcre2_match_data *found) {
+static int match(const gfxd_pattern *pattern, const char *start, const char *end, pcre2_match_data *found) {
     return pcre2_match(pattern->code, (PCRE2_SPTR)start, (size_t)(end - start), 0, 0, found, NULL);
 }
 
 /* A match may run across lines, as one of "[^,]*" does, and may then take long. So once one has, or the
  * search has given up, each line is tried alone. */
-void cli_pattern_search(const void *pattern, gfxd_text lines, gfxd_match_visitor *visit, void *context,
-                        gfxd_error *err) {
+void gfxd_pattern_search(const void *pattern, gfxd_text lines, gfxd_match_visitor *visit, void *context,
+                         gfxd_error *err) {
     pcre2_match_data *found = pcre2_match_data_create(1, NULL);
     int status = found ? 0 : PCRE2_ERROR_NOMEMORY;
     const char *at = lines.data, *last = lines.data + lines.size - 1;

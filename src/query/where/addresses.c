@@ -1,22 +1,22 @@
-/* The addresses of `where`, as people have them: in lists, and in lines from a debugger or a listing. */
-#include "cli/where/where.h"
+#include "query/where/addresses.h"
+
+#include "base/text.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define BLANKS " \t\r\n\v\f"
 #define SEPARATORS BLANKS ",;:[](){}\"'"
 #define DIGITS "0123456789"
 #define JSON_KEY "address\":"
 
-/* What the place of a number says of its digits. */
+/* What the text around a number says of its digits. */
 typedef enum { EITHER, HEX, DECIMAL } context;
 
 typedef struct {
-    where_addresses *all;
+    gfxd_where_addresses *all;
     char delimiter; /* of a CSV table whose header has been read, or 0 */
     size_t column;  /* of its addresses */
 } parser;
@@ -40,32 +40,33 @@ static bool has_prefix(gfxd_text word, const char *prefix) {
     return word.size > strlen(prefix) && strncasecmp(word.data, prefix, strlen(prefix)) == 0;
 }
 
-static void parse_digits(gfxd_text digits, where_radix radix, where_number *number) {
+static void parse_digits(gfxd_text digits, gfxd_where_radix radix, gfxd_where_number *number) {
     if (!digits.size ||
-        strspn(digits.data, radix == WHERE_HEX ? DIGITS "abcdefABCDEF" : DIGITS) != digits.size)
+        strspn(digits.data, radix == GFXD_WHERE_HEX ? DIGITS "abcdefABCDEF" : DIGITS) != digits.size)
         return;
     errno = 0;
-    number->value[radix] = strtoull(digits.data, NULL, radix == WHERE_HEX ? 16 : 10);
+    number->value[radix] = strtoull(digits.data, NULL, radix == GFXD_WHERE_HEX ? 16 : 10);
     number->has[radix] = !errno;
 }
 
 /* Zeros in front show digits to be from a column of hex, and a single digit is the same either way. */
-static bool parse_word(gfxd_text word, context place, where_number *number) {
-    *number = (where_number){{0}};
+static bool parse_word(gfxd_text word, context around, gfxd_where_number *number) {
+    *number = (gfxd_where_number){{0}};
     if (has_prefix(word, "0x") || has_prefix(word, "0n")) {
-        parse_digits(gfxd_text_after(word, 2), has_prefix(word, "0x") ? WHERE_HEX : WHERE_DECIMAL, number);
+        parse_digits(gfxd_text_after(word, 2), has_prefix(word, "0x") ? GFXD_WHERE_HEX : GFXD_WHERE_DECIMAL,
+                     number);
     } else {
-        number->is_bare = place == EITHER && word.size > 1;
-        if (place == DECIMAL || (number->is_bare && word.data[0] != '0'))
-            parse_digits(word, WHERE_DECIMAL, number);
-        if (place != DECIMAL)
-            parse_digits(word, WHERE_HEX, number);
+        number->is_bare = around == EITHER && word.size > 1;
+        if (around == DECIMAL || (number->is_bare && word.data[0] != '0'))
+            parse_digits(word, GFXD_WHERE_DECIMAL, number);
+        if (around != DECIMAL)
+            parse_digits(word, GFXD_WHERE_HEX, number);
     }
-    return number->has[WHERE_HEX] || number->has[WHERE_DECIMAL];
+    return number->has[GFXD_WHERE_HEX] || number->has[GFXD_WHERE_DECIMAL];
 }
 
 static bool is_list(const char *line) {
-    where_number unused;
+    gfxd_where_number unused;
     for (gfxd_text word = next_word(&line); word.size; word = next_word(&line))
         if (!parse_word(word, EITHER, &unused))
             return false;
@@ -82,15 +83,15 @@ static bool is_mnemonic(gfxd_text word) {
     return is_one;
 }
 
-static bool parse_word_after(const char *line, const char *mark, context place, where_number *number) {
+static bool parse_word_after(const char *line, const char *mark, context around, gfxd_where_number *number) {
     const char *at = strstr(line, mark);
     at = at ? at + strlen(mark) : "";
-    return parse_word(next_word(&at), place, number);
+    return parse_word(next_word(&at), around, number);
 }
 
 /* A listing has the address before the mnemonic, and a debugger has it before any other hex number that
  * stands alone. What follows a mnemonic is an operand, and what follows a plus is an offset. */
-static bool parse_code_line(const char *line, where_number *number) {
+static bool parse_code_line(const char *line, gfxd_where_number *number) {
     gfxd_text before = gfxd_text_of("");
     for (gfxd_text word = next_word(&line); word.size; before = word, word = next_word(&line)) {
         if (is_mnemonic(word) && before.size) /* in CSV a comma parts them, and the address is decimal */
@@ -106,7 +107,7 @@ static bool parse_code_line(const char *line, where_number *number) {
 }
 
 /* A table of symbols, and objdump's heading of a function, have the address first of their widest numbers. */
-static bool parse_symbol_line(const char *line, where_number *number) {
+static bool parse_symbol_line(const char *line, gfxd_where_number *number) {
     enum { WIDTH = 16 };
     for (gfxd_text word = next_word(&line); word.size; word = next_word(&line))
         if (word.size == WIDTH && word.data[0] == '0' && parse_word(word, HEX, number))
@@ -114,7 +115,7 @@ static bool parse_symbol_line(const char *line, where_number *number) {
     return false;
 }
 
-static bool parse_pasted(const char *line, where_number *number) {
+static bool parse_pasted(const char *line, gfxd_where_number *number) {
     return parse_word_after(line, JSON_KEY, DECIMAL, number) || parse_word_after(line, " // ", HEX, number) ||
            parse_word_after(line, "GPRs at ", HEX, number) || parse_code_line(line, number) ||
            parse_symbol_line(line, number);
@@ -130,7 +131,7 @@ static gfxd_text without_kind(gfxd_text name) {
 }
 
 /* NAME+OFFSET, <NAME+OFFSET> or <NAME>. Debuggers and JSON give an offset without 0x in decimal. */
-static bool parse_named(const char *line, where_address *address) {
+static bool parse_named(const char *line, gfxd_where_address *address) {
     gfxd_text text = trimmed(gfxd_text_of(line));
     if (text.size > 2 && text.data[0] == '"' && gfxd_text_ends(text, "\""))
         text = (gfxd_text){text.data + 1, text.size - 2};
@@ -143,7 +144,7 @@ static bool parse_named(const char *line, where_address *address) {
     if (parse_word(offset, DECIMAL, &address->number) || parse_word(offset, HEX, &address->number))
         text.size = size;
     else if (has_brackets)
-        address->number = (where_number){.has[WHERE_HEX] = true};
+        address->number = (gfxd_where_number){.has[GFXD_WHERE_HEX] = true};
     else
         return false;
     address->symbol = without_kind(trimmed(text));
@@ -176,7 +177,7 @@ static bool parse_header(parser *p, const char *line) {
     return false;
 }
 
-static bool parse_row(const parser *p, const char *line, where_number *number) {
+static bool parse_row(const parser *p, const char *line, gfxd_where_number *number) {
     for (size_t i = 0; i < p->column && line; i++)
         next_field(&line, p->delimiter);
     const gfxd_text field = line ? next_field(&line, p->delimiter) : gfxd_text_of("");
@@ -184,10 +185,10 @@ static bool parse_row(const parser *p, const char *line, where_number *number) {
     return parse_word(field, p->column ? DECIMAL : EITHER, number);
 }
 
-static bool add(where_addresses *all, where_address address, gfxd_error *err) {
+static bool add(gfxd_where_addresses *all, gfxd_where_address address, gfxd_error *err) {
     if (address.symbol.size)
         address.symbol = gfxd_text_copy(address.symbol, &all->arena, err);
-    where_address *items = gfxd_arena_grow(&all->arena, all->items, all->count, sizeof *items, err);
+    gfxd_where_address *items = gfxd_arena_grow(&all->arena, all->items, all->count, sizeof *items, err);
     if (!items || gfxd_failed(err))
         return false;
     all->items = items;
@@ -200,7 +201,7 @@ static bool add_line(parser *p, const char *line, gfxd_error *err) {
     if (!line[strspn(line, SEPARATORS)] || (strstr(line, "{\"schema\":") && !strstr(line, JSON_KEY)) ||
         parse_header(p, line))
         return true;
-    where_address address = {0};
+    gfxd_where_address address = {0};
     if (!p->delimiter && is_list(line)) {
         while (parse_word(next_word(&line), EITHER, &address.number))
             add(p->all, address, err);
@@ -223,7 +224,14 @@ static void add_lines(parser *p, char *text, gfxd_error *err) {
     }
 }
 
-static bool add_standard_input(where_addresses *all) {
+static GFXD_PRINTF(2, 3) void say_error(const gfxd_run *run, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    gfxd_say_list(run->client, true, format, args);
+    va_end(args);
+}
+
+static bool add_standard_input(const gfxd_run *run, gfxd_where_addresses *all) {
     bool is_sound = true;
     parser p = {all};
     char *line = NULL;
@@ -232,24 +240,24 @@ static bool add_standard_input(where_addresses *all) {
         gfxd_error err = {0};
         number++;
         if (strlen(line) != (size_t)size) {
-            cli_say("standard input: line %zu has a NUL byte (UTF-16, or no text?)", number);
+            say_error(run, "standard input: line %zu has a NUL byte (UTF-16, or no text?)", number);
             is_sound = false;
             break;
         }
         add_lines(&p, line, &err);
         if (gfxd_failed(&err)) {
-            cli_say("standard input: line %zu: %s", number, err.what);
+            say_error(run, "standard input: line %zu: %s", number, err.what);
             is_sound = false;
         }
     }
     if (ferror(stdin))
-        cli_say("standard input: cannot read: %s", strerror(errno));
+        say_error(run, "standard input: cannot read: %s", strerror(errno));
     free(line);
     return is_sound && !ferror(stdin);
 }
 
 /* It may be the range that the code object was loaded at, as in [0x7f00-0x7fff]. */
-static bool parse_load_base(const char *text, where_number *base) {
+static bool parse_load_base(const char *text, gfxd_where_number *base) {
     gfxd_text word = next_word(&text);
     const char *dash = memchr(word.data, '-', word.size);
     word.size = dash ? (size_t)(dash - word.data) : word.size;
@@ -257,7 +265,8 @@ static bool parse_load_base(const char *text, where_number *base) {
 }
 
 /* Without quotes, NAME + OFFSET is three operands. Returns how many it has taken. */
-static size_t add_operand(where_addresses *all, const char *const *words, size_t count, gfxd_error *err) {
+static size_t add_operand(gfxd_where_addresses *all, const char *const *words, size_t count,
+                          gfxd_error *err) {
     const size_t taken = count >= 3 && strcmp(words[1], "+") == 0 ? 3 : 1;
     const char *offset = taken == 3 ? words[2] : "";
     char *text = gfxd_arena_alloc(&all->arena, strlen(words[0]) + strlen(offset) + sizeof "+", 1, err);
@@ -268,29 +277,28 @@ static size_t add_operand(where_addresses *all, const char *const *words, size_t
     return taken;
 }
 
-bool where_read_addresses(const cli_options *options, where_addresses *addresses) {
-    if (!parse_load_base(options->load_base ? options->load_base : "0", &addresses->load_base)) {
-        cli_say("--load-base needs an address, such as 0x7f5a3c200000, not '%s'", options->load_base);
+bool gfxd_where_read_addresses(const gfxd_run *run, gfxd_strings lines, const char *load_base,
+                               gfxd_where_addresses *addresses) {
+    if (!parse_load_base(load_base ? load_base : "0", &addresses->load_base)) {
+        say_error(run, "--load-base needs an address, such as 0x7f5a3c200000, not '%s'", load_base);
         return false;
     }
-    const cli_strings operands = options->inputs;
-    const bool is_stdin_free = strcmp(operands.items[0], "-") != 0;
+    const gfxd_inputs inputs = run->scope->inputs;
+    const bool is_stdin_free = strcmp(inputs.items[0], "-") != 0 || (inputs.buffers && inputs.buffers[0]);
     bool is_sound = true;
-    if (operands.count == 1 && is_stdin_free && !isatty(STDIN_FILENO))
-        is_sound = add_standard_input(addresses);
-    for (size_t i = 1; i < operands.count; i++) {
+    for (size_t i = 0; i < lines.count; i++) {
         gfxd_error err = {0};
-        if (strcmp(operands.items[i], "-") != 0)
-            i += add_operand(addresses, operands.items + i, operands.count - i, &err) - 1;
+        if (strcmp(lines.items[i], "-") != 0)
+            i += add_operand(addresses, lines.items + i, lines.count - i, &err) - 1;
         else if (is_stdin_free)
-            is_sound &= add_standard_input(addresses);
+            is_sound &= add_standard_input(run, addresses);
         else
             gfxd_fail(&err, GFXD_NO_OFFSET, "standard input cannot hold both the code and the addresses");
         if (gfxd_failed(&err))
-            cli_say("%s; the usage is 'gfxdump where INPUT ADDRESS...'", err.what);
+            say_error(run, "%s; the usage is 'gfxdump where INPUT ADDRESS...'", err.what);
         is_sound &= !gfxd_failed(&err);
     }
     if (is_sound && !addresses->count)
-        cli_say("no address: give some after the input, or on standard input");
+        say_error(run, "no address: give some after the input, or on standard input");
     return is_sound && addresses->count;
 }

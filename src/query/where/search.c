@@ -1,305 +1,209 @@
-/* `where`: the function, the instruction and the inline stack at an address. Each code object is searched
- * once for all addresses, and its answers are kept until they can come in the order of the questions. */
-#include "cli/where/where.h"
+#include "query/where/search.h"
 
-#include "base/escape.h"
 #include "base/number.h"
-#include "cli/commands.h"
-#include "cli/job.h"
+#include "listing/listing.h"
+#include "run/job.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-typedef struct {
-    where_reading reading;
-    where_fit fit;
-    size_t arrival;
-    gfxd_text text;
-} answer;
-
-typedef struct {
-    where_addresses addresses;
-    where_readings readings;
-    cli_table table;
-    cli_sources *sources;
-    answer *answers;
-    size_t answer_count;
-    gfxd_arena arena;
-} command;
+enum { NEIGHBOURS = 3 }; /* on each side */
 
 /* Of one code object. */
 typedef struct {
-    cli_job *job;
+    gfxd_job *job;
+    gfxd_where_search *all;
     gfxd_decoder *decoder;
     gfxd_program program;
     bool has_tried_dwarf;
-    where_location location;
-    FILE *stream; /* of the answers' texts, one after the other */
-    char *written;
-    size_t written_size;
-    answer *answers;
+    gfxd_source_lines *lines;
+    const gfxd_where_object *object; /* once it has an answer */
+    gfxd_where_answer *answers;
     size_t answer_count;
-} search;
+    /* Room for the location that is being worked out. */
+    gfxd_where_instruction instructions[2 * NEIGHBOURS + 1];
+    char texts[2 * NEIGHBOURS + 1][GFXD_MAX_TEXT];
+    gfxd_where_frame frames[GFXD_MAX_FRAMES];
+} object_search;
 
 static int compare_answers(const void *left, const void *right) {
-    const answer *a = left, *b = right;
+    const gfxd_where_answer *a = left, *b = right;
     return a->reading.index != b->reading.index ? gfxd_compare(a->reading.index, b->reading.index)
                                                 : gfxd_compare(a->arrival, b->arrival);
 }
 
-static bool may_hold_any(const where_readings *all, const gfxd_elf *elf) {
+static bool may_hold_any(const gfxd_where_readings *all, const gfxd_elf *elf) {
     for (size_t i = 0; i < elf->section_count; i++) {
         const gfxd_section *section = &elf->sections[i];
-        if ((section->flags & GFXD_SHF_EXECINSTR) && where_may_hold(all, section->address, section->size))
+        if ((section->flags & GFXD_SHF_EXECINSTR) &&
+            gfxd_where_may_hold(all, section->address, section->size))
             return true;
     }
     return false;
 }
 
-static bool write_to_stream(void *context, const char *data, size_t size) {
-    return fwrite(data, 1, size, context) == size;
-}
-
-static where_fit fit_of(const where_location *l, const where_reading *reading) {
+static gfxd_where_fit fit_of(const gfxd_where_location *l, const gfxd_where_reading *reading) {
     if (reading->name_fit)
         return reading->name_fit;
     if (l->instructions[l->hit].address != l->address)
-        return WHERE_INSIDE_INSTRUCTION;
-    return where_is_padding(l) ? WHERE_IN_PADDING : WHERE_AT_INSTRUCTION;
+        return GFXD_WHERE_INSIDE_INSTRUCTION;
+    return l->is_padding ? GFXD_WHERE_IN_PADDING : GFXD_WHERE_AT_INSTRUCTION;
 }
 
-static void keep_answer(search *s, const where_reading *reading) {
-    cli_job *job = s->job;
-    const command *c = job->context;
-    const size_t before = s->written_size;
-    char buffer[2 * GFXD_OUT_RESERVE_MAX];
-    gfxd_out out = gfxd_out_make(buffer, sizeof buffer, write_to_stream, s->stream);
-    where_write(&c->table, &s->location, &out);
-    gfxd_out_flush(&out);
-    answer *items = gfxd_arena_grow(&job->elf.arena, s->answers, s->answer_count, sizeof *items, &job->err);
-    if (!items || out.failed || fflush(s->stream) != 0) {
-        gfxd_fail_no_memory(&job->err);
-        return;
+static const gfxd_where_object *describe_object(const gfxd_job *job, gfxd_arena *arena, gfxd_error *err) {
+    const gfxd_image *image = job->image;
+    const gfxd_place place = gfxd_image_place(image);
+    const char *name = place.text[0] ? place.text : gfxd_target_name(&image->target);
+    gfxd_where_object *object = gfxd_arena_alloc(arena, 1, sizeof *object, err);
+    if (object)
+        *object = (gfxd_where_object){gfxd_origin_copy(gfxd_origin_of(job->run, image), arena, err),
+                                      gfxd_text_copy(gfxd_text_of(image->label), arena, err).data,
+                                      gfxd_text_copy(gfxd_text_of(name), arena, err).data};
+    return object;
+}
+
+/* The location goes straight to the arena that all jobs share, so that it is copied only once. */
+static void keep_answer(object_search *s, const gfxd_where_reading *reading,
+                        const gfxd_where_location *found) {
+    gfxd_job *job = s->job;
+    gfxd_arena *shared = &s->all->arena;
+    gfxd_error err = {0};
+    pthread_mutex_lock(&job->run->lock);
+    const gfxd_where_object *object = s->object ? s->object : describe_object(job, shared, &err);
+    gfxd_where_location *l = gfxd_arena_alloc(shared, 1, sizeof *l, &err);
+    if (l) {
+        *l = *found;
+        l->object = object;
+        gfxd_where_location_keep(l, shared, &err);
     }
+    pthread_mutex_unlock(&job->run->lock);
+    gfxd_where_answer *items =
+        gfxd_arena_grow(&job->elf.arena, s->answers, s->answer_count, sizeof *items, &err);
+    if (!gfxd_pass_on(&job->err, &err) || !items || !l)
+        return;
+    s->object = object;
     s->answers = items;
-    items[s->answer_count++] =
-        (answer){*reading, fit_of(&s->location, reading), .text.size = s->written_size - before};
+    items[s->answer_count++] = (gfxd_where_answer){*reading, fit_of(l, reading), .location = l};
 }
 
 /* The symbol names the outermost frame, as in llvm-symbolizer: DWARF may have only the bare name. */
-static void find_frames(search *s) {
-    cli_job *job = s->job;
-    where_location *l = &s->location;
+static void find_frames(object_search *s, const gfxd_symbol *symbol, gfxd_where_location *l) {
+    gfxd_job *job = s->job;
     if (!s->has_tried_dwarf)
-        l->lines =
-            cli_source_lines_open(((const command *)job->context)->sources, job->image, &job->elf, &job->err);
+        s->lines = gfxd_source_lines_open(s->all->sources, job->image, &job->elf, &job->err);
     s->has_tried_dwarf = true;
-    const gfxd_symbol *symbol = l->region->symbol;
-
-    l->frame_count = cli_source_lines_frames(l->lines, symbol->section, l->address, l->frames);
-    if (!l->is_in_function)
-        return;
-    if (!l->frame_count)
-        l->frames[l->frame_count++].place = (gfxd_source_place){{"", 0}};
-    l->frames[l->frame_count - 1].function = symbol->name;
+    gfxd_frame frames[GFXD_MAX_FRAMES];
+    size_t count = gfxd_source_lines_frames(s->lines, symbol->section, l->address, frames);
+    if (l->is_in_function && !count)
+        frames[count++].place = (gfxd_source_place){{"", 0}};
+    if (l->is_in_function)
+        frames[count - 1].function = symbol->name;
+    for (size_t i = 0; i < count; i++) {
+        gfxd_text text = {0};
+        const bool has_text =
+            s->all->shows_source && gfxd_source_lines_text(s->lines, frames[i].place, &text);
+        s->frames[i] = (gfxd_where_frame){frames[i], has_text ? text : (gfxd_text){0}};
+    }
+    l->has_debug_information = s->lines != NULL;
+    l->frames = s->frames;
+    l->frame_count = count;
 }
 
-static void copy_instructions(where_location *l, const gfxd_function *f, uint32_t hit) {
-    const uint32_t first = hit > WHERE_NEIGHBOURS ? hit - WHERE_NEIGHBOURS : 0;
+static void find_instructions(object_search *s, const gfxd_function *f, uint32_t hit,
+                              gfxd_where_location *l) {
+    const uint32_t first = hit > NEIGHBOURS ? hit - NEIGHBOURS : 0;
+    l->instructions = s->instructions;
     l->hit = hit - first;
-    l->instruction_count = 0;
-    for (uint32_t i = first; i <= hit + WHERE_NEIGHBOURS && i < f->count_with_padding; i++) {
-        where_instruction *instruction = &l->instructions[l->instruction_count++];
-        instruction->address = gfxd_address_of(f, i);
-        instruction->branches = f->insns[i].flags & GFXD_HAS_TARGET;
-        instruction->target = instruction->branches ? gfxd_branch_target(f, i) : 0;
-        instruction->length =
-            (size_t)(gfxd_put_encoding(instruction->text, f->insns[i].is) - instruction->text);
+    for (uint32_t i = first; i <= hit + NEIGHBOURS && i < f->count_with_padding; i++) {
+        char *text = s->texts[l->instruction_count];
+        const bool branches = f->insns[i].flags & GFXD_HAS_TARGET;
+        s->instructions[l->instruction_count++] =
+            (gfxd_where_instruction){gfxd_address_of(f, i),
+                                     {text, (size_t)(gfxd_put_encoding(text, f->insns[i].is) - text)},
+                                     branches,
+                                     branches ? gfxd_branch_target(f, i) : 0};
     }
 }
 
 /* Instructions differ in size, so the function is read from its start. */
-static void search_region(search *s, const gfxd_region *region, gfxd_arena *scratch) {
-    cli_job *job = s->job;
-    const command *c = job->context;
-    const where_reading_list readings = where_readings_in(&c->readings, region, scratch, &job->err);
+static void search_region(object_search *s, const gfxd_region *region, gfxd_arena *scratch) {
+    gfxd_job *job = s->job;
+    const gfxd_symbol *symbol = region->symbol;
+    const gfxd_where_reading_list readings =
+        gfxd_where_readings_in(&s->all->readings, region, scratch, &job->err);
     gfxd_function f;
     if (!readings.count ||
         !gfxd_function_open(&f, &s->program, region, GFXD_INSTRUCTIONS, s->decoder, &job->err))
         return;
-    where_location *l = &s->location;
-    l->region = region;
-    l->section = job->elf.sections[region->symbol->section].name;
     for (size_t i = 0; i < readings.count; i++) {
-        const where_reading *reading = &readings.items[i];
-        l->address = reading->value;
-        l->given = l->address + c->addresses.load_base.value[reading->base_radix];
-        const uint32_t hit = gfxd_insn_around(&f, l->address);
+        const gfxd_where_reading *reading = &readings.items[i];
+        const uint32_t hit = gfxd_insn_around(&f, reading->value);
         if (hit == GFXD_NO_INDEX)
             break;
-        l->is_in_function = region->symbol->type != GFXD_STT_SECTION && hit < gfxd_own_count(&f);
-        copy_instructions(l, &f, hit);
-        find_frames(s);
-        keep_answer(s, reading);
+        const bool has_symbol = symbol->type != GFXD_STT_SECTION;
+        gfxd_where_location l = {.given =
+                                     reading->value + s->all->addresses->load_base.value[reading->base_radix],
+                                 .address = reading->value,
+                                 .section = job->elf.sections[symbol->section].name,
+                                 .symbol = symbol->name,
+                                 .offset = reading->value - symbol->value,
+                                 .region_kind = gfxd_region_kind(region),
+                                 .is_in_function = has_symbol && hit < gfxd_own_count(&f),
+                                 .is_padding = has_symbol && hit >= gfxd_own_count(&f)};
+        find_instructions(s, &f, hit, &l);
+        find_frames(s, symbol, &l);
+        keep_answer(s, reading, &l);
     }
     gfxd_function_close(&f);
 }
 
-static void search_object(cli_job *job, gfxd_out *out) {
+static void search_object(gfxd_job *job, gfxd_out *out) {
     (void)out;
-    const command *c = job->context;
-    const cli_options *options = job->run->options;
-    if (!options->kernels.count && !may_hold_any(&c->readings, &job->elf))
+    gfxd_where_search *all = job->context;
+    if (!job->run->scope->kernels.count && !may_hold_any(&all->readings, &job->elf))
         return;
-    search *s = gfxd_arena_alloc(&job->elf.arena, 1, sizeof *s, &job->err);
+    object_search *s = gfxd_arena_alloc(&job->elf.arena, 1, sizeof *s, &job->err);
     if (!s)
         return;
-    *s = (search){job, gfxd_decoder_create(c->addresses.count * UINT64_C(4096), &job->err),
-                  .location.image = job->image};
+    *s = (object_search){job, all, gfxd_decoder_create(all->addresses->count * UINT64_C(4096), &job->err)};
     gfxd_program_open(&s->program, &job->elf,
-                      (gfxd_program_options){options->wave_size, .is_for_instructions = true}, &job->err);
+                      (gfxd_program_options){all->wave_size, .is_for_instructions = true}, &job->err);
     const gfxd_regions regions = s->program.regions;
-    s->stream = open_memstream(&s->written, &s->written_size);
     job->result = s;
-    if (!s->decoder || !s->stream)
-        gfxd_fail_no_memory(&job->err);
-    for (size_t i = 0; i < regions.count && s->decoder && s->stream; i++) {
+    for (size_t i = 0; i < regions.count && s->decoder; i++) {
         const gfxd_region *region = &regions.items[i];
         gfxd_arena scratch = {0};
-        if (cli_run_selects(job->run, region->symbol->name) && !gfxd_is_data_symbol(region->symbol))
+        if (gfxd_run_selects(job->run, region->symbol->name) && !gfxd_is_data_symbol(region->symbol))
             search_region(s, region, &scratch);
         gfxd_arena_free(&scratch);
     }
     gfxd_decoder_destroy(s->decoder);
-    if (s->stream && !cli_close_memory_stream(s->stream, &s->written)) {
-        gfxd_fail_no_memory(&job->err);
-        s->answer_count = 0;
-    }
 }
 
-static void collect_answers(cli_job *job) {
-    command *c = job->context;
-    const search *s = job->result;
+static void collect_answers(gfxd_job *job) {
+    gfxd_where_search *all = job->context;
+    const object_search *s = job->result;
     if (!s)
         return;
-    cli_source_lines_close(s->location.lines);
-    const char *at = s->written;
+    gfxd_source_lines_close(s->lines);
+    pthread_mutex_lock(&job->run->lock);
     for (size_t i = 0; i < s->answer_count; i++) {
-        answer *items = gfxd_arena_grow(&c->arena, c->answers, c->answer_count, sizeof *items, &job->err);
+        gfxd_where_answer *items =
+            gfxd_arena_grow(&all->arena, all->answers, all->answer_count, sizeof *items, &job->err);
         if (!items)
             break;
-        const answer *found = &s->answers[i];
-        const size_t size = found->text.size;
-        where_fit *best =
-            &c->addresses.items[found->reading.index].best[found->reading.base_radix][found->reading.radix];
-        *best = found->fit > *best ? found->fit : *best;
-        c->answers = items;
-        items[c->answer_count] = (answer){found->reading, found->fit, c->answer_count,
-                                          gfxd_text_copy((gfxd_text){at, size}, &c->arena, &job->err)};
-        c->answer_count++;
-        at += size;
+        gfxd_where_answer found = s->answers[i];
+        gfxd_where_fit *best =
+            &all->addresses->items[found.reading.index].best[found.reading.base_radix][found.reading.radix];
+        *best = found.fit > *best ? found.fit : *best;
+        found.arrival = all->answer_count;
+        all->answers = items;
+        items[all->answer_count++] = found;
     }
-    free(s->written);
+    pthread_mutex_unlock(&job->run->lock);
 }
 
-static void say_no_fit(cli_run *run, const where_address *address, uint64_t load_base) {
-    const cli_options *options = run->options;
-    const char *input = options->inputs.items[0],
-               *selected = options->targets.count || options->kernels.count ? "selected " : "";
-    const uint64_t value = address->number.value[address->chosen];
-    cli_console_make_way(&run->console);
-    if (address->symbol.size) {
-        cli_say("%s: no %sfunction named '%.300s' has code at +0x%" PRIx64
-                "; 'gfxdump kernels' lists names and sizes",
-                input, selected, address->symbol.data, value);
-        return;
-    }
-    char other[64] = "", hint[96] = "";
-    if (address->chosen == WHERE_HEX && address->number.has[WHERE_DECIMAL])
-        (void)snprintf(other, sizeof other, ", even when read as decimal (0x%" PRIx64 ")",
-                       address->number.value[WHERE_DECIMAL]);
-    if (value < load_base)
-        (void)snprintf(hint, sizeof hint, "; it is below the load base");
-    else if (options->load_base)
-        (void)snprintf(hint, sizeof hint, "; it is 0x%" PRIx64 " past the load base", value - load_base);
-    else if (value > UINT32_MAX)
-        (void)snprintf(hint, sizeof hint, "; an address in a running program needs --load-base");
-    cli_say("%s: 0x%" PRIx64 " is in no %sGPU code%s%s", input, value, selected, other, hint);
-}
-
-/* A name that is whole rules out those of which it is only a part. */
-static bool is_meant(const where_addresses *all, const answer *a) {
-    const where_address *address = &all->items[a->reading.index];
-    return a->reading.base_radix == all->base_radix && a->reading.radix == address->chosen &&
-           (!address->symbol.size || a->fit == address->best[all->base_radix][address->chosen]);
-}
-
-static void say_several_fit(gfxd_out *out, const where_address *address, size_t count) {
-    gfxd_out_char(out, '\n');
-    if (address->symbol.size) {
-        gfxd_out_printable(out, address->symbol);
-        gfxd_out_char(out, '+');
-    }
-    gfxd_out_format(out, "0x%" PRIx64 " fits %zu places; -t, -k or a code object's URI chooses\n",
-                    address->number.value[address->chosen], count);
-}
-
-/* Returns whether each address has an answer. */
-static bool write_answers(cli_run *run, command *c) {
-    gfxd_out *out = cli_run_out(run);
-    const where_addresses *all = &c->addresses;
-    const bool is_text = run->options->format == CLI_TEXT;
-    if (c->answer_count)
-        qsort(c->answers, c->answer_count, sizeof *c->answers, compare_answers);
-    bool has_all = true;
-    for (size_t i = 0, next = 0, written = 0; i < all->count; i++) {
-        const size_t before = written;
-        for (; next < c->answer_count && c->answers[next].reading.index == i; next++) {
-            if (!is_meant(all, &c->answers[next]))
-                continue;
-            gfxd_out_string(out, is_text && written ? "\n" : "");
-            gfxd_out_write(out, c->answers[next].text.data, c->answers[next].text.size);
-            written++;
-        }
-        has_all &= written > before;
-        if (written == before && run->images_taken)
-            say_no_fit(run, &all->items[i], all->load_base.value[all->base_radix]);
-        if (written - before > 1 && is_text)
-            say_several_fit(out, &all->items[i], written - before);
-    }
-    return has_all;
-}
-
-static int answer_all(command *c, const cli_options *options) {
-    gfxd_error err = {0};
-    c->readings = where_list_readings(&c->addresses, &err);
-    if (gfxd_failed(&err)) {
-        cli_say("%s", err.what);
-        return CLI_EXIT_TROUBLE;
-    }
-    cli_options of_input = *options;
-    of_input.inputs.count = 1;
-    cli_run *run = cli_run_start(&of_input);
-    if (!run)
-        return CLI_EXIT_TROUBLE;
-    c->sources = cli_sources_create(run);
-    cli_table_init(&c->table, run, where_layout);
-    cli_run_jobs(run, (cli_work){search_object, collect_answers, c, CLI_CODE_OBJECTS});
-    cli_sources_destroy(c->sources);
-    const bool is_clear = where_choose_readings(run, &c->addresses);
-    cli_table_begin(&c->table);
-    const bool has_all = is_clear && write_answers(run, c);
-    cli_table_end(&c->table);
-    const int status = cli_run_end(run);
-    return status == CLI_EXIT_DONE && !has_all ? CLI_EXIT_NO : status;
-}
-
-int cli_where(const cli_options *options) {
-    command c = {0};
-    const bool is_sound = where_read_addresses(options, &c.addresses);
-    const int status = c.addresses.count ? answer_all(&c, options) : CLI_EXIT_TROUBLE;
-    gfxd_arena_free(&c.addresses.arena);
-    gfxd_arena_free(&c.arena);
-    return is_sound ? status : CLI_EXIT_TROUBLE;
+void gfxd_where_find_answers(gfxd_run *run, gfxd_where_search *search) {
+    gfxd_run_jobs(run, (gfxd_work){search_object, collect_answers, search, GFXD_CODE_OBJECTS});
+    if (search->answer_count)
+        qsort(search->answers, search->answer_count, sizeof *search->answers, compare_answers);
 }
