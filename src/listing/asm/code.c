@@ -1,6 +1,10 @@
-/* Functions as assembly. */
+#include "listing/asm/code.h"
+
 #include "base/text.h"
-#include "listing/asm/writer.h"
+#include "listing/asm/data.h"
+#include "listing/asm/names.h"
+#include "listing/asm/symbols.h"
+#include "listing/asm/targets.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,8 +1,11 @@
-/* Variables, constants and kernel descriptors as assembly. */
+#include "listing/asm/data.h"
+
 #include "base/escape.h"
 #include "base/text.h"
 #include "kernel/directives.h"
-#include "listing/asm/writer.h"
+#include "listing/asm/names.h"
+#include "listing/asm/symbols.h"
+#include "listing/asm/targets.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,8 @@
-/* Names as LLVM's assembler takes them, and other names for the symbols whose own it cannot take. */
+#include "listing/asm/names.h"
+
 #include "base/escape.h"
 #include "base/text.h"
-#include "listing/asm/writer.h"
+#include "listing/asm/sections.h"
 
 #include <ctype.h>
 #include <inttypes.h>

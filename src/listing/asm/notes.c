@@ -1,10 +1,11 @@
-/* Notes as assembly: the metadata as YAML where the assembler will take it, and all else as bytes. */
+#include "listing/asm/notes.h"
+
 #include "base/msgpack.h"
 #include "base/text.h"
-#include "listing/asm/writer.h"
-
 #include "kernel/metadata.h"
 #include "kernel/schema.h"
+#include "listing/asm/data.h"
+#include "listing/asm/names.h"
 
 #include <ctype.h>
 #include <inttypes.h>

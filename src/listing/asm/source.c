@@ -2,7 +2,13 @@
 
 #include "analysis/intern.h"
 #include "elf/identity.h"
-#include "listing/asm/writer.h"
+#include "listing/asm/code.h"
+#include "listing/asm/data.h"
+#include "listing/asm/names.h"
+#include "listing/asm/notes.h"
+#include "listing/asm/sections.h"
+#include "listing/asm/symbols.h"
+#include "listing/asm/targets.h"
 
 #include <inttypes.h>
 
@@ -122,6 +128,20 @@ static void write_tally(const gfxd_asm *s) {
                     s->notes.raw, s->notes.all, s->undecoded);
 }
 
+/* Before anything is written, since a mark can lie in front of what refers to it. */
+static void find_marks(gfxd_asm *source, gfxd_regions regions) {
+    for (size_t i = 0; i < regions.count; i++)
+        gfxd_asm_find_marks_in(source, &regions.items[i]);
+    for (size_t i = 0; i < source->program.relocs.count; i++)
+        gfxd_asm_need_mark(source, gfxd_asm_target_of_reloc(source, &source->program.relocs.items[i], 0));
+    for (size_t i = 0; i < source->kernel_count; i++) {
+        gfxd_asm_target entry = gfxd_asm_entry_of(source, source->kernels[i]);
+        entry.mark.starts_kernel = entry.mark.offset % (1 << GFXD_ASM_KERNEL_ALIGNMENT_LOG) == 0;
+        gfxd_asm_need_mark(source, entry);
+    }
+    gfxd_asm_sort_marks(source);
+}
+
 /* LLVM 22 writes no older form, and ties descriptors to their code by symbols. */
 static bool can_be_written(gfxd_elf *elf, const gfxd_image *image, gfxd_error *err) {
     if (!gfxd_elf_is_modern(&elf->header))
@@ -162,11 +182,11 @@ static void write_source(gfxd_asm *source, const gfxd_image *image) {
     if (!gfxd_asm_choose_names(source) || !gfxd_asm_find_landmarks(source) ||
         !gfxd_asm_find_descriptors(source))
         return;
-    gfxd_asm_find_marks(source, regions);
+    find_marks(source, regions);
     write_preamble(source, image, &target);
     write_sections(source, regions);
     gfxd_out_char(source->out, '\n');
-    gfxd_asm_write_unplaced_symbols(source);
+    gfxd_asm_write_sectionless_symbols(source);
     gfxd_asm_write_notes(source);
     write_tally(source);
 }

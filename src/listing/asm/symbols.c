@@ -1,7 +1,8 @@
-/* Symbols and relocations as directives. A reference is written as its present bytes and a .reloc line, so
- * that the object has the same bytes, and yet a linker updates them once anything has moved. */
+#include "listing/asm/symbols.h"
+
 #include "base/text.h"
-#include "listing/asm/writer.h"
+#include "listing/asm/names.h"
+#include "listing/asm/targets.h"
 
 #include <inttypes.h>
 
@@ -45,7 +46,7 @@ void gfxd_asm_write_size(const gfxd_asm *source, const gfxd_symbol *symbol, bool
     gfxd_out_char(source->out, '\n');
 }
 
-void gfxd_asm_write_unplaced_symbols(const gfxd_asm *source) {
+void gfxd_asm_write_sectionless_symbols(const gfxd_asm *source) {
     const gfxd_symbols symbols = gfxd_symbols_in_section(&source->program.symbols, 0);
     for (const gfxd_symbol *symbol = symbols.items; symbol < symbols.items + symbols.count; symbol++) {
         if (symbol->type == GFXD_STT_FILE)
@@ -61,22 +62,6 @@ void gfxd_asm_write_unplaced_symbols(const gfxd_asm *source) {
             gfxd_out_format(source->out, "%" PRIu64 ", %" PRIu64 "\n", symbol->size, symbol->value);
         }
     }
-}
-
-bool gfxd_asm_keeps(const gfxd_section *section) {
-    static const char *const made_by_linkers[] = {".got", ".eh_frame", ".relro_padding"};
-    for (size_t i = 0; i < GFXD_COUNT(made_by_linkers); i++)
-        if (gfxd_text_starts(section->name, made_by_linkers[i]))
-            return false;
-    return gfxd_is_loaded(section) && gfxd_asm_section_type(section);
-}
-
-const char *gfxd_asm_section_type(const gfxd_section *section) {
-    static const char *const types[] = {[GFXD_SHT_PROGBITS] = "progbits",
-                                        [GFXD_SHT_NOBITS] = "nobits",
-                                        [GFXD_SHT_INIT_ARRAY] = "init_array",
-                                        [GFXD_SHT_FINI_ARRAY] = "fini_array"};
-    return section->type < GFXD_COUNT(types) ? types[section->type] : NULL;
 }
 
 void gfxd_asm_begin_relocation(const gfxd_asm *source, const char *anchor, uint64_t offset, uint32_t type) {

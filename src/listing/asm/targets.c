@@ -1,8 +1,9 @@
-/* What an address in the file is written against, so that it still leads to the same thing when the source is
- * edited. */
+#include "listing/asm/targets.h"
+
 #include "base/number.h"
 #include "base/text.h"
-#include "listing/asm/writer.h"
+#include "listing/asm/names.h"
+#include "listing/asm/sections.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -169,16 +170,7 @@ static int compare_kernels_first(const void *left, const void *right) {
     return order ? order : b->starts_kernel - a->starts_kernel;
 }
 
-void gfxd_asm_find_marks(gfxd_asm *source, gfxd_regions regions) {
-    for (size_t i = 0; i < regions.count; i++)
-        gfxd_asm_find_marks_in(source, &regions.items[i]);
-    for (size_t i = 0; i < source->program.relocs.count; i++)
-        gfxd_asm_need_mark(source, gfxd_asm_target_of_reloc(source, &source->program.relocs.items[i], 0));
-    for (size_t i = 0; i < source->kernel_count; i++) {
-        gfxd_asm_target entry = gfxd_asm_entry_of(source, source->kernels[i]);
-        entry.mark.starts_kernel = entry.mark.offset % (1 << GFXD_ASM_KERNEL_ALIGNMENT_LOG) == 0;
-        gfxd_asm_need_mark(source, entry);
-    }
+void gfxd_asm_sort_marks(gfxd_asm *source) {
     if (source->mark_count)
         qsort(source->marks, source->mark_count, sizeof *source->marks, compare_kernels_first);
 }
