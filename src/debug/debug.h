@@ -25,7 +25,8 @@ gfxd_debug *gfxd_debug_open(gfxd_elf *elf, gfxd_error *err);
 void gfxd_debug_close(gfxd_debug *debug, gfxd_error *err);
 
 /* Whether the line table covers the address. */
-bool gfxd_debug_line(const gfxd_debug *debug, uint32_t section, uint64_t address, gfxd_source_place *place);
+bool gfxd_debug_line(const gfxd_debug *debug, uint32_t section, uint64_t address,
+                     gfxd_source_place *location);
 /* The inline stack, innermost first, and its length. Each frame but the first is at a call. */
 size_t gfxd_debug_frames(gfxd_debug *debug, uint32_t section, uint64_t address,
                          gfxd_frame frames[GFXD_MAX_FRAMES]);

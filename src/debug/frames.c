@@ -126,7 +126,7 @@ static uint64_t number_of(gfxd_debug *debug, Dwarf_Die *die, unsigned kind, uint
     return value;
 }
 
-/* The first frame has its place already. */
+/* The first frame has its location already. */
 static size_t unwind(gfxd_debug *debug, const gfxd_unit *unit, function *f, uint64_t address,
                      gfxd_frame frames[GFXD_MAX_FRAMES]) {
     if (!f->scope_count) {

@@ -5,11 +5,11 @@
 #include <string.h>
 
 bool gfxd_libdw_load(gfxd_libdw *lib, gfxd_error *err) {
-#define PLACE(name) {#name, offsetof(gfxd_libdw, name)},
+#define SLOT(name) {#name, offsetof(gfxd_libdw, name)},
     static const struct {
         char name[32];
         size_t offset;
-    } functions[] = {GFXD_LIBDW_FUNCTIONS(PLACE)};
+    } functions[] = {GFXD_LIBDW_FUNCTIONS(SLOT)};
     void *handle = dlopen("libdw.so.1", RTLD_LAZY | RTLD_LOCAL);
     for (size_t i = 0; i < GFXD_COUNT(functions); i++) {
         void *function = handle ? dlsym(handle, functions[i].name) : NULL;

@@ -16,8 +16,9 @@ static Dwarf_Line *find_row(const gfxd_libdw *lib, const gfxd_unit *unit, uint64
     return low ? lib->dwarf_onesrcline(unit->rows, low - 1) : NULL;
 }
 
-bool gfxd_debug_line(const gfxd_debug *debug, uint32_t section, uint64_t address, gfxd_source_place *place) {
-    *place = (gfxd_source_place){{"", 0}};
+bool gfxd_debug_line(const gfxd_debug *debug, uint32_t section, uint64_t address,
+                     gfxd_source_place *location) {
+    *location = (gfxd_source_place){{"", 0}};
     if (!debug)
         return false;
     const gfxd_libdw *lib = &debug->lib;
@@ -33,7 +34,7 @@ bool gfxd_debug_line(const gfxd_debug *debug, uint32_t section, uint64_t address
         return false;
     lib->dwarf_lineno(row, &line);
     lib->dwarf_linecol(row, &column);
-    *place = (gfxd_source_place){gfxd_unit_file(&debug->units[span->owner], file), (uint32_t)line,
-                                 (uint32_t)column};
+    *location = (gfxd_source_place){gfxd_unit_file(&debug->units[span->owner], file), (uint32_t)line,
+                                    (uint32_t)column};
     return true;
 }

@@ -14,7 +14,7 @@
 #define ELFCOMPRESS_ZSTD 2
 #endif
 
-/* Those that lines and inline stacks need. The first and the last are known by their places. */
+/* Those that lines and inline stacks need. The first and the last are known by their positions. */
 static const char names[][20] = {
     ".debug_info", ".debug_abbrev",      ".debug_line",   ".debug_line_str", ".debug_str",
     ".debug_addr", ".debug_str_offsets", ".debug_ranges", ".debug_rnglists",

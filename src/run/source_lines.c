@@ -146,8 +146,8 @@ void gfxd_source_lines_close(gfxd_source_lines *lines) {
 }
 
 bool gfxd_source_lines_at(const gfxd_source_lines *lines, uint32_t section, uint64_t address,
-                          gfxd_source_place *place) {
-    return gfxd_debug_line(lines ? lines->debug : NULL, section, address, place);
+                          gfxd_source_place *location) {
+    return gfxd_debug_line(lines ? lines->debug : NULL, section, address, location);
 }
 
 size_t gfxd_source_lines_frames(gfxd_source_lines *lines, uint32_t section, uint64_t address,
@@ -222,15 +222,15 @@ static source_file *find_file(gfxd_sources *sources, gfxd_text name, gfxd_error 
     return NULL;
 }
 
-bool gfxd_source_lines_text(gfxd_source_lines *lines, gfxd_source_place place, gfxd_text *text) {
+bool gfxd_source_lines_text(gfxd_source_lines *lines, gfxd_source_place location, gfxd_text *text) {
     *text = gfxd_text_of("");
-    if (!lines || !place.line || !place.file.size)
+    if (!lines || !location.line || !location.file.size)
         return false;
     pthread_mutex_lock(&lines->sources->lock);
-    source_file *file = find_file(lines->sources, place.file, &lines->damage);
-    const bool is_there = file && place.line <= file->line_count;
+    source_file *file = find_file(lines->sources, location.file, &lines->damage);
+    const bool is_there = file && location.line <= file->line_count;
     if (is_there) {
-        *text = file->lines[place.line - 1];
+        *text = file->lines[location.line - 1];
         file->is_quoted = true;
     }
     if (file && !tsearch(file, is_there ? &lines->quoted : &lines->lacking, compare_files))

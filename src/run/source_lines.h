@@ -29,13 +29,13 @@ void gfxd_source_lines_close(gfxd_source_lines *lines);
 /* Whether the line table covers `address` in `section`. The line may still be 0. The file's name is as DWARF
  * has it, and lives until the close. */
 bool gfxd_source_lines_at(const gfxd_source_lines *lines, uint32_t section, uint64_t address,
-                          gfxd_source_place *place);
+                          gfxd_source_place *location);
 /* As gfxd_debug_frames. */
 size_t gfxd_source_lines_frames(gfxd_source_lines *lines, uint32_t section, uint64_t address,
                                 gfxd_frame frames[GFXD_MAX_FRAMES]);
 /* Whether the text of that line is to be had. It has no line end, may hold any bytes, and lives as long as
  * the sources. */
-bool gfxd_source_lines_text(gfxd_source_lines *lines, gfxd_source_place place, gfxd_text *text);
+bool gfxd_source_lines_text(gfxd_source_lines *lines, gfxd_source_place location, gfxd_text *text);
 
 /* When all tasks have finished. The real paths of the files that such text has come from, sorted. */
 gfxd_strings gfxd_sources_quoted(const gfxd_sources *sources, gfxd_arena *arena, gfxd_error *err);

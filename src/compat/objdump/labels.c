@@ -24,7 +24,7 @@ static void add(table *t, gfxd_symbol symbol) {
 /* Returns whether any of them is in a section. */
 static bool add_from_file(table *t, uint32_t type) {
     const gfxd_symbols symbols = objdump_load_symbols(t->elf, type, t->err);
-    bool is_any_placed = false;
+    bool is_any_defined = false;
     for (size_t i = 1; i < symbols.count; i++) {
         gfxd_symbol symbol = symbols.items[i];
         if (!symbol.name.size || symbol.type == GFXD_STT_SECTION ||
@@ -32,10 +32,10 @@ static bool add_from_file(table *t, uint32_t type) {
             continue;
         if (type == GFXD_SHT_SYMTAB)
             symbol.value = objdump_symbol_value(t->elf, &symbol);
-        is_any_placed |= symbol.section != 0;
+        is_any_defined |= symbol.section != 0;
         add(t, symbol);
     }
-    return is_any_placed;
+    return is_any_defined;
 }
 
 /* LLVM names labels only if e_flags has a processor. */

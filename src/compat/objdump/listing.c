@@ -198,8 +198,8 @@ static GFXD_ALWAYS_INLINE char *put_usual_line(char *at, gfxd_line line, uint64_
     memcpy(at, line.text, GFXD_LINE_BLOCK);
     at += line.is.length < TEXT_WIDTH ? TEXT_WIDTH : line.is.length;
     memcpy(at, (const char[]){'/', '/', ' ', ' '}, 4);
-    const gfxd_hex place = gfxd_hex_of(address << (64 - 4 * ADDRESS_DIGITS), GFXD_HEX_UPPER);
-    memcpy(at + 3, place.digits, sizeof place);
+    const gfxd_hex shown = gfxd_hex_of(address << (64 - 4 * ADDRESS_DIGITS), GFXD_HEX_UPPER);
+    memcpy(at + 3, shown.digits, sizeof shown);
     at += 3 + ADDRESS_DIGITS;
     at[0] = ':';
     at[1] = ' ';

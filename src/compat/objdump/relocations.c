@@ -29,7 +29,7 @@ static bool has_target(const gfxd_elf *elf, const gfxd_section *table, gfxd_erro
 
 /* `base` is added to each offset. */
 static void gather(gathered *to, gfxd_elf *elf, const gfxd_section *table, uint64_t base, gfxd_error *err) {
-    const uint64_t place = elf->range.offset + table->offset;
+    const uint64_t table_offset = elf->range.offset + table->offset;
     bool has_addends = false;
     const gfxd_relocations entries = table->type == GFXD_SHT_CREL
                                          ? gfxd_elf_crel(elf, table, &has_addends, err)
@@ -38,8 +38,8 @@ static void gather(gathered *to, gfxd_elf *elf, const gfxd_section *table, uint6
     for (size_t i = 0; i < entries.count; i++) {
         const gfxd_relocation entry = entries.items[i];
         if (entry.symbol && entry.symbol >= symbols.count) {
-            gfxd_fail(err, place, "relocation %zu of %.48s is against symbol %" PRIu32 " of only %zu", i,
-                      table->name.data, entry.symbol, symbols.count);
+            gfxd_fail(err, table_offset, "relocation %zu of %.48s is against symbol %" PRIu32 " of only %zu",
+                      i, table->name.data, entry.symbol, symbols.count);
             continue;
         }
         objdump_relocation *items = gfxd_arena_grow(&elf->arena, to->items, to->count, sizeof *items, err);

@@ -107,16 +107,16 @@ void objdump_write_origin(const objdump_request *request, const objdump_sources 
     if (!origin->place.line || !origin->place.file.size || !(is_new_function || is_new_line))
         return;
     char room[2 * PATH_MAX];
-    const gfxd_source_place place = {shown_path(request, origin->place.file, room), origin->place.line};
+    const gfxd_source_place location = {shown_path(request, origin->place.file, room), origin->place.line};
     if (request->has[OBJDUMP_LINES]) {
         gfxd_out_string(out, "; ");
-        objdump_write_text(request, out, place.file);
+        objdump_write_text(request, out, location.file);
         gfxd_out_char(out, ':');
-        gfxd_out_decimal(out, place.line);
+        gfxd_out_decimal(out, location.line);
         gfxd_out_char(out, '\n');
     }
     gfxd_text text;
-    if (request->has[OBJDUMP_SOURCE] && is_new_line && gfxd_source_lines_text(sources->lines, place, &text) &&
-        text.size)
+    if (request->has[OBJDUMP_SOURCE] && is_new_line &&
+        gfxd_source_lines_text(sources->lines, location, &text) && text.size)
         write_source(request, text, out);
 }

@@ -49,8 +49,8 @@ static void write_letters(const gfxd_symbol *symbol, bool is_dynamic, gfxd_out *
                     kinds[symbol->type] ? kinds[symbol->type] : ' ');
 }
 
-static void write_place(const objdump_request *request, const gfxd_elf *elf, const gfxd_symbol *symbol,
-                        gfxd_out *out) {
+static void write_section_and_size(const objdump_request *request, const gfxd_elf *elf,
+                                   const gfxd_symbol *symbol, gfxd_out *out) {
     if (symbol->raw_section == GFXD_SHN_ABS)
         gfxd_out_string(out, "*ABS*");
     else if (is_common(symbol))
@@ -97,7 +97,7 @@ void objdump_write_symbols(const objdump_request *request, gfxd_elf *elf, uint32
             continue;
         gfxd_out_hex(out, address, objdump_address_digits(elf));
         write_letters(symbol, is_dynamic, out);
-        write_place(request, elf, symbol, out);
+        write_section_and_size(request, elf, symbol, out);
         if (versions.exist)
             write_version(request, gfxd_version_of(elf, &versions, symbol, i, err), out);
         write_visibility(symbol, out);
