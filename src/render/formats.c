@@ -1,14 +1,18 @@
 #include "render/formats.h"
 
+#include "query/cfg.h"
 #include "query/check/check.h"
 #include "query/descriptors.h"
 #include "query/diff/diff.h"
 #include "query/extract.h"
+#include "query/grep/grep.h"
 #include "query/info.h"
 #include "query/kernels/kernels.h"
 #include "query/list.h"
 #include "query/notes.h"
 #include "query/prune/prune.h"
+#include "query/where/where.h"
+#include "render/cfg.h"
 #include "render/check/github.h"
 #include "render/check/sarif.h"
 #include "render/check/text.h"
@@ -16,11 +20,13 @@
 #include "render/diff/markdown.h"
 #include "render/diff/text.h"
 #include "render/documents.h"
+#include "render/grep.h"
 #include "render/info.h"
 #include "render/kernels.h"
 #include "render/notes.h"
 #include "render/objects.h"
 #include "render/prune.h"
+#include "render/where.h"
 
 /* The first that fits counts, and no query stands for any. */
 static const struct {
@@ -39,6 +45,9 @@ static const struct {
     {&gfxd_check_query, "sarif", &gfxd_check_sarif},
     {&gfxd_diff_query, "text", &gfxd_diff_text},
     {&gfxd_diff_query, "markdown", &gfxd_diff_markdown},
+    {&gfxd_cfg_query, "text", &gfxd_cfg_dot},
+    {&gfxd_grep_query, "text", &gfxd_grep_text},
+    {&gfxd_where_query, "text", &gfxd_where_text},
     {&gfxd_prune_query, "text", &gfxd_prune_text},
     {NULL, "text", &gfxd_json_view},
     {NULL, "json", &gfxd_json_view},
