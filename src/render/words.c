@@ -31,10 +31,3 @@ void gfxd_write_colored(const gfxd_run *run, gfxd_out *out, const char *color, g
     if (colored)
         gfxd_out_string(out, GFXD_PLAIN);
 }
-
-void gfxd_write_place(gfxd_out *out, const gfxd_image *image) {
-    const gfxd_place place = gfxd_image_place(image);
-    gfxd_out_printable(out, gfxd_text_of(image->label));
-    gfxd_out_string(out, ", ");
-    gfxd_out_printable(out, gfxd_text_of(place.text[0] ? place.text : gfxd_target_name(&image->target)));
-}
