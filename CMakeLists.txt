@@ -35,7 +35,6 @@ include(cmake/libraries.cmake)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/render/*.c src/compat/*.c src/cli/*.c)
 list(REMOVE_ITEM library_sources ${program_sources})
-list(FILTER program_sources EXCLUDE REGEX "src/cli/.*/") # UNPORTED
 
 add_library(gfxdump STATIC ${library_sources})
 # The shared library is made of the same objects. With its symbols hidden, that costs the program nothing.

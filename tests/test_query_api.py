@@ -89,6 +89,21 @@ class Queries(support.TestCase):
                 self.assertLessEqual({word[2:].split("=")[0] for word in map(str, words) if word[:2] == "--"},
                                      {option["name"] for option in description["options"]})
 
+    def test_assembly_and_the_page_come_as_text_in_a_row(self):
+        path = inputs.code_object()
+        (row,) = ask("disasm", path, "--asm")[0]["assembly"]
+        self.assertEqual(row["source"], run("disasm", "--asm", path).stdout)
+        for flag in ("--json", "--csv"):
+            self.assertEqual(run("disasm", "--asm", flag, path, status=2).stdout, "")
+        (row,) = ask("report", path, "--output=-")[0]["pages"]
+        self.assertEqual(row["html"], run("report", "-o", "-", path).stdout)
+
+    def test_a_report_that_is_cancelled_writes_no_page(self):
+        # The message about the first input is the row after which the client cancels.
+        ask("report", self.write("empty", b"no code"), *[support.rocrand()] * 4, "--output=page.html",
+            "!cancel", status=2, cwd=self.folder)
+        self.assertFalse((self.folder / "page.html").exists())
+
     def test_memory_beside_a_path(self):
         tables, _ = ask("kernels", f"<{inputs.code_object()}", inputs.code_object())
         self.assertEqual([(row["file"], row["name"]) for row in tables["kernels"]],

@@ -171,6 +171,20 @@ class Page(support.TestCase):
         self.assertEqual(page.value("[document.images.length, document.scripts.length, window.broken ?? 0]"),
                          [0, 2, 0])
 
+    def test_a_long_kernel_at_a_high_address_keeps_every_line(self):
+        # More different texts than a kernel's dictionary holds, at addresses that a double cannot.
+        lines = [f"s_movk_i32 s0, {0x100 + i // 2:#x}" for i in range(10000)] + ["s_endpgm"]
+        text = inputs.kernel_text("long", {"next_free_vgpr": 4, "next_free_sgpr": 8})
+        code = support.assemble(text.replace("s_endpgm", "\n".join(lines)), "gfx900")
+        start = 2 ** 63 + 0x10000
+        tool("ld.lld-22", "-shared", f"--section-start=.text={start:#x}", f"--image-base={2 ** 63:#x}", code,
+             "-o", self.folder / "long.co")
+        page = self.open(self.folder / "long.co")
+        page.press("j", "Enter")
+        shown = [row.split(None, 3) for row in page.each(".mnemonic", "e.parentElement.textContent")]
+        self.assertEqual([(int(row[0], 16), row[3]) for row in shown],
+                         [(start + 4 * i, line) for i, line in enumerate(lines)])
+
     def test_kernels_of_one_name_have_their_own_links(self):
         page = self.open(inputs.code_object(), self.write("copy.co",
                                                           inputs.code_object().read_bytes()), "-k", "copy")

@@ -40,6 +40,6 @@ void gfxd_info_row_fill(gfxd_info_row *row, const gfxd_job *job);
 gfxd_info_row gfxd_info_total(void);
 void gfxd_info_add(gfxd_info_row *sum, const gfxd_info_row *row);
 /* Sorts the rows, adds up those that are alike, and returns how many are left. */
-size_t gfxd_info_merge(gfxd_info_row *rows, size_t count);
+size_t gfxd_info_merge(gfxd_info_row *all, size_t count);
 
 #endif

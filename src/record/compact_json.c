@@ -76,20 +76,33 @@ typedef struct {
     size_t plain, demangled;
 } text_indices;
 
+void gfxd_json_dictionary_forget(gfxd_json_dictionary *d) {
+    gfxd_arena_free(&d->arena);
+    *d = (gfxd_json_dictionary){d->err, d->limit, .count = d->count};
+}
+
 /* NULL if there is no memory. */
-static size_t *index_of(gfxd_json_dictionary *d, const gfxd_datum *datum) {
-    gfxd_interned *entry = gfxd_intern(&d->texts, datum->text, d->arena, d->err);
-    if (entry && !entry->value &&
-        (entry->value = gfxd_arena_alloc(d->arena, 1, sizeof(text_indices), d->err)))
-        *(text_indices *)entry->value = (text_indices){0};
-    text_indices *indices = entry ? entry->value : NULL;
-    if (!indices)
+static size_t *index_of(gfxd_json_dictionary *d, const gfxd_key *key, const gfxd_datum *datum) {
+    if (d->limit && d->texts.count >= d->limit)
+        gfxd_json_dictionary_forget(d);
+    gfxd_interned **recent = &d->recent[(uintptr_t)key / sizeof *key % GFXD_COUNT(d->recent)];
+    if (!*recent || !gfxd_text_equal((*recent)->text, datum->text))
+        *recent = gfxd_intern(&d->texts, datum->text, &d->arena, d->err);
+    gfxd_interned *entry = *recent;
+    if (!entry)
         return NULL;
+    text_indices *indices = entry->value;
+    if (!indices) {
+        indices = entry->value = gfxd_arena_alloc(&d->arena, 1, sizeof *indices, d->err);
+        if (!indices)
+            return NULL;
+        *indices = (text_indices){0};
+    }
     return datum->kind == GFXD_KIND_DEMANGLED ? &indices->demangled : &indices->plain;
 }
 
 static void write_text(const array_writer *w, const gfxd_key *key, const gfxd_datum *datum) {
-    size_t *index = index_of(w->dictionary, datum);
+    size_t *index = index_of(w->dictionary, key, datum);
     if (index && *index) {
         gfxd_out_decimal(w->out, *index - 1);
         return;

@@ -17,11 +17,16 @@
 /* The texts that have been written. Rows that share one have to be read in the order of their writing. Fill
  * in the first two members, and zero the rest. */
 typedef struct {
-    gfxd_arena *arena;
     gfxd_error *err; /* for lack of memory, after which the output is of no use */
+    size_t limit;    /* at so many texts it forgets them; 0 for no limit */
+    gfxd_arena arena;
     gfxd_intern_table texts;
     size_t count;
+    gfxd_interned *recent[64]; /* by key, since a key's text is often that of the row before */
 } gfxd_json_dictionary;
+
+/* Frees its memory. It can still be used, and then writes each text as a new one. */
+void gfxd_json_dictionary_forget(gfxd_json_dictionary *dictionary);
 
 typedef struct {
     const char *name;

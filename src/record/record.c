@@ -1,7 +1,6 @@
 #include "record/record.h"
 
 #include "base/number.h"
-#include "record/read.h"
 
 static void each_in_array(const void *source, gfxd_item_visitor *visitor) {
     const gfxd_array *array = source;
@@ -18,17 +17,6 @@ void gfxd_datum_each(const gfxd_datum *datum, gfxd_item_visitor *visitor) {
         each_in_array(&datum->array, visitor);
     else
         datum->list.each(datum->list.source, visitor);
-}
-
-bool gfxd_has_any_value(const gfxd_key *keys, const void *object) {
-    gfxd_datum datum = {GFXD_KIND_NULL};
-    for (; keys->kind && !datum.kind; keys++)
-        gfxd_key_read(keys, object, &datum);
-    return datum.kind;
-}
-
-void gfxd_key_read(const gfxd_key *key, const void *record, gfxd_datum *datum) {
-    gfxd_key_read_inline(key, record, datum);
 }
 
 char *gfxd_put_quarters(char *at, uint64_t quarters) {

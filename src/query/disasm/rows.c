@@ -114,19 +114,21 @@ static gfxd_text label_of(const gfxd_function *f, const gfxd_step *step, gfxd_la
     return last && last->value != f->region->symbol->value ? last->name : (gfxd_text){0};
 }
 
-static bool find_line(const gfxd_function_row *row, uint64_t address, gfxd_source_place *place) {
+static bool find_line(const gfxd_function_row *row, uint64_t address, gfxd_source_place *location) {
     return row->code->source_lines &&
            gfxd_source_lines_at(row->code->source_lines, row->function->region->symbol->section, address,
-                                place);
+                                location);
 }
 
 bool gfxd_source_row_fill(gfxd_source_row *source, const gfxd_function_row *row, uint64_t address) {
-    gfxd_source_place place;
-    if (!find_line(row, address, &place) || !place.line)
+    gfxd_source_place location;
+    if (!find_line(row, address, &location) || !location.line)
         return false;
-    *source = (gfxd_source_row){place.file, place.line, place.column ? place.column : GFXD_UNKNOWN};
+    *source =
+        (gfxd_source_row){location.file, location.line, location.column ? location.column : GFXD_UNKNOWN};
     gfxd_text text;
-    if ((row->parts & GFXD_WITH_SOURCE_TEXT) && gfxd_source_lines_text(row->code->source_lines, place, &text))
+    if ((row->parts & GFXD_WITH_SOURCE_TEXT) &&
+        gfxd_source_lines_text(row->code->source_lines, location, &text))
         source->text = text;
     return true;
 }
@@ -203,12 +205,13 @@ static void each_live_register(const void *source, gfxd_item_visitor *visitor) {
 static void find_line_of_peak(const gfxd_function_row *row, gfxd_peak_row *peak) {
     const gfxd_function *f = row->function;
     const gfxd_block *block = &f->blocks[gfxd_block_of(f, gfxd_insn_at(f, peak->address))];
-    gfxd_source_place place;
+    gfxd_source_place location;
     for (uint64_t back = 0;
-         back <= peak->address - block->address && find_line(row, peak->address - back, &place); back += 4) {
-        if (place.line) {
-            peak->file = place.file;
-            peak->line = place.line;
+         back <= peak->address - block->address && find_line(row, peak->address - back, &location);
+         back += 4) {
+        if (location.line) {
+            peak->file = location.file;
+            peak->line = location.line;
             return;
         }
     }

@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+/* Keeps the dictionary of a long kernel small, and in the cache. */
+enum { MOST_TEXTS = 4000 };
+
 /* A row of `disasm`, with what its text adds. */
 typedef struct {
     gfxd_instruction_row instruction;
@@ -92,12 +95,19 @@ typedef struct {
     gfxd_item_visitor *next;
 } commenter;
 
-/* The page shows only the labels of blocks, and a branch's label in place of its distance. */
+/* The page shows no source columns, only the labels of blocks, and a branch's label in place of its distance.
+ */
 static void add_comment(gfxd_item_visitor *visitor, const char *name, const void *instruction) {
     (void)name;
     const commenter *c = (const commenter *)visitor;
     commented_row row = {*(const gfxd_instruction_row *)instruction, {write_comment}, c->function};
     const gfxd_step *step = row.instruction.step;
+    gfxd_source_row source;
+    if (row.instruction.source) {
+        source = *row.instruction.source;
+        source.column = GFXD_UNKNOWN;
+        row.instruction.source = &source;
+    }
     if (!step->label)
         row.instruction.label = (gfxd_text){0};
     if (gfxd_step_names_label(step))
@@ -123,7 +133,9 @@ static void write_kernel(const gfxd_code_piece *piece, gfxd_out *out) {
         return;
     const code_row row = {
         kernel_of(piece->code->own, piece->region)->number, function.peak, {each_commented, &function}};
-    gfxd_write_compact_row(out, &code_table, &(gfxd_json_dictionary){piece->scratch, piece->err}, &row);
+    gfxd_json_dictionary dictionary = {piece->err, MOST_TEXTS};
+    gfxd_write_compact_row(out, &code_table, &dictionary, &row);
+    gfxd_json_dictionary_forget(&dictionary);
 }
 
 void gfxd_report_write_code(gfxd_report_state *report) {

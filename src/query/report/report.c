@@ -43,19 +43,23 @@ typedef struct {
     gfxd_error *err;
 } page_sink;
 
+static bool add_to_spool(void *context, const char *data, size_t size) {
+    page_sink *p = context;
+    return gfxd_spool_add(&p->spool, data, size, p->err);
+}
+
 /* In JSON a < can only be in a string. With none left, nothing from a file can end the script element. */
 static bool add_data(void *context, const char *data, size_t size) {
-    static const char escape[] = "\\u003c";
-    page_sink *p = context;
     char buffer[4 * GFXD_OUT_RESERVE_MAX];
-    for (const char *end = data + size; data < end;) {
-        char *at = buffer;
-        for (; data < end && at + sizeof escape < buffer + sizeof buffer; data++)
-            at = *data == '<' ? stpcpy(at, escape) : mempcpy(at, data, 1);
-        if (!gfxd_spool_add(&p->spool, buffer, (size_t)(at - buffer), p->err))
-            return false;
+    gfxd_out out = gfxd_out_make(buffer, sizeof buffer, add_to_spool, context);
+    const char *end = data + size;
+    for (const char *bracket; (bracket = memchr(data, '<', (size_t)(end - data))); data = bracket + 1) {
+        gfxd_out_write(&out, data, (size_t)(bracket - data));
+        gfxd_out_string(&out, "\\u003c");
     }
-    return true;
+    gfxd_out_write(&out, data, (size_t)(end - data));
+    gfxd_out_flush(&out);
+    return !out.failed;
 }
 
 /* NULL if it has failed. */
@@ -68,6 +72,7 @@ static gfxd_source *compose(gfxd_report_state *report) {
     out->context = &p;
     gfxd_spool_add(&p.spool, start.data, start.size, p.err);
     gfxd_report_write_facts(report);
+    gfxd_json_dictionary_forget(&report->dictionary); /* the code needs the memory, and none of the names */
     gfxd_report_write_code(report);
     gfxd_out_flush(out);
     *out = original;
@@ -177,11 +182,12 @@ static void answer(gfxd_run *run) {
     const gfxd_report_options *options = run->options;
     gfxd_report_state report = {
         run, options, .shortlist.budget = options->most_code ? options->most_code : USUAL_CODE_BUDGET};
-    report.dictionary = (gfxd_json_dictionary){&report.arena, &report.err};
+    report.dictionary.err = &report.err;
     if (options->path_maps.count && !options->shows_source)
         gfxd_run_say(run, "warning: --path-map does nothing without --source");
     write_page(&report);
     gfxd_shortlist_free(&report.shortlist);
+    gfxd_json_dictionary_forget(&report.dictionary);
     gfxd_arena_free(&report.arena);
 }
 
