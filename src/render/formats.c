@@ -4,6 +4,7 @@
 #include "query/check/check.h"
 #include "query/descriptors.h"
 #include "query/diff/diff.h"
+#include "query/disasm/disasm.h"
 #include "query/extract.h"
 #include "query/grep/grep.h"
 #include "query/info.h"
@@ -11,6 +12,7 @@
 #include "query/list.h"
 #include "query/notes.h"
 #include "query/prune/prune.h"
+#include "query/report/report.h"
 #include "query/where/where.h"
 #include "render/cfg.h"
 #include "render/check/github.h"
@@ -19,6 +21,7 @@
 #include "render/descriptors.h"
 #include "render/diff/markdown.h"
 #include "render/diff/text.h"
+#include "render/disasm/text.h"
 #include "render/documents.h"
 #include "render/grep.h"
 #include "render/info.h"
@@ -26,6 +29,7 @@
 #include "render/notes.h"
 #include "render/objects.h"
 #include "render/prune.h"
+#include "render/report.h"
 #include "render/where.h"
 
 /* The first that fits counts, and no query stands for any. */
@@ -48,6 +52,8 @@ static const struct {
     {&gfxd_cfg_query, "text", &gfxd_cfg_dot},
     {&gfxd_grep_query, "text", &gfxd_grep_text},
     {&gfxd_where_query, "text", &gfxd_where_text},
+    {&gfxd_disasm_query, "text", &gfxd_disasm_text},
+    {&gfxd_report_query, "text", &gfxd_report_text},
     {&gfxd_prune_query, "text", &gfxd_prune_text},
     {NULL, "text", &gfxd_json_view},
     {NULL, "json", &gfxd_json_view},
