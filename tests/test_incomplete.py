@@ -31,10 +31,16 @@ class Json(Case):
                     self.assertIs(json.loads(done.stdout)["incomplete"], True)
 
     def test_prune_says_so_if_it_writes_nothing(self):
-        for keep, output, status in (("gfx1030", "copy", 0), ("gfx600", "copy", 1), ("gfx1030", "no/copy", 2)):
+        for status, (keep, output) in enumerate((("gfx1030", "copy"), ("gfx600", "copy"),
+                                                 ("gfx1030", "no/copy"))):
             done = run("prune", "--json", "--keep", keep, inputs.library(), "-o", self.folder / output,
                        status=status)
             self.assertEqual("incomplete" in json.loads(done.stdout), status != 0)
+
+    def test_where_says_so_if_a_line_has_no_address(self):
+        address = hex(support.rows("kernels", build())[0]["address"])
+        document = json.loads(run("where", "--json", build(), address, "no such thing", status=2).stdout)
+        self.assertEqual((len(document["locations"]), document["incomplete"]), (1, True))
 
     def test_an_answer_of_no_is_complete(self):
         for status, *args in ((0, "kernels", build(), self.no_code), (1, "grep", "no_such_word", build()),
@@ -55,7 +61,7 @@ class ClosedPipe(Case):
             run("check", "--json", threads, *early, build(*WORSE), "--strict", stdout=writer, status=1)
             run("check", "--json", threads, *early, "--device=gfx1100", stdout=writer, status=1)
             run("check", "--json", threads, *early, stdout=writer)
-            run("diff", threads, "--fail-on=spills", "-t", "gfx600", build(), build(), stdout=writer, status=1)
+            run("diff", threads, "--fail-on=spills", "-tgfx600", build(), build(), stdout=writer, status=1)
 
 
 class Diff(Case):

@@ -1,4 +1,4 @@
-"""The queries through the C API. The commands' JSON, which other tests hold against LLVM, is the reference."""
+"""The queries through the C API. The reference is the JSON, which other tests hold against LLVM."""
 
 import json
 
@@ -34,7 +34,8 @@ def cases():
     library, old = inputs.library(), support.hip("second.hip", *inputs.TARGETS)
     debug = support.hip_code_object("kernels.hip", "gfx1030", ["-g"])
     address = hex(support.rows("kernels", debug)[0]["address"])
-    return [("info", [library]), ("list", [library, "--target=gfx90a"]), ("extract", [library, "--output=out"]),
+    return [("info", [library]), ("list", [library, "--target=gfx90a"]),
+            ("extract", [library, "--output=out"]),
             ("kernels", [library, "--args", "--mix", "--block-size=16x4"]),
             ("kernels", [library, "--sort=vgprs", "--top=3", "--kernel=s"]),
             ("notes", [library]), ("descriptors", [library]),
@@ -107,7 +108,8 @@ class Queries(support.TestCase):
     def test_memory_beside_a_path(self):
         tables, _ = ask("kernels", f"<{inputs.code_object()}", inputs.code_object())
         self.assertEqual([(row["file"], row["name"]) for row in tables["kernels"]],
-                         [(file, name) for file in ("blob", str(inputs.code_object())) for name in inputs.KERNELS])
+                         [(file, name) for file in ("blob", str(inputs.code_object()))
+                          for name in inputs.KERNELS])
         tables, _ = ask("diff", f"<{inputs.code_object()}", f"<{inputs.code_object()}", "--code")
         self.assertEqual(tables["totals"][0]["unchanged"], len(inputs.KERNELS))
 

@@ -291,5 +291,6 @@ class OwnOutput(support.TestCase):
         for target in ("a", "b"):
             self.write(f"{target}/in.o", inputs.host(inputs.bundle([(ENTRY, target.encode())])).read_bytes())
         tool("ar", "q", "lib.a", "a/in.o", "b/in.o", cwd=self.folder)
-        self.assertIn("another image", run("objdump", "--offloading", "lib.a", status=1, cwd=self.folder).stderr)
+        done = run("objdump", "--offloading", "lib.a", status=1, cwd=self.folder)
+        self.assertIn("another image", done.stderr)
         self.assertEqual((self.folder / f"in.o.0.{ENTRY}").read_bytes(), b"a")

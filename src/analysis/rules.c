@@ -74,9 +74,10 @@ const gfxd_rule gfxd_rules[GFXD_RULE_COUNT] = {
                                 "add its --offload-arch to spare that time"},
     [GFXD_RULE_DEVICE_UNLINKED] = {"device-unlinked", GFXD_NOTE, "The device's code has yet to be linked",
                                    "link it, and check the result"},
-    [GFXD_RULE_NOT_CHECKED] = {"not-checked", GFXD_NOTE,
-                               "An image is no machine code or is for an unknown processor, or some of its code cannot be followed",
-                               "check the linked code, with a release that knows its processor"},
+    [GFXD_RULE_NOT_CHECKED] =
+        {"not-checked", GFXD_NOTE,
+         "An image is no machine code or is for an unknown processor, or some of its code cannot be followed",
+         "check the linked code, with a release that knows its processor"},
 };
 
 const char *gfxd_severity_name(gfxd_severity severity) {

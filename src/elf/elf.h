@@ -145,7 +145,7 @@ static inline uint64_t gfxd_elf_value_base(const gfxd_elf *elf, uint32_t section
 }
 
 /* By section, and then by value. */
-static inline int gfxd_compare_places(const gfxd_symbol *a, const gfxd_symbol *b) {
+static inline int gfxd_compare_symbols(const gfxd_symbol *a, const gfxd_symbol *b) {
     return a->section != b->section ? gfxd_compare(a->section, b->section) : gfxd_compare(a->value, b->value);
 }
 

@@ -37,8 +37,8 @@ static const char *fault_before_relocation(const gfxd_elf *elf, const gfxd_kerne
 }
 
 static int compare_descriptors(const void *left, const void *right) {
-    return gfxd_compare_places((*(const gfxd_kernel *const *)left)->descriptor_symbol,
-                               (*(const gfxd_kernel *const *)right)->descriptor_symbol);
+    return gfxd_compare_symbols((*(const gfxd_kernel *const *)left)->descriptor_symbol,
+                                (*(const gfxd_kernel *const *)right)->descriptor_symbol);
 }
 
 static void apply_relocations(gfxd_elf *elf, const gfxd_section *table, gfxd_kernel *const *sorted,

@@ -32,7 +32,7 @@ const gfxd_region *gfxd_region_around(const gfxd_program *program, uint32_t sect
     size_t low = 0;
     for (size_t high = program->regions.count; low < high;) {
         const size_t middle = low + (high - low) / 2;
-        if (gfxd_compare_places(program->regions.items[middle].symbol, &key) <= 0)
+        if (gfxd_compare_symbols(program->regions.items[middle].symbol, &key) <= 0)
             low = middle + 1;
         else
             high = middle;

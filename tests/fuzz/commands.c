@@ -1,6 +1,7 @@
 #include "commands.h"
 
 #include "cli/command_line.h"
+#include "cli/commands.h"
 
 #include <getopt.h>
 #include <json-c/json.h>
@@ -70,13 +71,6 @@ static bool is_json(capture *c) {
     return document || c->is_cut;
 }
 
-static bool is_stand_in(const char *name) {
-    const cli_command *command = cli_command_table;
-    while (strcmp(command->name, name) != 0)
-        command++;
-    return command->run_raw != NULL;
-}
-
 void check_command(uint8_t choice, const uint8_t *data, size_t size) {
     char line[LONGEST_LINE], one_thread[] = "--threads=1", small[] = "--max-size=1M",
                              *words[MOST_WORDS] = {0}, *rest = NULL;
@@ -100,7 +94,7 @@ void check_command(uint8_t choice, const uint8_t *data, size_t size) {
     static const char no_memory[] = "out of memory"; /* which a name from the input could be */
     EXPECT(!memmem(messages.data, messages.size, no_memory, strlen(no_memory)) ||
            memmem(data, size, no_memory, strlen(no_memory)));
-    if (is_stand_in(command)) /* like their originals, they escape only for a terminal */
+    if (cli_command_named(command).tool) /* like their originals, they escape only for a terminal */
         return;
     EXPECT(status >= 0 && status <= 2);
     EXPECT(status != 2 || messages.size);

@@ -33,7 +33,7 @@ void gfxd_asm_write_bytes(gfxd_out *out, gfxd_reader bytes) {
 }
 
 static int compare_with_kernel(const void *key, const void *item) {
-    return gfxd_compare_places(key, (*(const gfxd_kernel *const *)item)->descriptor_symbol);
+    return gfxd_compare_symbols(key, (*(const gfxd_kernel *const *)item)->descriptor_symbol);
 }
 
 static int compare_kernels(const void *left, const void *right) {

@@ -6,6 +6,7 @@
 #include "kernel/schema.h"
 #include "listing/asm/data.h"
 #include "listing/asm/names.h"
+#include "record/yaml.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -64,7 +65,7 @@ void gfxd_asm_write_notes(gfxd_asm *source) {
             continue;
         }
         gfxd_out_string(source->out, "\n\t.amdgpu_metadata\n---\n");
-        source->options->write_metadata(source->out, note->data);
+        gfxd_write_llvm_yaml(source->out, note->data);
         gfxd_out_string(source->out, "...\n\t.end_amdgpu_metadata\n");
     }
 }

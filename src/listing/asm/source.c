@@ -31,7 +31,7 @@ static void write_preamble(const gfxd_asm *source, const gfxd_image *image, cons
     if (source->isa != gfxd_isa_find(name, 0))
         write_feature(out, &before, "wavefrontsize64", GFXD_FEATURE_ON);
     gfxd_out_string(out, " -filetype=obj\n; From ");
-    source->options->write_origin(out, image);
+    gfxd_write_place(out, image);
     gfxd_out_format(out, ". Link with: ld.lld -shared\n\n\t.amdhsa_code_object_version %u\n",
                     image->version < OLDEST_VERSION ? OLDEST_VERSION : image->version);
 }
@@ -166,8 +166,7 @@ static void write_source(gfxd_asm *source, const gfxd_image *image) {
     if (!can_be_written(elf, image, source->err))
         return;
     gfxd_program_open(&source->program, elf,
-                      (gfxd_program_options){source->options->wave_size, .keeps_to_symbols = true},
-                      source->err);
+                      (gfxd_program_options){source->wave_size, .keeps_to_symbols = true}, source->err);
     if (!source->program.symbols.elf)
         return;
     const gfxd_regions regions = source->program.regions;
@@ -191,14 +190,14 @@ static void write_source(gfxd_asm *source, const gfxd_image *image) {
     write_tally(source);
 }
 
-gfxd_asm_warnings gfxd_write_asm(const gfxd_image *image, const gfxd_asm_options *options, gfxd_out *out,
+gfxd_asm_warnings gfxd_write_asm(const gfxd_image *image, unsigned wave_size, gfxd_out *out,
                                  gfxd_error *err) {
     gfxd_elf elf;
     gfxd_image_open_elf(image, &elf, err);
     gfxd_asm source = {out,
                        err,
                        &elf,
-                       options,
+                       wave_size,
                        gfxd_decoder_create(image->range.size, err),
                        gfxd_lines_create(image->range.size)};
     if (source.decoder && source.lines)

@@ -2,14 +2,14 @@
 #ifndef GFXD_LISTING_ASM_SOURCE_H
 #define GFXD_LISTING_ASM_SOURCE_H
 
-#include "listing/asm/options.h"
+#include "base/out.h"
+#include "container/image.h"
 
 typedef struct {
     uint64_t unrelocated; /* addresses that an edit can leave wrong; each has a comment in the source */
 } gfxd_asm_warnings;
 
-/* After an error, the source may be missing or incomplete. */
-gfxd_asm_warnings gfxd_write_asm(const gfxd_image *image, const gfxd_asm_options *options, gfxd_out *out,
-                                 gfxd_error *err);
+/* `wave_size` is 0 for what the descriptors say. After an error, the source may be missing or incomplete. */
+gfxd_asm_warnings gfxd_write_asm(const gfxd_image *image, unsigned wave_size, gfxd_out *out, gfxd_error *err);
 
 #endif

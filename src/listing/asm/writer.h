@@ -2,7 +2,8 @@
 #ifndef GFXD_LISTING_ASM_WRITER_H
 #define GFXD_LISTING_ASM_WRITER_H
 
-#include "listing/asm/options.h"
+#include "base/out.h"
+#include "container/image.h"
 #include "listing/listing.h"
 
 typedef struct {
@@ -37,7 +38,7 @@ typedef struct {
     gfxd_out *out;
     gfxd_error *err;
     gfxd_elf *elf;
-    const gfxd_asm_options *options;
+    unsigned wave_size;
     gfxd_decoder *decoder;
     gfxd_lines *lines;
     gfxd_program program;

@@ -1,7 +1,6 @@
 #include "query/disasm/assembly.h"
 
 #include "listing/asm/source.h"
-#include "record/yaml.h"
 
 #include <inttypes.h>
 
@@ -28,21 +27,20 @@ static void choose(gfxd_run *run, gfxd_image *image, void *context) {
 /* The source is made while the view writes it, so its faults are known only afterwards. */
 typedef struct {
     const gfxd_image *image;
-    gfxd_asm_options options;
+    unsigned wave_size;
     gfxd_asm_warnings *warnings;
     gfxd_error *err;
 } source_writer;
 
 static void write_source(const void *source, gfxd_out *out) {
     const source_writer *w = source;
-    *w->warnings = gfxd_write_asm(w->image, &w->options, out, w->err);
+    *w->warnings = gfxd_write_asm(w->image, w->wave_size, out, w->err);
 }
 
 static void yield_source(gfxd_run *run, const gfxd_image *image, unsigned wave_size) {
     gfxd_error err = {0};
     gfxd_asm_warnings warnings = {0};
-    const source_writer writer = {
-        image, {wave_size, gfxd_write_place, gfxd_write_llvm_yaml}, &warnings, &err};
+    const source_writer writer = {image, wave_size, &warnings, &err};
     gfxd_yield_single(run, &gfxd_assembly_table,
                       &(gfxd_assembly_row){gfxd_origin_of(run, image), {write_source, &writer}});
     gfxd_run_report(run, image, &err);

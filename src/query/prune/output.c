@@ -8,9 +8,8 @@
 #include <unistd.h>
 
 static bool is_standard_stream(const struct stat *file) {
-    enum { STANDARD_STREAMS = 3 };
     struct stat stream;
-    for (int fd = 0; fd < STANDARD_STREAMS; fd++)
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (fstat(fd, &stream) == 0 && stream.st_dev == file->st_dev && stream.st_ino == file->st_ino)
             return true;
     return false;

@@ -100,14 +100,13 @@ static void answer_all(gfxd_run *run, gfxd_where_addresses *addresses) {
     gfxd_arena_free(&search.arena);
 }
 
-/* A line that holds no address makes the outcome trouble, but the answer to the others is complete. */
+/* A line that holds no address makes the outcome trouble, but the others are still answered. */
 static void answer(gfxd_run *run) {
     const where_options *options = run->options;
     gfxd_where_addresses addresses = {0};
     const bool is_sound = gfxd_where_read_addresses(run, options->addresses, options->load_base, &addresses);
     if (addresses.count)
         answer_all(run, &addresses);
-    gfxd_rows_finish(run);
     run->troubled |= !is_sound;
     gfxd_arena_free(&addresses.arena);
 }
