@@ -1,12 +1,12 @@
 /* A note's type, a byte that is odd for PAL, the note's data, and a byte that chooses a command. The data is
  * read as MessagePack whatever the type, and then as the one note of a code object. */
 #include "base/packed.h"
-#include "cli/tree.h"
 #include "commands.h"
 #include "kernel/metadata.h"
 #include "kernel/note.h"
 #include "kernel/schema.h"
 #include "object.h"
+#include "record/yaml.h"
 
 #include <stdlib.h>
 #include <yaml.h>
@@ -39,7 +39,7 @@ static bool refuse(void *context, const char *data, size_t size) {
 static void check_yaml(gfxd_text value) {
     static char buffer[1 << 20];
     gfxd_out out = gfxd_out_make(buffer, sizeof buffer, refuse, NULL);
-    cli_tree_yaml(&out, value, false);
+    gfxd_write_yaml(&out, value, false);
     yaml_parser_t parser;
     EXPECT(!out.failed && yaml_parser_initialize(&parser));
     yaml_parser_set_input_string(&parser, (const unsigned char *)buffer, (size_t)(out.pos - buffer));
