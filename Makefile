@@ -22,6 +22,9 @@ BENCH_PACKAGES = llvm-22 clang-22 lld-22 clang-tools-22 hyperfine time python3 z
 ROCRAND = downloads/librocrand.so
 HSA_RUNTIME = downloads/libhsa-runtime64.so
 TEST_BUILDS = strict sanitized threads
+# A file or two for each command, and none that takes long or needs another build.
+QUICK_TESTS = api bad_input cfg check command_line device diff disasm docs extract gate grep incomplete kernels list \
+              liveness mix notes objdump_offloading program prune query_api report roc_obj selection stable_output where
 OTHER_HOSTS = s390x arm64 i386
 ROCSPARSE = downloads/librocsparse.so
 HOST_LIBRARIES = $(foreach host,arm64 ppc64el riscv64 s390x,downloads/libc-$(host).so)
@@ -39,7 +42,7 @@ TIDY = clang-tidy-22 --quiet $(addprefix --extra-arg=,-Xclang -analyzer-config -
 build = cmake -S . -B $(1) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF $(2) && \
     MAKEFLAGS=--no-print-directory cmake --build $(1) --parallel $(JOBS)
 
-.PHONY: all install package demo test test-install test-isa test-rocsparse test-words test-damage fuzz lint format bench clean
+.PHONY: all install package demo test test-quick test-install test-isa test-rocsparse test-words test-damage fuzz lint format bench clean
 .PHONY: $(TEST_BUILDS:%=build-%) $(OTHER_HOSTS:%=cross-%)
 
 all:
@@ -69,6 +72,11 @@ test:
 	@$(MAKE) --silent --jobs $(JOBS) $(TEST_BUILDS:%=build-%) $(OTHER_HOSTS:%=cross-%) \
 	    $(ROCRAND) $(HSA_RUNTIME) $(HOST_LIBRARIES) downloads/hipcc downloads/patchelf
 	$(PYTHON) tests/run.py --jobs $(JOBS) $(TEST_BUILDS:%=--build $(BUILD)/%) $(TESTS)
+
+test-quick:
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@$(MAKE) --silent build-strict $(ROCRAND) $(HSA_RUNTIME) downloads/hipcc
+	$(PYTHON) tests/run.py --jobs $(JOBS) --build $(BUILD)/strict $(QUICK_TESTS:%=test_%)
 
 # Every code object of rocSPARSE against llvm-objdump.
 test-rocsparse:

@@ -34,9 +34,16 @@ class Threads(support.TestCase):
         path = inputs.host(b"".join(containers.compressed(bundle) for bundle in plain))
         self.assertEqual(self.assert_as_one_thread(["kernels", path]).stdout.count(b" fill\n"), 6)
 
+    def test_a_warning_between_members(self):
+        self.write("notes.txt", b"no ELF file")
+        members = [support.rocrand(), "notes.txt", inputs.code_object()]
+        support.tool("llvm-ar-22", "rc", "lib.a", *members, cwd=self.folder)
+        done = self.assert_as_one_thread(["readelf", "-hs", *[self.folder / "lib.a"] * 8])
+        self.assertEqual(done.stdout.count(b"\nFile: "), 16)
+
     def test_code_in_chunks_whose_text_overfills_a_buffer(self):
         text = "".join(f".type {name},@function\n{name}: .fill 20000, 4, 0xbf800000\ns_endpgm\n"
                        for name in "abcd")
         path = support.assemble(text, "gfx900")
-        for command in (["objdump", "-d"], ["disasm", "--json"]):
-            self.assertEqual(self.assert_as_one_thread([*command, path]).stdout.count(b"s_endpgm"), 4)
+        for command, end in ((["objdump", "-d"], b"s_endpgm"), (["disasm", "--json"], b'"text": "s_endpgm"')):
+            self.assertEqual(self.assert_as_one_thread([*command, path]).stdout.count(end), 4)

@@ -33,7 +33,7 @@ static void say(gfxd_run *run, const char *name, const gfxd_error *err, bool is_
 }
 
 void readelf_say(gfxd_run *run, const readelf_origin *origin, const gfxd_error *err, bool is_warning) {
-    gfxd_out_flush(&run->output.out);
+    gfxd_run_out(run);
     char *name = name_of(origin);
     if (!gfxd_run_stopped(run))
         say(run, name ? name : origin->file, err, is_warning);
