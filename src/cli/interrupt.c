@@ -11,7 +11,7 @@ enum { ABSENT, CHANGING, PRESENT, DYING };
 
 static atomic_int state, caught;
 static int temporary_folder;
-static const char *temporary_path;
+static const char *temporary_path = "";
 
 /* Returns only if another has the file in hand. That one then ends the program. */
 static void die_if_settled(int number) {
@@ -61,7 +61,7 @@ void cli_begin_file_change(void) {
 
 void cli_end_file_change(int folder, const char *path) {
     temporary_folder = folder;
-    temporary_path = path;
+    temporary_path = path ? path : "";
     state = path ? PRESENT : ABSENT;
     if (caught)
         die_if_settled(caught);

@@ -18,7 +18,7 @@ enum {
 
 /* The rows that code refers to. The table names them too, so that the compiler warns of an overlap. */
 enum { LDS, SCRATCH, KERNARG, ENTRY, ACCUM_OFFSET, SHARED_VGPRS };
-enum { NAMED_BARRIERS = 11, DYNAMIC_VGPRS_125 = 13, TCP_SPLIT, DYNAMIC_VGPRS_120 = 52 };
+enum { NAMED_BARRIERS = 11, DYNAMIC_VGPRS_125 = 13, TCP_SPLIT = 14, DYNAMIC_VGPRS_120 = 52 };
 enum { VGPRS = 27, SGPRS = 28, WGP_MODE = 45, WAVE32 = 75, DYNAMIC_STACK = 76, FIRST_OF_EARLIER_TAIL = 79 };
 
 #define LATER .only = GFXD_DESCRIPTOR_SIZE

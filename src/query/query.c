@@ -10,7 +10,10 @@ bool gfxd_query_takes(const gfxd_query_type *type, const gfxd_option *shared) {
 }
 
 static bool has_options(gfxd_request *r) {
-    if (!r->options && (r->options = gfxd_arena_alloc(&r->arena, r->type->options_size, 1, &r->err)))
+    if (r->options)
+        return true;
+    r->options = gfxd_arena_alloc(&r->arena, r->type->options_size, 1, &r->err);
+    if (r->options)
         memset(r->options, 0, r->type->options_size);
     return r->options;
 }

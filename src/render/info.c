@@ -6,7 +6,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { FILE_NAME, TARGET, FORMAT, FIRST_AMOUNT, PRODUCTS = FIRST_AMOUNT + GFXD_INFO_OTHER, COLUMN_COUNT };
+enum { FILE_NAME, TARGET, FORMAT, FIRST_AMOUNT };
+enum { PRODUCTS = FIRST_AMOUNT + GFXD_INFO_OTHER, COLUMN_COUNT };
 
 static const gfxd_column columns[COLUMN_COUNT] = {
     {"FILE", GFXD_COLUMN_FILE},     {"TARGET", GFXD_COLUMN_TARGET},  {"FORMAT"},
