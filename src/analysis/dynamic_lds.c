@@ -4,7 +4,18 @@
 #include "kernel/argument.h"
 #include "program/program.h"
 
-enum { WORD = 4, RUN = 16 * WORD, WINDOW = 64 << 10, DS_ENCODING = 0x36, SRC_SHARED_BASE = 235 };
+#if defined(__SSE2__) && !defined(GFXD_PORTABLE)
+#include <emmintrin.h>
+#endif
+
+enum {
+    WORD = 4,
+    RUN = 16 * WORD,
+    WINDOW = 64 << 10,
+    DS_SHIFT = 26,
+    DS_ENCODING = 0x36,
+    SRC_SHARED_BASE = 235
+};
 
 /* Other words in the arguments seldom have an m, and memchr finds one far sooner than memmem a word. */
 static bool mentions_dynamic(gfxd_text args) {
@@ -43,37 +54,47 @@ static bool reaches_lds(const gfxd_instruction *instruction) {
     return false;
 }
 
-/* Whether a word starts a ds instruction or has src_shared_base as its first source. The masks are made of
- * bytes, so that words can be taken in the host's order and compilers use vector instructions. */
-static GFXD_ALWAYS_INLINE bool has_candidate(const uint8_t *bytes, size_t size) {
-    static const uint8_t patterns[][WORD] = {
-        {0, 0, 0, 0xfc}, {0, 0, 0, DS_ENCODING << 2}, {0xff}, {SRC_SHARED_BASE}};
-    uint32_t p[GFXD_COUNT(patterns)], found = 0;
-    memcpy(p, patterns, sizeof p);
-#pragma GCC unroll 1
-    for (size_t i = 0; i < size; i += WORD) {
-        uint32_t word;
-        memcpy(&word, bytes + i, WORD);
-        found |= (uint32_t)((word & p[0]) == p[1]) | (uint32_t)((word & p[2]) == p[3]);
+/* The words of a run that start a ds instruction or have src_shared_base as their first source, a bit each.
+ */
+static unsigned find_candidates(const uint8_t run[RUN]) {
+    unsigned found = 0;
+#if defined(__SSE2__) && !defined(GFXD_PORTABLE)
+    __m128i matches[4];
+    for (size_t i = 0; i < GFXD_COUNT(matches); i++) {
+        const __m128i words = _mm_loadu_si128((const __m128i_u *)run + i);
+        const __m128i source = _mm_and_si128(words, _mm_set1_epi32(UINT8_MAX));
+        matches[i] =
+            _mm_or_si128(_mm_cmpeq_epi32(_mm_srli_epi32(words, DS_SHIFT), _mm_set1_epi32(DS_ENCODING)),
+                         _mm_cmpeq_epi32(source, _mm_set1_epi32(SRC_SHARED_BASE)));
     }
+    found = (unsigned)_mm_movemask_epi8(
+        _mm_packs_epi16(_mm_packs_epi32(matches[0], matches[1]), _mm_packs_epi32(matches[2], matches[3])));
+#else
+    for (size_t i = 0; i < RUN / WORD; i++) {
+        const uint64_t word = gfxd_bytes_le(run + i * WORD, WORD);
+        found |= (unsigned)(word >> DS_SHIFT == DS_ENCODING || (word & UINT8_MAX) == SRC_SHARED_BASE) << i;
+    }
+#endif
     return found;
 }
 
 /* Whether any word, taken for the start of an instruction, reaches LDS. To decode every kernel from its start
  * would take several times as long as all else that `kernels` does. */
-static bool may_reach_lds(const gfxd_isa *isa, gfxd_reader code) {
-    uint32_t harmless = 0; /* the first word settles it, and shuffles repeat theirs */
-    while (gfxd_reader_left(&code) >= WORD) {
-        gfxd_reader here = code;
-        const size_t size = gfxd_reader_left(&code) < RUN ? WORD : RUN;
-        const uint8_t *run = gfxd_read_bytes(&code, size);
-        if (size == RUN && !has_candidate(run, RUN))
-            continue;
-        for (size_t i = 0; i < size; i += WORD) {
-            const uint32_t word = (uint32_t)gfxd_bytes_le(run + i, WORD);
+static bool may_reach_lds(const gfxd_isa *isa, const gfxd_reader code) {
+    uint64_t harmless = 0; /* the first word settles it, and shuffles repeat theirs */
+    for (gfxd_reader rest = code; gfxd_reader_left(&rest) >= WORD;) {
+        const size_t start = rest.pos, size = gfxd_reader_left(&rest) < RUN ? gfxd_reader_left(&rest) : RUN;
+        const uint8_t *run = gfxd_read_bytes(&rest, size);
+        uint8_t padded[RUN];
+        if (size < RUN)
+            run = memcpy(memset(padded, 0, RUN), run, size);
+        for (unsigned found = find_candidates(run); found; found &= found - 1) {
+            gfxd_reader here = code;
             gfxd_instruction instruction;
-            here.pos = code.pos - size + i;
-            if (!has_candidate(run + i, WORD) || word == harmless || !gfxd_decode(isa, &here, &instruction))
+            uint64_t word = 0;
+            here.pos = start + WORD * (size_t)__builtin_ctz(found);
+            if (!gfxd_peek_le(&code, here.pos, WORD, &word) || word == harmless ||
+                !gfxd_decode(isa, &here, &instruction))
                 continue;
             if (reaches_lds(&instruction))
                 return true;

@@ -190,20 +190,22 @@ static gfxd_figures agpr_counts(const gfxd_pair *pair, gfxd_figures f) {
     return f;
 }
 
-gfxd_figures gfxd_figures_of(gfxd_measure_id id, const gfxd_pair *pair) {
-    gfxd_figures f = {{0}};
-    for (size_t i = 0; i < GFXD_SIDES; i++)
-        f.of[i] = pair->of[i] ? gfxd_measure_of(id, pair->of[i]) : GFXD_UNKNOWN;
-    if (!pair->of[GFXD_OLD] || !pair->of[GFXD_NEW])
-        return f;
+static gfxd_figures made_comparable(gfxd_measure_id id, const gfxd_pair *pair, gfxd_figures f) {
     if (id == GFXD_MEASURE_AGPRS)
         return agpr_counts(pair, f);
     if (f.of[GFXD_OLD] == GFXD_UNKNOWN || f.of[GFXD_NEW] == GFXD_UNKNOWN)
-        return f;
-    if (id != GFXD_MEASURE_OCCUPANCY && id != GFXD_MEASURE_LDS)
         return f;
     f = id == GFXD_MEASURE_LDS ? lds_sizes(pair, f) : occupancies(pair, f);
     if (!f.caveat)
         f.caveat = caveat_of_bounds(id, pair);
     return f;
+}
+
+gfxd_figures gfxd_figures_of(gfxd_measure_id id, const gfxd_pair *pair) {
+    const gfxd_compared_kernel *old = pair->of[GFXD_OLD], *new = pair->of[GFXD_NEW];
+    const uint64_t before = old ? gfxd_measure_of(id, old) : GFXD_UNKNOWN,
+                   after = new ? gfxd_measure_of(id, new) : GFXD_UNKNOWN;
+    if (old && new && (id == GFXD_MEASURE_AGPRS || id == GFXD_MEASURE_OCCUPANCY || id == GFXD_MEASURE_LDS))
+        return made_comparable(id, pair, (gfxd_figures){{before, after}});
+    return (gfxd_figures){{before, after}};
 }

@@ -9,7 +9,12 @@ uint64_t gfxd_hash_number(uint64_t seed, uint64_t number) {
 
 uint64_t gfxd_hash_text(uint64_t seed, gfxd_text text) {
     gfxd_reader r = gfxd_text_reader(text, 0, NULL);
-    uint64_t hash = gfxd_hash_number(seed, text.size);
+    uint64_t hash = gfxd_hash_number(seed, text.size), other = 0;
+    while (gfxd_reader_left(&r) >= 16) { /* two chains, which the processor works on side by side */
+        hash = gfxd_hash_number(hash, gfxd_read_le(&r, 8));
+        other = gfxd_hash_number(other, gfxd_read_le(&r, 8));
+    }
+    hash = gfxd_hash_number(hash, other);
     while (gfxd_reader_left(&r) >= 8)
         hash = gfxd_hash_number(hash, gfxd_read_le(&r, 8));
     return gfxd_reader_left(&r) ? gfxd_hash_number(hash, gfxd_read_le(&r, gfxd_reader_left(&r))) : hash;

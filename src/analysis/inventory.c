@@ -16,6 +16,12 @@ static const char *kept_word(gfxd_inventory *inventory, const char *word, gfxd_e
     return kept ? kept->text.data : NULL;
 }
 
+/* A kernel mostly has the words of the one before it, and a comparison costs less than a look-up. */
+static const char *kept_as_before(gfxd_inventory *inventory, const char *word, const char *before,
+                                  gfxd_error *err) {
+    return word && before && strcmp(word, before) == 0 ? before : kept_word(inventory, word, err);
+}
+
 static void describe_target(gfxd_inventory *inventory, gfxd_unit *unit, gfxd_error *err) {
     static const unsigned by_xnack[] = {
         [GFXD_FEATURE_ANY] = GFXD_ALL_SETTINGS, [GFXD_FEATURE_OFF] = 0x5, [GFXD_FEATURE_ON] = 0xa};
@@ -62,11 +68,12 @@ gfxd_compared_kernel *gfxd_inventory_add(gfxd_inventory *inventory, gfxd_side si
     if (!kernel->name || !kernel->stable_name)
         return NULL;
     gfxd_stated_occupancy *o = &kernel->occupancy;
-    o->limiter = kept_word(inventory, o->limiter, err);
-    o->block_source = kept_word(inventory, o->block_source, err);
+    gfxd_compared_kernel *last = inventory->sides[side].last;
+    o->limiter = kept_as_before(inventory, o->limiter, last ? last->occupancy.limiter : NULL, err);
+    o->block_source =
+        kept_as_before(inventory, o->block_source, last ? last->occupancy.block_source : NULL, err);
     o->next_step = kept_word(inventory, o->next_step, err);
 
-    gfxd_compared_kernel *last = inventory->sides[side].last;
     *(last ? &last->next : &inventory->sides[side].first) = kernel;
     inventory->sides[side].count++;
     return inventory->sides[side].last = kernel;

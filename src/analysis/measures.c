@@ -24,15 +24,6 @@ const gfxd_measure gfxd_measures[GFXD_MEASURE_COUNT] = {
     [GFXD_MEASURE_MAX_WORKGROUP] = {"largest workgroup", GFXD_KERNEL_MAX_WORKGROUP_SIZE},
 };
 
-uint64_t gfxd_measure_of(gfxd_measure_id id, const gfxd_compared_kernel *kernel) {
-    const gfxd_stated_occupancy *o = &kernel->occupancy;
-    if (id == GFXD_MEASURE_PRESENCE)
-        return 1;
-    if (id == GFXD_MEASURE_LDS && o->details.lds_source == GFXD_LDS_BY_TRITON)
-        return gfxd_total_lds(kernel->value[GFXD_KERNEL_LDS_BYTES], o->dynamic_lds);
-    return id == GFXD_MEASURE_OCCUPANCY ? o->quarters : kernel->value[gfxd_measures[id].property];
-}
-
 static gfxd_measure_set measures_named(gfxd_text name) {
     gfxd_measure_set set = 0;
     for (unsigned id = 0; id < GFXD_MEASURE_COUNT; id++) {

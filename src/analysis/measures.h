@@ -35,7 +35,14 @@ typedef struct {
 extern const gfxd_measure gfxd_measures[GFXD_MEASURE_COUNT];
 
 /* GFXD_UNKNOWN if the file does not say. Occupancy is in quarters. */
-uint64_t gfxd_measure_of(gfxd_measure_id id, const gfxd_compared_kernel *kernel);
+static inline uint64_t gfxd_measure_of(gfxd_measure_id id, const gfxd_compared_kernel *kernel) {
+    const gfxd_stated_occupancy *o = &kernel->occupancy;
+    if (id == GFXD_MEASURE_PRESENCE)
+        return 1;
+    if (id == GFXD_MEASURE_LDS && o->details.lds_source == GFXD_LDS_BY_TRITON)
+        return gfxd_total_lds(kernel->value[GFXD_KERNEL_LDS_BYTES], o->dynamic_lds);
+    return id == GFXD_MEASURE_OCCUPANCY ? o->quarters : kernel->value[gfxd_measures[id].property];
+}
 
 /* A bit for each gfxd_measure_id. */
 typedef unsigned gfxd_measure_set;

@@ -46,7 +46,29 @@ static uint64_t product_of(gfxd_text list) {
     return product;
 }
 
-static bool read_kernel(gfxd_reader *r, gfxd_metadata_visitor *visit, void *context) {
+/* Arguments are most of the metadata, and the instances of a template mostly have the same ones. */
+typedef struct {
+    gfxd_text lists[4];
+    size_t count;
+} recent_arguments;
+
+static bool skip_arguments(gfxd_reader *r, recent_arguments *recent) {
+    gfxd_reader ahead = *r;
+    const gfxd_text rest = gfxd_read_text(&ahead, gfxd_reader_left(r));
+    for (size_t i = 0; i < GFXD_COUNT(recent->lists) && i < recent->count; i++) {
+        const gfxd_text list = recent->lists[i];
+        if (list.size <= rest.size && memcmp(list.data, rest.data, list.size) == 0)
+            return gfxd_read_bytes(r, list.size) != NULL;
+    }
+    if (!gfxd_msgpack_skip(r, 1))
+        return false;
+    recent->lists[recent->count++ % GFXD_COUNT(recent->lists)] =
+        (gfxd_text){rest.data, rest.size - gfxd_reader_left(r)};
+    return true;
+}
+
+static bool read_kernel(gfxd_reader *r, recent_arguments *recent, gfxd_metadata_visitor *visit,
+                        void *context) {
     const uint64_t start = gfxd_reader_offset(r);
     const size_t first = r->pos;
     gfxd_kernel kernel = gfxd_kernel_unknown();
@@ -57,6 +79,13 @@ static bool read_kernel(gfxd_reader *r, gfxd_metadata_visitor *visit, void *cont
     for (; pairs; pairs--) {
         const gfxd_text key = gfxd_msgpack_text(gfxd_msgpack_read_whole(r));
         const size_t at = r->pos;
+        if (gfxd_text_is(key, ".args")) {
+            if (!skip_arguments(r, recent))
+                return false;
+            kernel.args = (gfxd_text){(const char *)r->data + at, r->pos - at};
+            kernel.args_offset = r->origin + at;
+            continue;
+        }
         const gfxd_msgpack value = gfxd_msgpack_read_whole(r);
         if (value.type == GFXD_MSGPACK_INVALID)
             return false;
@@ -64,9 +93,6 @@ static bool read_kernel(gfxd_reader *r, gfxd_metadata_visitor *visit, void *cont
             kernel.name = gfxd_msgpack_text(value);
         } else if (gfxd_text_is(key, ".symbol")) {
             symbol = gfxd_msgpack_text(value);
-        } else if (gfxd_text_is(key, ".args")) {
-            kernel.args = (gfxd_text){(const char *)r->data + at, r->pos - at};
-            kernel.args_offset = r->origin + at;
         } else if (gfxd_text_is(key, ".reqd_workgroup_size")) {
             kernel.footprint.required_block_size =
                 product_of((gfxd_text){(const char *)r->data + at, r->pos - at});
@@ -85,8 +111,9 @@ static bool read_kernel(gfxd_reader *r, gfxd_metadata_visitor *visit, void *cont
 static bool read_kernels(gfxd_reader *r, gfxd_metadata_visitor *visit, void *context) {
     uint64_t count = 0;
     bool sound = gfxd_msgpack_enter(r, GFXD_MSGPACK_ARRAY, KERNELS_KEY " in the metadata", &count);
+    recent_arguments recent = {0};
     for (; sound && count; count--)
-        sound = read_kernel(r, visit, context);
+        sound = read_kernel(r, &recent, visit, context);
     return sound;
 }
 
