@@ -174,8 +174,8 @@ class Labels(support.TestCase):
                                r" +000c  s_branch 0 +; jumps to two\n")
 
     def test_branch_into_an_instruction(self):
-        text = support.run("disasm", hand_written("s_branch 1\nv_mov_b32 v0, 0x1234")).stdout
-        self.assertRegex(text, r"s_branch 1 +; jumps to f\+0x8\n")
+        text = support.run("disasm", hand_written("s_cbranch_scc0 1\nv_mov_b32 v0, 0x1234")).stdout
+        self.assertRegex(text, r"s_cbranch_scc0 1 +; jumps to f\+0x8\n")
 
 
 class References(support.TestCase):

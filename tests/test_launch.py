@@ -354,6 +354,8 @@ class Diff(Case):
         stored = self.baseline(by_descriptor, waves_per_simd=1)
         stored.write_text(stored.read_text().replace('"agprs": 128', '"agprs": null'))
         self.assert_clean(stored, by_descriptor)
+        self.assertIn("only one side gives the AGPRs",
+                      run("diff", "--fail-on=agprs", stored, by_descriptor, status=1).stderr)
 
     def test_vgprs_that_count_agprs_say_so(self):
         old, new = (compile_with_remarks(kernel_source("k", 256, 256, agprs=agprs), "gfx942")[0]

@@ -32,6 +32,10 @@ def messages(path, rule):
     return [finding["message"] for finding in found if finding["rule"] == rule]
 
 
+def code_diff(old, new):
+    return json.loads(support.run("diff", "--code", "--json", old, new).stdout)
+
+
 class OneWalk(support.TestCase):
     def test_data_that_looks_like_the_start_of_an_instruction(self):
         path = kernel("s_branch inner\n.long 0xd1010000\ninner: v_mov_b32 v100, 0\ns_endpgm")
@@ -45,6 +49,42 @@ class OneWalk(support.TestCase):
                          [step["address"] for step in listed[1:3]])
         self.assertIn("uses v100,", messages(path, "code-exceeds-registers")[0])
         self.assertEqual(support.rows("kernels", "--mix", path)[0]["mix"]["undecoded"], 1)
+
+    def test_data_before_a_target_that_has_no_symbol(self):
+        skip = "s_branch .L{0}\n.long 0xd1010000\n.L{0}: "
+        path = kernel(skip.format("a") + skip.format("b") + "v_mov_b32 v100, 0\ns_endpgm")
+        self.assertEqual([step["text"] for step in steps(path)],
+                         ["s_branch 1", ".long 0xd1010000"] * 2 + ["v_mov_b32_e32 v100, 0", "s_endpgm"])
+        self.assertEqual(len(support.rows("grep", "v_mov", path)), 1)
+        self.assertIn("uses v100,", messages(path, "code-exceeds-registers")[0])
+        self.assertEqual(messages(path, "not-checked"), [])
+
+    def test_a_branch_that_never_runs_cuts_nothing(self):
+        path = kernel("s_branch .La\ns_branch 1\n.La: v_mov_b32 v1, 0x12345\ns_endpgm")
+        self.assertEqual(steps(path)[2]["text"], "v_mov_b32_e32 v1, 0x12345")
+        self.assertEqual(messages(path, "not-checked"), [])
+
+    def test_a_transfer_into_an_instruction_is_not_called_clean(self):
+        by_registers = "s_getpc_b64 s[4:5]\ns_add_u32 s4, s4, 16\ns_addc_u32 s5, s5, 0\ns_setpc_b64 s[4:5]"
+        for transfer in ("s_cbranch_scc0 1", by_registers):
+            with self.subTest(transfer):
+                path = kernel(f"{transfer}\nv_mov_b32 v1, 0x7ec80280\ns_endpgm")
+                self.assertIn("into the middle of another", messages(path, "not-checked")[0])
+                self.assertFalse(support.rows("disasm", "--live", path)[0]["peak"]["complete"])
+
+    def test_code_past_the_stated_size_counts_if_the_kernel_leads_there(self):
+        for body, leads_on in (("s_branch .Ltail", True), ("s_mov_b32 s0, 0", True), ("s_endpgm", False)):
+            with self.subTest(body):
+                old, new = (kernel(body, after=f".Ltail: v_mov_b32 v100, {n}\ns_endpgm\n") for n in (0, 1))
+                self.assertEqual(len(messages(old, "code-exceeds-registers")), leads_on)
+                self.assertEqual(len(code_diff(old, new)["changes"]), leads_on)
+                self.assertEqual(steps(old)[-1]["text"], "s_endpgm")
+
+    def test_indexed_registers_leave_liveness_incomplete(self):
+        for body, is_complete in (("s_set_gpr_idx_on s0, gpr_idx(SRC0)", False), ("s_nop 0", True),
+                                  ("s_movrels_b32 s0, s1", False)):
+            path = kernel(f"{body}\nv_mov_b32 v0, v2\ns_endpgm")
+            self.assertEqual(support.rows("disasm", "--live", path)[0]["peak"]["complete"], is_complete)
 
     def test_grep_finds_what_disasm_shows_in_arbitrary_words(self):
         chance = random.Random(1)
@@ -99,6 +139,13 @@ class Banks(support.TestCase):
         path = kernel("s_set_vgpr_msb 0x40\ns_swap_pc_i64 s[30:31], s[4:5]\nv_mov_b32 v1, 0\ns_endpgm",
                       "gfx1250")
         self.assertIn("uses v257,", messages(path, "code-exceeds-registers")[0])
+
+    def test_a_callee_that_returns_in_another_bank(self):
+        for bank, notes in (("0x40", 1), ("0", 0)):
+            path = kernel("s_call_i64 s[30:31], f\nv_mov_b32 v1, 0\ns_endpgm", "gfx1250", after=(
+                f".type f,@function\nf: s_set_vgpr_msb 1\ns_set_vgpr_msb {bank}\ns_set_pc_i64 s[30:31]\n"))
+            self.assertEqual(["f may return in another VGPR bank" in message
+                              for message in messages(path, "not-checked")], [True] * notes)
 
     def test_they_hold_along_branches(self):
         path = kernel("s_set_vgpr_msb 0x40\nv_mov_b32 v1, 0\ns_cbranch_scc0 .La\nv_mov_b32 v2, 0\n"
@@ -269,3 +316,33 @@ class SharedCallee(support.TestCase):
         found = self.hunks(self.build(name="other"))["k0"]
         self.assertEqual(re.findall(r"^[-+];.*|^[-+] +s_movk", found, re.M),
                          ["-; function shared", "+; function other"])
+
+
+class UnnamedCallee(support.TestCase):
+    def table(self, first=1, unused=1, order="a, b"):
+        functions = "".join(f".type {name},@function\n{name}: v_mov_b32 v0, {value}\ns_setpc_b64 s[30:31]\n"
+                            for name, value in (("a", first), ("b", 9), ("unused", unused)))
+        return support.assemble(kernel_text("k", "s_swappc_b64 s[30:31], s[4:5]\ns_endpgm")
+                                + kernel_text("alone", "s_endpgm") + f"{functions}.data\n.quad {order}\n",
+                                "gfx900")
+
+    def test_a_function_that_data_points_to_is_compared(self):
+        for finish in (support.link, lambda path: path):
+            (change,) = code_diff(finish(self.table()), finish(self.table(first=2)))["changes"]
+            self.assertEqual((change["name"], re.findall(r"^[-+] .*", change["code"], re.M)),
+                             ("k", ["-  v_mov_b32_e32 v0, 1", "+  v_mov_b32_e32 v0, 2"]))
+
+    def test_the_rest_is_not_called_the_same_code(self):
+        old, new = support.link(self.table()), support.link(self.table(unused=2, order="b, a"))
+        found = code_diff(old, new)
+        self.assertEqual((found["changes"], found["totals"]["partly_compared"]), ([], 1))
+        result = support.run("diff", "--code", old, new)
+        self.assertIn("or the known code of 2 kernels", result.stdout)
+        self.assertIn("not all code may have been compared for 1 kernel", result.stderr)
+        self.assertIn("or the code of 1", support.run("diff", "--code", "-k", "alone", old, new).stdout)
+
+    def test_a_function_that_a_callee_runs_on_into_is_compared(self):
+        old, new = (kernel("s_call_b64 s[30:31], f\ns_endpgm", after=(
+            f".type f,@function\nf: v_mov_b32 v1, 0\n.type g,@function\ng: v_mov_b32 v0, {value}\n"
+            "s_setpc_b64 s[30:31]\n")) for value in (1, 2))
+        self.assertIn("+  v_mov_b32_e32 v0, 2", code_diff(old, new)["changes"][0]["code"])

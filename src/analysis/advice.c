@@ -158,10 +158,10 @@ static bool add_refusal(sentence *s, const gfxd_kernel *kernel, gfxd_launch aske
         return true;
     }
     if (!now->largest_block) {
-        const bool can_be_mended =
+        const bool can_be_fixed =
             now->limiter != GFXD_LIMITED_BY_BLOCK_SIZE && now->limiter != GFXD_LIMITED_BY_SLOTS;
-        add(s, "no block fits%s", can_be_mended ? "; " : "");
-        return !can_be_mended;
+        add(s, "no block fits%s", can_be_fixed ? "; " : "");
+        return !can_be_fixed;
     }
     add(s, "a block size of %" PRIu64 " %s; the largest that fits is %" PRIu32, now->launch.block_size,
         now->limiter == GFXD_LIMITED_BY_BLOCK_SIZE ? "is more than the kernel allows" : "does not fit",

@@ -95,6 +95,7 @@ gfxd_kernel_list gfxd_check_image(const gfxd_check *check, gfxd_error *err) {
         gfxd_check_code(check, kernel, &code, err);
         check_costs(check, kernel);
     }
+    gfxd_arena_free(&code.calls.arena);
     gfxd_decoder_destroy(code.decoder);
     if (own.lacks_memory)
         gfxd_fail_no_memory(err);

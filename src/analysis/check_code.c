@@ -1,6 +1,8 @@
 /* A kernel's own instructions: whether they are any, and whether they keep to its registers. */
 #include "analysis/check_parts.h"
 
+#include "isa/tables.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -9,11 +11,38 @@ typedef struct {
     uint64_t offsets[GFXD_REGISTER_FILES];
     uint64_t bad_words, first_bad, first_bad_address;
     uint64_t unknown_banks, first_unknown; /* instructions */
+    uint64_t stray_address,
+        stray_offset; /* of a transfer into an instruction's middle; the offset is 0 if there is none */
+    bool has_calls;
 } usage;
 
-/* Of the instructions that start before `end`. A VGPR whose bank is unknown counts as in the lowest. */
-static void survey(usage *u, const gfxd_function *f, uint64_t end) {
-    for (uint32_t i = 0; i < f->count && gfxd_address_of(f, i) < end; i++) {
+static uint64_t shown_address(const gfxd_function *f, uint32_t index) {
+    return gfxd_address_of(f, index) - gfxd_elf_value_base(f->relocs->map->elf, f->region->symbol->section);
+}
+
+/* Few kernels have a transfer that could go astray, and the others need no blocks. */
+static bool survey_transfers(usage *u, gfxd_function *f, uint32_t count) {
+    bool goes_by_registers = false;
+    for (uint32_t k = 0; k < f->transfer_count; k++) {
+        const gfxd_insn *insn = &f->insns[f->transfers[k]];
+        u->has_calls |= insn->category == GFXD_CLASS_CALL;
+        goes_by_registers |= !(insn->flags & GFXD_HAS_TARGET) && insn->category != GFXD_CLASS_END;
+    }
+    if (!f->has_stray_branch && !goes_by_registers)
+        return true;
+    if (!gfxd_function_build(f, GFXD_BLOCKS))
+        return false;
+    const uint32_t stray = gfxd_find_stray_transfer(f);
+    if (stray < count && !u->stray_offset) {
+        u->stray_address = shown_address(f, stray);
+        u->stray_offset = f->code.origin + f->insns[stray].offset;
+    }
+    return true;
+}
+
+/* Of the first `count` instructions. A VGPR whose bank is unknown counts as in the lowest. */
+static void survey(usage *u, const gfxd_function *f, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
         const gfxd_encoding *d = f->insns[i].is;
         const uint64_t offset = f->code.origin + f->insns[i].offset;
         for (unsigned file = 0; file < GFXD_REGISTER_FILES; file++) {
@@ -24,8 +53,7 @@ static void survey(usage *u, const gfxd_function *f, uint64_t end) {
         }
         if (GFXD_UNLIKELY(d->as.is_data) && d->size == 4 && !u->bad_words++) {
             u->first_bad = offset;
-            u->first_bad_address =
-                gfxd_address_of(f, i) - gfxd_elf_value_base(f->relocs->map->elf, f->region->symbol->section);
+            u->first_bad_address = shown_address(f, i);
         }
         if (GFXD_UNLIKELY(d->as.unknown_banks) && !u->unknown_banks++)
             u->first_unknown = offset;
@@ -72,18 +100,43 @@ static bool survey_kernel(usage *u, gfxd_checked_code *code, const gfxd_region *
             continue;
         if (!gfxd_function_open(&f, &code->program, region, GFXD_INSTRUCTIONS, code->decoder, err))
             return false;
-        survey(u, &f, end);
+        const uint32_t within = gfxd_count_below(&f, end - region->symbol->value),
+                       stated = within < f.count ? within : f.count,
+                       count = region->symbol == first && f.own_count > stated ? f.own_count : stated;
+        survey(u, &f, count);
+        const bool is_surveyed = survey_transfers(u, &f, count);
         gfxd_function_close(&f);
+        if (!is_surveyed)
+            return false;
     }
     return true;
 }
 
 static bool open_code(const gfxd_check *check, gfxd_checked_code *code, gfxd_error *err) {
     if (!code->program.elf) {
-        gfxd_program_open_quietly(&code->program, check->elf, &code->kernels, err);
+        gfxd_error said = {0}; /* by the other checks */
+        gfxd_program_open(&code->program, check->elf, (gfxd_program_options){.kernels = &code->kernels},
+                          &said);
+        gfxd_arena_check(&check->elf->arena, err);
         code->decoder = gfxd_decoder_create(check->elf->range.size, err);
+        code->calls = (gfxd_call_graph){&code->program, code->decoder};
     }
     return code->decoder && !check->elf->arena.has_failed;
+}
+
+/* The kernel's registers were worked out as if each call left the banks as they were. */
+static void check_callees_banks(const gfxd_check *check, const gfxd_kernel *kernel, gfxd_checked_code *code,
+                                const gfxd_region *root, gfxd_error *err) {
+    const gfxd_reach reach = gfxd_call_graph_reach(&code->calls, root, err);
+    for (size_t i = 1; i < reach.count; i++) {
+        const gfxd_region *callee = &code->program.regions.items[reach.regions[i]];
+        if (!code->calls.nodes[reach.regions[i]].leaves_banks_set)
+            continue;
+        gfxd_find(check, GFXD_RULE_NOT_CHECKED, kernel->name, gfxd_region_range(check->elf, callee, 0).offset,
+                  "%.100s may return in another VGPR bank, so higher VGPRs may be in use",
+                  callee->symbol->name.data);
+        return;
+    }
 }
 
 void gfxd_check_code(const gfxd_check *check, const gfxd_kernel *kernel, gfxd_checked_code *code,
@@ -108,6 +161,12 @@ void gfxd_check_code(const gfxd_check *check, const gfxd_kernel *kernel, gfxd_ch
         gfxd_find(check, GFXD_RULE_NOT_CHECKED, kernel->name, u.first_unknown,
                   "the VGPR bank of %" PRIu64 " instruction%s is not known, so higher VGPRs may be in use",
                   u.unknown_banks, u.unknown_banks == 1 ? "" : "s");
+    if (u.stray_offset)
+        gfxd_find(check, GFXD_RULE_NOT_CHECKED, kernel->name, u.stray_offset,
+                  "the instruction at address 0x%" PRIx64 " leads into the middle of another",
+                  u.stray_address);
+    if (u.has_calls && region->isa->has_banks)
+        check_callees_banks(check, kernel, code, region, err);
     if (kernel->descriptor)
         compare_with_descriptor(check, kernel, &u);
 }

@@ -5,7 +5,7 @@
 #include "analysis/rules.h"
 #include "container/image.h"
 #include "kernel/metadata.h"
-#include "program/program.h"
+#include "program/call_graph.h"
 
 typedef struct {
     const gfxd_image *image;
@@ -30,6 +30,7 @@ typedef struct {
     gfxd_kernel_list kernels; /* all of them */
     gfxd_program program;
     gfxd_decoder *decoder;
+    gfxd_call_graph calls;
     uint64_t surveyed; /* bytes */
 } gfxd_checked_code;
 

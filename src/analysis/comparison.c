@@ -81,7 +81,10 @@ static void gate_unknowns(gfxd_comparison *c, gfxd_change *change) {
         } else if ((before >> id & 1) && !(after & gate)) {
             trip(c, change, id, GFXD_LOST_FIGURE);
         } else if (!((before | after) & gate) && (old || is_avoidable)) {
-            c->measures[id].unknown++;
+            const bool is_one_sided = old && (gfxd_measure_of(id, old) == GFXD_UNKNOWN) !=
+                                                 (gfxd_measure_of(id, new) == GFXD_UNKNOWN);
+            c->measures[id].one_sided += is_one_sided && !(change->differing >> id & 1);
+            c->measures[id].unknown += !is_one_sided;
         }
     }
 }
@@ -138,6 +141,7 @@ static gfxd_change judge(gfxd_comparison *c, gfxd_pair pair) {
     } else {
         compare_figures(c, &change);
         change.code_differs = old->code_hash != new->code_hash;
+        c->caveats[GFXD_PARTIAL_CODE] += old->is_code_partial || new->is_code_partial;
         note_lost_devices(c, &change);
         if (!change.differing && !change.code_differs && !gfxd_pair_is_renamed(&pair) &&
             !gfxd_pair_is_retargeted(&pair) && !gfxd_pair_is_reconfigured(&pair))

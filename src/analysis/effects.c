@@ -183,6 +183,8 @@ static void add_block(collector *c, const gfxd_function *f, const gfxd_block *bl
         *e = (gfxd_effect){effects->access_count, GFXD_HOME_NONE, GFXD_HOME_NONE, GFXD_HOME_NONE};
         effects->has_data |= instruction->as.is_data;
         effects->has_unknown_bank |= instruction->as.unknown_banks != 0;
+        effects->has_indexing |=
+            gfxd_has(instruction, GFXD_PROPERTY_INDEXED) || gfxd_is(instruction, GFXD_OP_S_SET_GPR_IDX_ON);
         /* What a local subroutine reads and writes is seen along the edges. */
         const bool calls =
             instruction->category == GFXD_CLASS_CALL && !(is_last && block->exit == GFXD_EXIT_LOCAL_CALL);

@@ -37,7 +37,7 @@ typedef struct {
     gfxd_access *accesses;
     uint32_t access_count;
     gfxd_register_set inputs; /* that may hold a value when the function starts */
-    bool has_data, has_unknown_bank;
+    bool has_data, has_unknown_bank, has_indexing;
 } gfxd_effects;
 
 /* For a function that has its loops. Fails for lack of memory. */

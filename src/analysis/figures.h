@@ -5,13 +5,14 @@
 #include "analysis/measures.h"
 #include "analysis/pair.h"
 
-/* Why a pair's occupancy or LDS says less than it seems to. */
+/* Why a pair's occupancy, LDS or code says less than it seems to. */
 typedef enum {
     GFXD_NO_CAVEAT,
     GFXD_LACKS_TRITON,  /* one side was worked out with no regard for Triton's JSON */
     GFXD_OTHER_LAUNCH,  /* the sides are for different block sizes or dynamic LDS */
     GFXD_BOUNDS_BY_LDS, /* neither gives the size of its dynamic LDS */
     GFXD_OTHER_BOUNDS,
+    GFXD_PARTIAL_CODE,
     GFXD_CAVEAT_COUNT
 } gfxd_caveat;
 

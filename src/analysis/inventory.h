@@ -44,6 +44,7 @@ typedef struct gfxd_compared_kernel {
     /* Of a new kernel that may be any of several old overloads: for each measure, the one of its rank. */
     struct gfxd_compared_kernel **overloads;
     unsigned kept_settings; /* of an old kernel: those that load any of its partners */
+    bool is_code_partial;   /* it may run code that is not in its text */
     bool is_paired;
     bool name_repeats; /* for its target, on one side or both */
     bool is_counted;   /* in the totals */

@@ -248,7 +248,8 @@ bool gfxd_liveness_find(gfxd_liveness *liveness, gfxd_function *f) {
         demands ? gfxd_arena_alloc(&f->arena, f->count, sizeof *liveness->before, f->err) : NULL;
     if (liveness->before) {
         liveness->count = f->count;
-        liveness->is_incomplete = s.effects.has_data;
+        liveness->is_incomplete = s.effects.has_data || gfxd_find_stray_transfer(f) != GFXD_NO_INDEX;
+        liveness->has_indexing = s.effects.has_indexing;
         liveness->has_unknown_bank = s.effects.has_unknown_bank;
         for (uint32_t block = f->block_count; block--;) {
             count_block(&s, block, &supplies[block], &demands[block], liveness);

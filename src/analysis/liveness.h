@@ -22,10 +22,11 @@ typedef struct {
     gfxd_peak peaks[GFXD_REGISTER_FILES];
     bool is_incomplete;    /* there is a jump that cannot be followed, or a word that is no instruction */
     bool has_unknown_bank; /* VGPRs of such a bank are left out */
+    bool has_indexing;     /* a register that is chosen at run time counts as the one that is named */
 } gfxd_liveness;
 
 static inline bool gfxd_liveness_is_complete(const gfxd_liveness *liveness) {
-    return !liveness->is_incomplete && !liveness->has_unknown_bank;
+    return !liveness->is_incomplete && !liveness->has_unknown_bank && !liveness->has_indexing;
 }
 
 /* The result lasts as long as the function. Fails for lack of memory. */

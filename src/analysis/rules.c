@@ -77,7 +77,8 @@ const gfxd_rule gfxd_rules[GFXD_RULE_COUNT] = {
     [GFXD_RULE_NOT_CHECKED] =
         {"not-checked", GFXD_NOTE,
          "An image is no machine code or is for an unknown processor, or some of its code cannot be followed",
-         "check the linked code, with a release that knows its processor"},
+         "check linked code, with a release that knows its processor; read what cannot be followed with "
+         "'gfxdump disasm'"},
 };
 
 const char *gfxd_severity_name(gfxd_severity severity) {

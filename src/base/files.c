@@ -18,9 +18,3 @@ bool gfxd_write_all(int fd, const char *data, size_t size) {
     }
     return true;
 }
-
-/* glibc's fclose succeeds when it loses the text. */
-bool gfxd_close_memory_stream(FILE *stream, char *const *text) {
-    const bool is_whole = !ferror(stream);
-    return fclose(stream) == 0 && is_whole && *text;
-}

@@ -53,7 +53,5 @@ int64_t gfxd_constant_offset(const gfxd_instruction *instruction, unsigned acces
  * a bit for each item, the first lowest. One that the text leaves out has its default, and one that the
  * instruction lacks is 0. */
 int32_t gfxd_modifier_value(const gfxd_instruction *instruction, gfxd_modifier_id id);
-/* Whether the text shows it. That tells an SDWA or DPP encoding, whose selections are always shown. */
-bool gfxd_shows_modifier(const gfxd_instruction *instruction, gfxd_modifier_id id);
 
 #endif

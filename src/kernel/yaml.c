@@ -166,14 +166,14 @@ static char *bracket_lists(yaml_parser_t *scanner, gfxd_text text, char *end) {
 
 void gfxd_pack_loose_yaml(gfxd_packer *p, gfxd_reader *r) {
     const gfxd_text text = gfxd_read_text(r, r->size);
-    char *mended = gfxd_arena_alloc(p->arena, text.size + 1, 2, r->err);
+    char *repaired = gfxd_arena_alloc(p->arena, text.size + 1, 2, r->err);
     yaml_parser_t scanner;
-    if (!mended || !start_parser(&scanner, text, p->arena, r))
+    if (!repaired || !start_parser(&scanner, text, p->arena, r))
         return;
-    const char *end = bracket_lists(&scanner, text, mended);
+    const char *end = bracket_lists(&scanner, text, repaired);
     yaml_parser_delete(&scanner);
     if (end)
-        pack_document(p, (gfxd_text){mended, (size_t)(end - mended)}, r);
+        pack_document(p, (gfxd_text){repaired, (size_t)(end - repaired)}, r);
     else
         gfxd_arena_fail(p->arena, r->err);
 }

@@ -116,7 +116,7 @@ static void write_function(void *context, gfxd_function *f) {
     gfxd_out out = gfxd_out_make(buffer, sizeof buffer, take_text, &w);
     w.out = &out;
     const uint64_t offset = texts->spool ? texts->spool->size : 0;
-    const uint32_t count = find_distances(&w) ? gfxd_own_count(f) : 0;
+    const uint32_t count = find_distances(&w) ? f->own_count : 0;
     gfxd_step step;
     for (gfxd_steps steps = gfxd_steps_start(f, texts->lines);
          steps.next < count && gfxd_steps_next(&steps, &step);)
@@ -156,12 +156,16 @@ gfxd_kernel_text gfxd_add_kernel_text(gfxd_kernel_texts *texts, const gfxd_kerne
                                   ? gfxd_region_of_kernel(texts->graph.program, kernel)
                                   : NULL;
     const gfxd_reach reach = root ? gfxd_call_graph_reach(&texts->graph, root, texts->err) : (gfxd_reach){0};
-    gfxd_kernel_text text = {.offset = texts->spool ? texts->spool->size : 0};
+    gfxd_kernel_text text = {.offset = texts->spool ? texts->spool->size : 0,
+                             .is_partial = root && !reach.is_complete};
     for (size_t i = 0; i < reach.count; i++) {
         const gfxd_function_text *function = &texts->functions[reach.regions[i]];
         /* The kernel's own name is no part of its text, since it may have been renamed. */
-        text.hash =
-            gfxd_hash_number(gfxd_hash_number(text.hash, function->hash), i ? function->name_hash : 0);
+        if (i < reach.named_count)
+            text.hash =
+                gfxd_hash_number(gfxd_hash_number(text.hash, function->hash), i ? function->name_hash : 0);
+        else /* the linker chooses the order of these */
+            text.hash += gfxd_hash_number(function->hash, function->name_hash);
         if (texts->spool)
             add_entry(texts, function, text.offset);
     }

@@ -35,6 +35,7 @@ void gfxd_kernel_texts_close(gfxd_kernel_texts *texts);
 typedef struct {
     uint64_t hash;         /* of all its text */
     uint64_t offset, size; /* of the table */
+    bool is_partial;       /* it may run code that is not in its text */
 } gfxd_kernel_text;
 
 /* The table is empty if the kernel has no code. */

@@ -51,7 +51,7 @@ static bool make_room(gfxd_search *s, const gfxd_decoder *decoder, gfxd_error *e
 /* A linker can put one kind of padding after another, of which only the last is the function's own padding.
  * Other code past the stated size is that of functions with no symbol. */
 static uint32_t count_before_filler(const gfxd_function *f) {
-    const uint32_t own = gfxd_own_count(f);
+    const uint32_t own = f->own_count;
     uint32_t count = f->count;
     for (; count > own; count--) {
         const gfxd_encoding *last = f->insns[count - 1].is;

@@ -48,6 +48,10 @@ bool gfxd_resolve_banks(gfxd_function *f) {
                 return false;
             apply(m, insn);
         }
+        const gfxd_exit exit = f->blocks[block].exit;
+        f->leaves_banks_set |=
+            (m->banks || m->unknown) && (f->blocks[block].is_reached || f->has_unresolved_jump) &&
+            (exit == GFXD_EXIT_RETURN || exit == GFXD_EXIT_OUTSIDE || exit == GFXD_EXIT_INDIRECT);
     }
     return modes;
 }

@@ -8,11 +8,6 @@ static const gfxd_label *add_label(gfxd_function *f, uint64_t address, size_t *u
     return &f->labels[f->label_count++];
 }
 
-static bool goes_on(const gfxd_function *f, const gfxd_block *block) {
-    const uint8_t category = f->insns[gfxd_last_of(block)].category;
-    return category != GFXD_CLASS_JUMP && category != GFXD_CLASS_END;
-}
-
 static void add_edge(gfxd_function *f, uint32_t to, gfxd_edge_kind kind) {
     f->edges[f->edge_count++] = (gfxd_edge){f->block_count - 1, to, (uint8_t)kind};
     f->blocks[f->block_count - 1].edge_count++;
@@ -22,7 +17,7 @@ static void add_edge(gfxd_function *f, uint32_t to, gfxd_edge_kind kind) {
 static void add_edges(gfxd_function *f, gfxd_block *block, const gfxd_transfer *by) {
     const uint32_t last = gfxd_last_of(block);
     block->exit = by ? by->exit : GFXD_EXIT_FALL_THROUGH;
-    if (last + 1 < f->count && goes_on(f, block))
+    if (last + 1 < f->count && gfxd_goes_on(f->insns[last].category))
         add_edge(f, last + 1, by && by->is_followed ? GFXD_EDGE_PAST_CALL : GFXD_EDGE_NEXT);
     else if (!by)
         block->exit = gfxd_is(f->insns[last].is, GFXD_OP_S_TRAP) ? GFXD_EXIT_END : GFXD_EXIT_RUNS_OFF;

@@ -1,7 +1,7 @@
 #include "program/call_graph.h"
 
 static bool prepare(gfxd_call_graph *g, gfxd_error *err) {
-    const size_t count = g->program->regions.count;
+    const size_t count = g->program->regions.count + 1;
     g->reached = gfxd_arena_alloc(&g->arena, count, sizeof *g->reached, err);
     g->named_by = gfxd_arena_alloc(&g->arena, count, sizeof *g->named_by, err);
     if (!g->reached || !g->named_by)
@@ -15,9 +15,8 @@ static bool prepare(gfxd_call_graph *g, gfxd_error *err) {
 }
 
 /* NULL if it leads to no code of this object. */
-static const gfxd_region *region_of(const gfxd_program *program, const gfxd_function *f,
-                                    gfxd_pointer pointer) {
-    const gfxd_location to = gfxd_locate(f->relocs, f->region->symbol->section, pointer);
+static const gfxd_region *region_of(const gfxd_program *program, uint32_t from, gfxd_pointer pointer) {
+    const gfxd_location to = gfxd_locate(&program->relocs, from, pointer);
     if (to.is_got_entry || pointer.symbol) {
         const gfxd_symbol *symbol = to.symbol;
         const bool is_from_file = symbol && (symbol == pointer.symbol || to.is_got_entry);
@@ -30,9 +29,31 @@ static const gfxd_region *region_of(const gfxd_program *program, const gfxd_func
     return gfxd_region_around(program, to.section, pointer.value);
 }
 
+static bool add_callee(gfxd_call_graph *g, uint32_t caller, const gfxd_region *region, gfxd_error *err) {
+    gfxd_call_node *node = &g->nodes[caller];
+    const uint32_t callee = region ? (uint32_t)(region - g->program->regions.items) : GFXD_NO_INDEX;
+    if (!region || g->named_by[callee] == caller)
+        return true;
+    g->named_by[callee] = caller;
+    node->callees = gfxd_arena_grow(&g->arena, node->callees, node->callee_count, sizeof callee, err);
+    if (node->callees)
+        node->callees[node->callee_count++] = callee;
+    return node->callees;
+}
+
+/* The function that it runs on into, or NULL. */
+static const gfxd_region *successor_of(const gfxd_program *program, const gfxd_function *f) {
+    const gfxd_symbol *symbol = f->region->symbol;
+    if (!f->block_count || f->own_count < f->count_with_padding ||
+        !f->blocks[f->block_count - 1].is_reached || !gfxd_runs_on(&f->insns[f->count - 1]))
+        return NULL;
+    const gfxd_region *next = gfxd_region_at(program, symbol->section, symbol->value + f->region->size);
+    return next && !next->kernel ? next : NULL;
+}
+
 static bool add_callees(gfxd_call_graph *g, const gfxd_function *f, uint32_t caller) {
     gfxd_call_node *node = &g->nodes[caller];
-    for (uint32_t i = 0, count = gfxd_own_count(f), next = 0; i < count; i++) {
+    for (uint32_t i = 0, count = f->own_count, next = 0; i < count; i++) {
         const bool is_listed =
             next < f->reference_count && f->references[next].address == gfxd_address_of(f, i);
         const bool transfers = f->insns[i].flags & GFXD_TRANSFERS;
@@ -50,16 +71,28 @@ static bool add_callees(gfxd_call_graph *g, const gfxd_function *f, uint32_t cal
         if (!reference.to.symbol && gfxd_label_at(f, reference.to.value) &&
             (f->insns[i].category != GFXD_CLASS_CALL || reference.to.value != gfxd_address_of(f, 0)))
             continue;
-        const gfxd_region *region = region_of(g->program, f, reference.to);
+        const gfxd_region *region = region_of(g->program, f->region->symbol->section, reference.to);
         node->has_unknown_callee |= transfers && !region;
-        const uint32_t callee = region ? (uint32_t)(region - g->program->regions.items) : GFXD_NO_INDEX;
-        if (!region || g->named_by[callee] == caller)
-            continue;
-        g->named_by[callee] = caller;
-        node->callees = gfxd_arena_grow(&g->arena, node->callees, node->callee_count, sizeof callee, f->err);
-        if (!node->callees)
+        if (!add_callee(g, caller, region, f->err))
             return false;
-        node->callees[node->callee_count++] = callee;
+    }
+    node->has_unknown_callee |= gfxd_find_stray_transfer(f) != GFXD_NO_INDEX;
+    node->leaves_banks_set = f->leaves_banks_set;
+    return add_callee(g, caller, successor_of(g->program, f), f->err);
+}
+
+/* The last node stands for a pointer in memory: it leads to each function that a relocation of data names. */
+static bool add_pointed_to(gfxd_call_graph *g, gfxd_error *err) {
+    const gfxd_program *program = g->program;
+    const uint32_t node = (uint32_t)program->regions.count;
+    g->nodes[node].is_read = true;
+    for (size_t i = 0; i < program->relocs.count; i++) {
+        const gfxd_reloc *r = &program->relocs.items[i];
+        if (r->section && (program->elf->sections[r->section].flags & GFXD_SHF_EXECINSTR))
+            continue;
+        const gfxd_region *region = region_of(program, r->section, r->to);
+        if (region && !region->kernel && !add_callee(g, node, region, err))
+            return false;
     }
     return true;
 }
@@ -77,23 +110,40 @@ static bool read_node(gfxd_call_graph *g, uint32_t index, gfxd_error *err) {
     return g->nodes[index].is_read;
 }
 
+static void meet_callees(gfxd_call_graph *g, const gfxd_call_node *node, gfxd_reach *reach) {
+    for (uint32_t k = 0; k < node->callee_count; k++) {
+        gfxd_call_node *callee = &g->nodes[node->callees[k]];
+        if (callee->met_in != g->searches)
+            g->reached[reach->count++] = node->callees[k];
+        callee->met_in = g->searches;
+    }
+}
+
+static bool search_from(gfxd_call_graph *g, size_t first, gfxd_reach *reach, gfxd_error *err) {
+    for (size_t i = first; i < reach->count; i++) {
+        const gfxd_call_node *node = &g->nodes[g->reached[i]];
+        if (!node->is_read && !read_node(g, g->reached[i], err))
+            return false;
+        reach->is_complete &= !node->has_unknown_callee;
+        meet_callees(g, node, reach);
+    }
+    return true;
+}
+
 gfxd_reach gfxd_call_graph_reach(gfxd_call_graph *graph, const gfxd_region *root, gfxd_error *err) {
     if (!graph->nodes && !prepare(graph, err))
         return (gfxd_reach){0};
-    gfxd_reach reach = {graph->reached, 1, true};
+    gfxd_reach reach = {graph->reached, 1, .is_complete = true};
     graph->reached[0] = (uint32_t)(root - graph->program->regions.items);
     graph->nodes[graph->reached[0]].met_in = ++graph->searches;
-    for (size_t i = 0; i < reach.count; i++) {
-        const gfxd_call_node *node = &graph->nodes[graph->reached[i]];
-        if (!node->is_read && !read_node(graph, graph->reached[i], err))
-            return (gfxd_reach){0};
-        reach.is_complete &= !node->has_unknown_callee;
-        for (uint32_t k = 0; k < node->callee_count; k++) {
-            gfxd_call_node *callee = &graph->nodes[node->callees[k]];
-            if (callee->met_in != graph->searches)
-                graph->reached[reach.count++] = node->callees[k];
-            callee->met_in = graph->searches;
-        }
-    }
-    return reach;
+    if (!search_from(graph, 0, &reach, err))
+        return (gfxd_reach){0};
+    reach.named_count = reach.count;
+    if (reach.is_complete)
+        return reach;
+    const gfxd_call_node *pointers = &graph->nodes[graph->program->regions.count];
+    if (!pointers->is_read && !add_pointed_to(graph, err))
+        return (gfxd_reach){0};
+    meet_callees(graph, pointers, &reach);
+    return search_from(graph, reach.named_count, &reach, err) ? reach : (gfxd_reach){0};
 }

@@ -6,11 +6,13 @@
 #include "program/program.h"
 
 typedef struct {
-    /* What it calls, jumps to or takes the address of, as indices of regions, in the order of first mention.
+    /* What it calls, jumps to, runs on into or takes the address of, as indices of regions, in the order of
+     * first mention.
      */
     uint32_t *callees;
     uint32_t callee_count;
     bool has_unknown_callee; /* a call or a jump whose target is not known, or is not in this object */
+    bool leaves_banks_set;   /* as in gfxd_function */
     bool is_read;
     uint32_t met_in; /* the last search that met it */
 } gfxd_call_node;
@@ -25,7 +27,7 @@ typedef struct {
     gfxd_function_visitor *visit; /* may be NULL */
     void *context;
     gfxd_arena arena;
-    gfxd_call_node *nodes; /* one for each region, once there has been a search */
+    gfxd_call_node *nodes; /* one for each region and one more, once there has been a search */
     uint32_t *reached, *named_by;
     uint32_t searches;
 } gfxd_call_graph;
@@ -33,10 +35,12 @@ typedef struct {
 typedef struct {
     const uint32_t *regions; /* indices; they last until the next search */
     size_t count;
-    bool is_complete; /* none of them has an unknown callee */
+    size_t named_count; /* the rest are reached only through pointers in data */
+    bool is_complete;   /* none of them has an unknown callee */
 } gfxd_reach;
 
-/* The root, and then all that it can reach, breadth first. It is empty after an error. */
+/* The root, and then all that it can reach, breadth first. An unknown callee may be any function that data
+ * points to. It is empty after an error. */
 gfxd_reach gfxd_call_graph_reach(gfxd_call_graph *graph, const gfxd_region *root, gfxd_error *err);
 
 #endif

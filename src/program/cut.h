@@ -4,8 +4,8 @@
 
 #include "program/function.h"
 
-/* Fills in the instructions and finds the padding. No instruction runs across a symbol: the start of one that
- * would is data. Fails for lack of memory. */
+/* Fills in the instructions and finds the padding. No instruction runs across a symbol, or across the target
+ * of a branch that jumps over its start: what would is data. Fails for lack of memory. */
 bool gfxd_cut(gfxd_function *f);
 
 /* A look at the last bytes of a region that states no size. If this is false, it has no padding. */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* The searches in this file halve without branching, since which way they go cannot be predicted. */
-static uint32_t count_below(const gfxd_function *f, uint64_t offset) {
+uint32_t gfxd_count_below(const gfxd_function *f, uint64_t offset) {
     if (!f->count_with_padding)
         return 0;
     uint32_t low = 0;
@@ -16,13 +16,18 @@ static uint32_t count_below(const gfxd_function *f, uint64_t offset) {
 
 uint32_t gfxd_insn_around(const gfxd_function *f, uint64_t address) {
     const uint64_t offset = address - f->region->symbol->value;
-    const uint32_t count = offset < f->region->size ? count_below(f, offset + 1) : 0;
+    const uint32_t count = offset < f->region->size ? gfxd_count_below(f, offset + 1) : 0;
     return count ? count - 1 : GFXD_NO_INDEX;
 }
 
 uint32_t gfxd_insn_at(const gfxd_function *f, uint64_t address) {
     const uint32_t index = gfxd_insn_around(f, address);
     return index < f->count && gfxd_address_of(f, index) == address ? index : GFXD_NO_INDEX;
+}
+
+bool gfxd_is_inside_insn(const gfxd_function *f, uint64_t address) {
+    const uint32_t index = gfxd_insn_around(f, address);
+    return index != GFXD_NO_INDEX && gfxd_address_of(f, index) != address;
 }
 
 gfxd_reader gfxd_insn_bytes(const gfxd_function *f, uint32_t index) {
@@ -36,12 +41,6 @@ gfxd_relocs gfxd_insn_relocs(const gfxd_function *f, uint32_t index) {
         return *f->relocs;
     return gfxd_relocs_within(f->relocs, f->region->symbol->section, gfxd_address_of(f, index),
                               f->insns[index].size);
-}
-
-uint32_t gfxd_own_count(const gfxd_function *f) {
-    const uint64_t stated = f->region->symbol->size;
-    return stated > f->region->header_size && stated < f->size_before_padding ? count_below(f, stated)
-                                                                              : f->count;
 }
 
 static int compare_with_reference(const void *address, const void *reference) {
@@ -61,6 +60,19 @@ gfxd_reference gfxd_reference_of(const gfxd_function *f, uint32_t index) {
                             f->insns[index].category == GFXD_CLASS_CALL ? GFXD_REFERS_BY_CALL
                                                                         : GFXD_REFERS_BY_JUMP,
                             {.value = gfxd_branch_target(f, index)}};
+}
+
+uint32_t gfxd_find_stray_transfer(const gfxd_function *f) {
+    for (uint32_t k = 0;
+         f->block_count && (f->has_stray_branch || f->reference_count) && k < f->transfer_count; k++) {
+        const uint32_t i = f->transfers[k];
+        const gfxd_reference reference = gfxd_reference_of(f, i);
+        if ((reference.kind == GFXD_REFERS_BY_JUMP || reference.kind == GFXD_REFERS_BY_CALL) &&
+            !reference.to.symbol && gfxd_is_inside_insn(f, reference.to.value) &&
+            (f->has_unresolved_jump || f->blocks[gfxd_block_of(f, i)].is_reached))
+            return i;
+    }
+    return GFXD_NO_INDEX;
 }
 
 const gfxd_label *gfxd_label_at(const gfxd_function *f, uint64_t address) {

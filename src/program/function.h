@@ -105,10 +105,15 @@ typedef struct {
     /* GFXD_INSTRUCTIONS. They are in address order, and those of the padding follow the last that counts. */
     gfxd_insn *insns;
     uint32_t count, count_with_padding;
+    /* How many start within the size that its symbol states; all if it states none, or if they lead on past
+     * it. Code after those belongs to functions that have lost their symbols. */
+    uint32_t own_count;
     size_t size_before_padding; /* which is one word, repeated to the region's end */
     uint32_t *transfers;        /* the indices of those with GFXD_TRANSFERS */
     uint32_t transfer_count;
-    unsigned flags; /* of all the instructions together */
+    unsigned flags;        /* of all the instructions together */
+    bool has_stray_branch; /* one by a distance that leads into the middle of an instruction */
+    bool leaves_banks_set; /* it may return, or jump to another function, in a VGPR bank other than 0 */
 
     /* GFXD_BLOCKS. All but the last two arrays are in address order. */
     gfxd_label *labels;
@@ -133,13 +138,33 @@ static inline uint64_t gfxd_address_of(const gfxd_function *f, uint32_t index) {
     return f->region->symbol->value + f->insns[index].offset;
 }
 
-/* For an instruction with GFXD_HAS_TARGET. */
-static inline uint64_t gfxd_branch_target(const gfxd_function *f, uint32_t index) {
-    const gfxd_encoding *d = f->insns[index].is;
-    const int64_t words = d->operands[d->operand_count - 1].value;
-    return gfxd_address_of(f, index) + d->size + (uint64_t)(4 * (words < 0x8000 ? words : words - 0x10000));
+/* These two are for an instruction with GFXD_HAS_TARGET. The distance counts from its end. */
+static inline int64_t gfxd_branch_words(const gfxd_encoding *decoded) {
+    const int64_t words = decoded->operands[decoded->operand_count - 1].value;
+    return words < 0x8000 ? words : words - 0x10000;
 }
 
+static inline uint64_t gfxd_branch_target(const gfxd_function *f, uint32_t index) {
+    const gfxd_encoding *d = f->insns[index].is;
+    return gfxd_address_of(f, index) + d->size + (uint64_t)(4 * gfxd_branch_words(d));
+}
+
+/* Whether the next instruction in memory can run after it. A call is taken to return. */
+static inline bool gfxd_goes_on(unsigned category) {
+    return category != GFXD_CLASS_JUMP && category != GFXD_CLASS_END;
+}
+
+/* Whether it would run on past a function's end. Compilers put nothing after a trap or a call that does not
+ * return. */
+static inline bool gfxd_runs_on(const gfxd_insn *last) {
+    return gfxd_goes_on(last->category) && last->category != GFXD_CLASS_CALL &&
+           last->category != GFXD_CLASS_DATA && !gfxd_is(last->is, GFXD_OP_S_TRAP);
+}
+
+/* How many instructions start before that offset, those of the padding included. */
+uint32_t gfxd_count_below(const gfxd_function *f, uint64_t offset);
+/* Whether the address is in an instruction, and not at its start. */
+bool gfxd_is_inside_insn(const gfxd_function *f, uint64_t address);
 /* The instruction that holds the byte at `address`, even in the padding; or GFXD_NO_INDEX. */
 uint32_t gfxd_insn_around(const gfxd_function *f, uint64_t address);
 /* The one that starts there and is no padding; or GFXD_NO_INDEX. */
@@ -147,12 +172,12 @@ uint32_t gfxd_insn_at(const gfxd_function *f, uint64_t address);
 gfxd_reader gfxd_insn_bytes(const gfxd_function *f, uint32_t index);
 /* The relocations that apply to it. */
 gfxd_relocs gfxd_insn_relocs(const gfxd_function *f, uint32_t index);
-/* How many instructions start within the size that its symbol states, or all if it states none. Code after
- * those belongs to functions that have lost their symbols. */
-uint32_t gfxd_own_count(const gfxd_function *f);
 
 /* These need GFXD_BLOCKS. */
 gfxd_reference gfxd_reference_of(const gfxd_function *f, uint32_t index);
+/* The first branch, jump or call that may run and leads into the middle of an instruction, so that what runs
+ * there is not in `insns`; or GFXD_NO_INDEX. */
+uint32_t gfxd_find_stray_transfer(const gfxd_function *f);
 /* NULL if there is none there. */
 const gfxd_label *gfxd_label_at(const gfxd_function *f, uint64_t address);
 /* The block that holds an instruction, which is no padding. */

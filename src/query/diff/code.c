@@ -32,6 +32,7 @@ typedef struct {
 
 static void note_text(gfxd_compared_kernel *compared, gfxd_kernel_text text) {
     compared->code_hash = text.hash;
+    compared->is_code_partial = text.is_partial;
     compared->text_offset = text.offset;
     compared->text_size = text.size;
 }

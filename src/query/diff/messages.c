@@ -11,6 +11,8 @@ const gfxd_caveat_words gfxd_caveats[GFXD_CAVEAT_COUNT] = {
          " with dynamic LDS of unknown size; --dynamic-lds, or Triton's JSON beside the kernel, settles it"},
     [GFXD_OTHER_BOUNDS] = {"only upper bounds of occupancy were compared for",
                            " using a feature whose cost is not worked out"},
+    [GFXD_PARTIAL_CODE] = {"not all code may have been compared for",
+                           " with a call or a jump whose target is unknown or in another file"},
 };
 
 static const char *plural(size_t count) {

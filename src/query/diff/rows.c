@@ -26,6 +26,8 @@ static const gfxd_key totals_keys[] = {
     VERDICT(GFXD_BETTER, "better"),
     VERDICT(GFXD_UNCHANGED, "unchanged"),
     [GFXD_VERDICT_COUNT] = {GFXD_KEY_NAMED(gfxd_totals_row, comparison.tripped_count, "failing")},
+    {GFXD_KEY_NAMED(gfxd_totals_row, comparison.caveats[GFXD_PARTIAL_CODE], "partly_compared"),
+     .part = GFXD_WITH_CODE},
     GFXD_END_OF_KEYS,
 };
 
@@ -132,9 +134,9 @@ void gfxd_diff_yield(gfxd_diff *diff) {
     gfxd_totals_row totals = {diff->comparison, completeness_of(diff), options->compares_code,
                               !options->kernels.count};
     gfxd_yield_single(run, &gfxd_early_totals_table, &totals);
-    gfxd_yield_all(run, &gfxd_change_table, options->compares_code ? GFXD_WITH_CODE : 0,
-                   (gfxd_list){each_change, &(all_changes){diff, &totals}});
+    const unsigned parts = options->compares_code ? GFXD_WITH_CODE : 0;
+    gfxd_yield_all(run, &gfxd_change_table, parts, (gfxd_list){each_change, &(all_changes){diff, &totals}});
     run->troubled |= gfxd_failed(&diff->err); /* in writing the hunks */
     totals.completeness = completeness_of(diff);
-    gfxd_yield_single(run, &gfxd_totals_table, &totals);
+    gfxd_yield_all(run, &gfxd_totals_table, parts, gfxd_list_of(&(gfxd_array){&totals, 1}));
 }

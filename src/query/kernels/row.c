@@ -122,10 +122,6 @@ const gfxd_key gfxd_kernel_keys[] = {
 
 const gfxd_table gfxd_kernel_table = {"kernels", gfxd_kernel_keys};
 
-const char *gfxd_kernel_property_key(gfxd_kernel_property property) {
-    return gfxd_kernel_keys[FIRST_PROPERTY + property].name.data;
-}
-
 static gfxd_row_details details_of(const gfxd_kernel *kernel, const gfxd_occupancy *o) {
     const gfxd_triton_launch *triton = &kernel->footprint.triton;
     gfxd_row_details d = {GFXD_UNKNOWN, GFXD_UNKNOWN, GFXD_UNKNOWN, GFXD_UNKNOWN};

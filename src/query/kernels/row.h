@@ -29,7 +29,6 @@ extern const gfxd_table gfxd_kernel_table;
 /* Fills in all but the origin, the mix, the next step and `is_singled_out`. It points into the kernel. */
 void gfxd_kernel_row_fill(gfxd_kernel_row *row, const gfxd_kernel *kernel, gfxd_launch launch);
 
-const char *gfxd_kernel_property_key(gfxd_kernel_property property);
 /* The options that it was worked out for. */
 gfxd_launch gfxd_stated_launch(const gfxd_stated_occupancy *occupancy);
 

@@ -147,8 +147,8 @@ static void search_region(object_search *s, const gfxd_region *region, gfxd_aren
                                  .symbol = symbol->name,
                                  .offset = reading->value - symbol->value,
                                  .region_kind = gfxd_region_kind(region),
-                                 .is_in_function = has_symbol && hit < gfxd_own_count(&f),
-                                 .is_padding = has_symbol && hit >= gfxd_own_count(&f)};
+                                 .is_in_function = has_symbol && hit < f.own_count,
+                                 .is_padding = has_symbol && hit >= f.own_count};
         find_instructions(s, &f, hit, &l);
         find_frames(s, symbol, &l);
         keep_answer(s, reading, &l);

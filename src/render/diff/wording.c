@@ -117,7 +117,9 @@ void gfxd_diff_write_counts(const gfxd_totals_row *totals, gfxd_out *out) {
     }
     if (!c->change_count) {
         gfxd_out_format(out, "no changes in the figures%s of ",
-                        totals->has_compared_code ? " or the code" : "");
+                        !totals->has_compared_code      ? ""
+                        : c->caveats[GFXD_PARTIAL_CODE] ? " or the known code"
+                                                        : " or the code");
         gfxd_out_count(out, c->verdicts[GFXD_UNCHANGED], "kernel");
         return;
     }

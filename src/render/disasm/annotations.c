@@ -64,6 +64,8 @@ void gfxd_write_peaks(const gfxd_function_row *row, gfxd_out *out) {
     }
     if (row->liveness.has_unknown_bank)
         gfxd_out_string(out, "  ; more may be live: the bank of some VGPRs is not known\n");
+    if (row->liveness.has_indexing)
+        gfxd_out_string(out, "  ; more may be live: some registers are chosen by an index\n");
     if (row->liveness.is_incomplete)
         gfxd_out_string(
             out, "  ; more may be live: there is an unresolved jump, or a word that is no instruction\n");
