@@ -60,7 +60,7 @@ KEYS = {
         edges[] {{ from to kind$ back? }} loops[] {{ id header parent depth innermost? irreducible? }}
         calls[] {{ block address callee$ callee_address }} }}""",
     "diff OTHER FILE": f"changes[] {{ {CHANGE} }} {TOTALS}",
-    "diff --code OTHER FILE": f"changes[] {{ {CHANGE} code$ }} {TOTALS}",
+    "diff --code OTHER FILE": f"changes[] {{ {CHANGE} code$ }} " + TOTALS.replace("}", "partly_compared }"),
     "grep s_endpgm FILE": f"matches[] {{ {HIT} address text$ }}",
     "grep -c s_endpgm FILE": f"functions[] {{ {HIT} count }}",
     "grep -l s_endpgm FILE": f"functions[] {{ {HIT} }}",

@@ -41,11 +41,16 @@ static uint8_t needs_care(char c) {
 /* How many leading bytes every form takes as they are. Names are long and nearly always clean, so the first
  * loop has no exit and compiles to vector code. */
 static size_t clean_size(gfxd_text text) {
-    enum { WINDOW = 512 };
+    enum { WINDOW = 512, VECTOR = 16 };
     const size_t size = text.size < WINDOW ? text.size : WINDOW;
+    const size_t whole = size < VECTOR ? size : size / VECTOR * VECTOR;
     uint8_t any = 0;
-    for (size_t i = 0; i < size; i++)
+    for (size_t i = 0; i < whole; i++)
         any |= needs_care(text.data[i]);
+    if (whole < size) /* the last vector overlaps the one before */
+#pragma GCC unroll 1
+        for (size_t i = 0; i < VECTOR; i++)
+            any |= needs_care(text.data[size - VECTOR + i]);
     if (!any)
         return size;
     size_t clean = 0;

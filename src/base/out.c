@@ -37,6 +37,12 @@ void gfxd_out_format(gfxd_out *out, const char *format, ...) {
 }
 
 void gfxd_out_repeat(gfxd_out *out, char c, size_t count) {
+    enum { SHORT_RUN = 32 }; /* as between columns; a fixed size needs no call */
+    if (count && count <= SHORT_RUN) {
+        memset(gfxd_out_reserve(out, SHORT_RUN), c, SHORT_RUN);
+        out->pos += count;
+        return;
+    }
     while (count) {
         const size_t step = count < GFXD_OUT_RESERVE_MAX ? count : GFXD_OUT_RESERVE_MAX;
         memset(gfxd_out_reserve(out, step), c, step);

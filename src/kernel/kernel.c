@@ -98,7 +98,7 @@ static void find_described(loader *l, gfxd_symbols symbols) {
         if (!name.size)
             continue;
         gfxd_kernel *kernel = describe(l, name);
-        *kernel = gfxd_kernel_unknown();
+        gfxd_kernel_clear(kernel);
         kernel->descriptor_symbol = &symbols.items[i];
     }
     for (size_t i = 0; i < older.count; i++)

@@ -71,7 +71,8 @@ static bool read_kernel(gfxd_reader *r, recent_arguments *recent, gfxd_metadata_
                         void *context) {
     const uint64_t start = gfxd_reader_offset(r);
     const size_t first = r->pos;
-    gfxd_kernel kernel = gfxd_kernel_unknown();
+    gfxd_kernel kernel;
+    gfxd_kernel_clear(&kernel);
     gfxd_text symbol = {"", 0};
     uint64_t pairs = 0;
     if (!gfxd_msgpack_enter(r, GFXD_MSGPACK_MAP, "a kernel in the metadata", &pairs))

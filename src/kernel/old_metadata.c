@@ -156,7 +156,8 @@ void gfxd_old_metadata_kernels(const gfxd_note *note, gfxd_metadata_visitor *vis
     if (value.size && gfxd_packed_item(value).type != GFXD_MSGPACK_MAP)
         gfxd_fail(err, note->offset, "the metadata is not a map");
     for (gfxd_text kernels = elements(value, kernels_key, note->offset, err); kernels.size;) {
-        gfxd_kernel kernel = gfxd_kernel_unknown();
+        gfxd_kernel kernel;
+        gfxd_kernel_clear(&kernel);
         kernel.metadata = gfxd_packed_next(&kernels);
         kernel.name = gfxd_packed_string(get(kernel.metadata, name_key));
         if (!kernel.name.size) {

@@ -126,7 +126,8 @@ static void read_pipeline(finder *f, gfxd_text pipeline, uint64_t offset) {
         const gfxd_text map = gfxd_packed_get(all, s->key);
         if (!map.size)
             continue;
-        gfxd_kernel kernel = gfxd_kernel_unknown();
+        gfxd_kernel kernel;
+        gfxd_kernel_clear(&kernel);
         gfxd_take_counts(&kernel, map, counts, offset, f->err);
         kernel.footprint.has_other_limits =
             s->wave32_register == DISPATCH_INITIATOR &&
@@ -139,7 +140,8 @@ static void read_pipeline(finder *f, gfxd_text pipeline, uint64_t offset) {
     gfxd_text functions =
         gfxd_packed_inside(gfxd_packed_get(pipeline, ".shader_functions"), GFXD_MSGPACK_MAP);
     while (functions.size) {
-        gfxd_kernel kernel = gfxd_kernel_unknown();
+        gfxd_kernel kernel;
+        gfxd_kernel_clear(&kernel);
         kernel.name = gfxd_packed_string(gfxd_packed_next(&functions));
         kernel.value[GFXD_KERNEL_WAVE_SIZE] = wave_size;
         gfxd_take_counts(&kernel, gfxd_packed_next(&functions), counts, offset, f->err);
@@ -152,7 +154,8 @@ static void read_pipeline(finder *f, gfxd_text pipeline, uint64_t offset) {
 
 static void read_pairs(finder *f, gfxd_text pairs) {
     for (const stage *s = stages; s < stages_end; s++) {
-        gfxd_kernel kernel = gfxd_kernel_unknown();
+        gfxd_kernel kernel;
+        gfxd_kernel_clear(&kernel);
         for (size_t i = 0; i < GFXD_COUNT(paired_counts); i++)
             kernel.value[paired_counts[i].property] =
                 register_value(pairs, paired_counts[i].first_key + (uint64_t)(s - stages));
@@ -174,7 +177,8 @@ static void consult_symbols(finder *f, gfxd_symbols symbols, bool is_paired) {
         last = symbol;
         count++;
         for (const stage *s = stages; s < stages_end && !is_described; s++) {
-            gfxd_kernel kernel = gfxd_kernel_unknown();
+            gfxd_kernel kernel;
+            gfxd_kernel_clear(&kernel);
             if (gfxd_text_is(symbol->name, s->symbol))
                 add_stage(f, s, &kernel, gfxd_text_of(""), gfxd_text_of(""));
         }

@@ -52,14 +52,8 @@ typedef struct {
     size_t count;
 } gfxd_kernel_list;
 
-/* A record in which nothing is known. */
-static inline gfxd_kernel gfxd_kernel_unknown(void) {
-    gfxd_kernel kernel = {.name = {"", 0}, .args = {"", 0}};
-    for (size_t i = 0; i < GFXD_KERNEL_PROPERTY_COUNT; i++)
-        kernel.value[i] = GFXD_UNKNOWN;
-    return kernel;
-}
-
+/* Makes it a record in which nothing is known. */
+void gfxd_kernel_clear(gfxd_kernel *kernel);
 /* Adds one to a list that only this function has grown. NULL and an error without memory. */
 gfxd_kernel *gfxd_kernel_append(gfxd_kernel_list *list, gfxd_arena *arena, gfxd_error *err);
 
