@@ -17,7 +17,7 @@ S_BRANCH, S_NOP = 0xbf820000, 0xbf800000
 def require_peaks_to_fit(gfxdump: Path, objects: tuple[Path, ...]) -> None:
     headings = output(("bash", "-o", "pipefail", "-c",
                        f"{words((gfxdump, 'disasm', '--live', *objects))} | grep '^  ; [kp]'"))
-    found = re.findall(r"kernel, .* (\d+) VGPRs,.* (\d+) SGPRs.*\n"
+    found = re.findall(r"kernel, .* (\d+) VGPRs.* (\d+) SGPRs.*\n"
                        r".* of (\d+) V.*\n(?:.*AGPR.*\n)?.* of (\d+) S", headings)
     fit = sum(int(vector) <= int(vgprs) and int(scalar) <= int(sgprs)
               for vgprs, sgprs, vector, scalar in found)
